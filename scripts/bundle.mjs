@@ -1,0 +1,36 @@
+// Bundles inject/ into z1py/static/: the always-loaded agent, and the parts that load on demand.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const OUT = "z1py/static";
+const shared = {
+  bundle: true,
+  minify: true,
+  format: "iife",
+  target: "es2022",
+  charset: "ascii", // The page's own encoding decides how the agent's bytes are read.
+  legalComments: "none",
+  metafile: true,
+  loader: { ".css": "text" },
+  alias: { "@testing-library/dom": "./inject/dom/testing-library-shim.ts" },
+  logLevel: "warning",
+};
+
+function licenceNotices(results) {
+  const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));
+  const folders = inputs.map((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]);
+  return [...new Set(folders.filter(Boolean))].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    const text = file ? readFileSync(`${folder}/${file}`, "utf8") : "";
+    return `${name} ${version} (${license})\n\n${text}`;
+  });
+}
+
+rmSync(OUT, { recursive: true, force: true });
+mkdirSync(OUT, { recursive: true });
+const results = await Promise.all([
+  build({ ...shared, entryPoints: ["inject/agent.ts"], outdir: OUT }),
+  build({ ...shared, entryPoints: ["inject/parts/*.ts"], outdir: `${OUT}/parts`, globalName: "part" }),
+]);
+writeFileSync(`${OUT}/LICENSES.txt`, licenceNotices(results).join(`\n${"-".repeat(72)}\n`));

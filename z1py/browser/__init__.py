@@ -1,0 +1,1 @@
+"""A browser that Z1 launches, and screenshots."""

@@ -1,0 +1,1 @@
+"""The `z1` command: a file per subcommand, each imported only when it runs."""

@@ -1,0 +1,1 @@
+"""Decisions and state with no I/O; clocks are passed in."""

@@ -1,0 +1,1 @@
+"""The control socket: connects clients to rules, captures and tabs."""

@@ -1,0 +1,1 @@
+"""Forwards the app's traffic and applies faults to it."""

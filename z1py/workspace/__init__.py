@@ -1,0 +1,1 @@
+"""The user's project: settings, session file, MCP config and the dev server."""
