@@ -1,0 +1,153 @@
+"""What a rule can do to a request, and the conditions that it can carry."""
+
+import json
+import re
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
+
+from z1py.contract.model import Model
+
+MAX_DELAY_MS = 30_000
+MAX_BODY_BYTES = 512 * 1024
+
+_HEADER_NAME = re.compile(r"[!#$%&'*+\-.^_`|~0-9A-Za-z]+")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+_FRAMING_HEADERS = ("content-length", "transfer-encoding", "content-encoding", "connection")
+
+
+def _as_text(value: Any) -> Any:
+    """`{"Retry-After": 5}` and `{"page": 2}` mean the obvious thing."""
+    return json.dumps(value) if isinstance(value, bool | int | float) else value
+
+
+def _sendable(headers: dict[str, str]) -> dict[str, str]:
+    for name, value in headers.items():
+        if not _HEADER_NAME.fullmatch(name):
+            raise ValueError(f"has {name!r}, which is not a header name")
+        if _CONTROL_CHARACTER.search(value):
+            raise ValueError(f"has a line break or control character in {name}")
+        if name.lower() in _FRAMING_HEADERS:
+            raise ValueError(f"cannot set {name}: Z1 frames the reply itself")
+    return headers
+
+
+Scalar = Annotated[str, BeforeValidator(_as_text)]
+ReplyHeaders = Annotated[dict[str, Scalar], AfterValidator(_sendable)]
+Status = Annotated[int, Field(ge=200, le=599)]
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > MAX_BODY_BYTES:
+        raise ValueError(f"{name} is {size:,} bytes, over the limit of 512 KB")
+
+
+class BaseFault(Model):
+    action: ClassVar[str]
+    # Set where the fault keeps a request waiting: what that request is then said to be.
+    stalls_as: ClassVar[str | None] = None
+
+    def describe(self) -> str:
+        return self.action
+
+
+class Delay(BaseFault):
+    action = "delay"
+    stalls_as = "delayed"
+    ms: int = Field(ge=0, le=MAX_DELAY_MS)
+    jitter_ms: int = Field(default=0, ge=0, le=MAX_DELAY_MS)
+
+    def describe(self) -> str:
+        return f"delay {self.ms}{f'±{self.jitter_ms}' if self.jitter_ms else ''} ms"
+
+
+class Respond(BaseFault):
+    action = "respond"
+    status: Status = 200
+    body: JsonValue = None
+    headers: ReplyHeaders = {}
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        _check_size("body", len(self.content))
+        return self
+
+    @property
+    def content(self) -> bytes:
+        if "body" not in self.model_fields_set:
+            return b""
+        text = self.body if isinstance(self.body, str) else _compact(self.body)
+        return text.encode(errors="replace")
+
+    @property
+    def content_type(self) -> str:
+        """The given header; else JSON for a JSON body, also one that came as text."""
+        for name, value in self.headers.items():
+            if name.lower() == "content-type":
+                return value
+        try:
+            json.loads(self.content)
+        except (ValueError, RecursionError):
+            return "text/plain; charset=utf-8"
+        return "application/json"
+
+    def describe(self) -> str:
+        return f"respond {self.status}"
+
+
+class Drop(BaseFault):
+    action = "drop"
+
+
+class Throttle(BaseFault):
+    action = "throttle"
+    stalls_as = "throttled"
+    kbps: float = Field(ge=1, le=100_000)  # 1,000 bits a second
+
+    def describe(self) -> str:
+        return f"throttle {self.kbps:g} kbps"
+
+
+class Hold(BaseFault):
+    action = "hold"
+    stalls_as = "held"
+
+
+class Fail(BaseFault):
+    action = "fail"
+    after_bytes: int | None = Field(default=None, ge=0)
+
+    def describe(self) -> str:
+        return "fail" if self.after_bytes is None else f"fail after {self.after_bytes} bytes"
+
+
+class Patch(BaseFault):
+    action = "patch"
+    merge: JsonValue = None  # RFC 7386; None leaves the body alone.
+    status: Status | None = None
+    headers: ReplyHeaders = {}
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if self.merge is None and self.status is None and not self.headers:
+            raise ValueError("needs merge, status or headers")
+        _check_size("merge", len(_compact(self.merge).encode(errors="replace")))
+        return self
+
+
+def _compact(value: JsonValue) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+Fault = Delay | Respond | Drop | Throttle | Hold | Fail | Patch
+Action = Literal["delay", "respond", "drop", "throttle", "hold", "fail", "patch"]
+FAULTS: dict[str, type[Fault]] = {fault.action: fault for fault in get_args(Fault)}
+
+
+class When(Model):
+    """Conditions besides method and path. All must hold."""
+
+    query: dict[str, Scalar] = {}
+    headers: dict[str, Scalar] = {}
+    body: JsonValue = None  # A subset of the request's JSON body.
+    graphql: str | None = None  # An operation name.

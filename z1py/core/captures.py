@@ -1,0 +1,229 @@
+"""The record of each request. Everything in it is already redacted.
+
+The proxy calls `CaptureLog.begin`, tells the capture what passes, and always calls `end`.
+"""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from z1py.contract.origin import Origin
+from z1py.core.bodies import MAX_BODY_BYTES, describe_body, redact_message
+from z1py.core.matching import WEBSOCKET, Address
+from z1py.core.redaction import redact_headers, redact_text, redact_url
+from z1py.core.ring import Ring
+
+MAX_TARGET_LENGTH = 4000
+MAX_FRAMES = 20
+MAX_FRAME_LENGTH = 2000
+
+RawHeaders = Iterable[tuple[bytes, bytes]]
+Kind = Literal["api", "page", "asset", "websocket", "events"]
+# Why the rules cannot reach a request that only the page saw.
+Bypass = Literal["other_origin", "service_worker", "cache"]
+
+_PAGE_DESTINATIONS = ("document", "iframe", "frame")
+_ASSET_FILE = re.compile(r"\.([cm]?[jt]sx?|css|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|map)$")
+_TOOLING_FILE = re.compile(r"\.(map|hot-update\.json)$|^/__nextjs|/com\.chrome\.devtools\.json$")
+
+
+def kind_of(method: str, target: str, destination: str | None) -> Kind:
+    """`destination` is the request's Sec-Fetch-Dest."""
+    if method == WEBSOCKET:
+        return "websocket"
+    if destination in _PAGE_DESTINATIONS:
+        return "page"
+    if destination not in (None, "empty"):
+        return "asset"
+    files = _TOOLING_FILE if destination else _ASSET_FILE
+    return "asset" if files.search(target.partition("?")[0]) else "api"
+
+
+@dataclass(slots=True)
+class Message:
+    """One direction of an exchange."""
+
+    headers: list[tuple[bytes, bytes]]
+    sample: bytearray | None  # The start of the body while it passes, if bodies are kept.
+    size: int = 0
+    body: str | None = None
+    frames: int = 0
+
+    def add(self, chunk: bytes) -> None:
+        """Count a piece of the body, as it was sent (so still compressed)."""
+        self.size += len(chunk)
+        if self.sample is not None and len(self.sample) < MAX_BODY_BYTES:
+            self.sample += chunk[: MAX_BODY_BYTES - len(self.sample)]
+
+    def header(self, name: bytes) -> str:
+        found = (value for key, value in self.headers if key.lower() == name)
+        return next(found, b"").decode("latin-1")
+
+    def seal(self) -> None:
+        if self.sample:
+            content_type, encoding = self.header(b"content-type"), self.header(b"content-encoding")
+            self.body = describe_body(bytes(self.sample), self.size, content_type, encoding)
+        self.sample = None
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    sent: bool  # By the page.
+    at_ms: int  # Since the request began.
+    text: str
+
+
+@dataclass(slots=True, eq=False)
+class Capture:
+    log: "CaptureLog"
+    id: int
+    method: str
+    origin: Origin
+    target: str  # Path and query.
+    kind: Kind
+    started: float
+    request: Message
+    reply: Message
+    status: int | None = None
+    replied: float | None = None
+    ended: float | None = None
+    error: str | None = None
+    note: str | None = None  # What a reader should know, such as why a rule could not apply.
+    rule: str | None = None
+    stalled: str | None = None  # "held", "delayed" or "throttled", while a rule keeps it waiting.
+    frames: deque[Frame] | None = None
+    # What the page adds.
+    tab: str | None = None
+    bypass: Bypass | None = None
+    component: str | None = None
+    source: str | None = None
+    stack: list[str] = field(default_factory=list)
+
+    @property
+    def pending(self) -> bool:
+        return self.ended is None
+
+    @property
+    def failed(self) -> bool:
+        return self.error is not None or (self.status or 0) >= 400
+
+    @property
+    def address(self) -> Address:
+        return Address.of(self.method, self.origin, self.target)
+
+    @property
+    def elapsed_ms(self) -> float:
+        end = self.log.clock() if self.ended is None else self.ended
+        return (end - self.started) * 1000
+
+    def fall_under(self, rule: str, stalls_as: str | None) -> None:
+        self.rule = rule
+        self.stalled = stalls_as
+        self.changed()
+
+    def resume(self) -> None:
+        """The rule no longer keeps this request waiting."""
+        self.stalled = None
+        self.changed()
+
+    def answer(self, status: int, headers: RawHeaders) -> None:
+        """The head of the reply, as the browser gets it."""
+        self.status = status
+        self.replied = self.log.clock()
+        self.reply.headers = redact_headers(headers)
+        self.changed()
+
+    def become_event_stream(self) -> None:
+        """The reply is server-sent events: they are kept as frames, not as a body."""
+        self.kind = "events"
+        self.reply.sample = None
+
+    def add_frame(self, *, sent: bool, text: str | None, size: int) -> None:
+        """A WebSocket message or a server-sent event; `text` is None for a binary one."""
+        (self.request if sent else self.reply).frames += 1
+        if self.log.keeps_bodies:
+            shown = f"[{size:,} bytes]" if text is None else redact_message(text[:MAX_FRAME_LENGTH])
+            if self.frames is None:
+                self.frames = deque(maxlen=MAX_FRAMES)
+            self.frames.append(Frame(sent, round(self.elapsed_ms), shown))
+        self.changed()
+
+    def end(self, error: str | None = None) -> None:
+        """Only the first call counts. `error` is "aborted" where the client left."""
+        if self.ended is not None:
+            return
+        self.ended = self.log.clock()
+        self.error = error and redact_text(error)
+        self.stalled = None
+        self.request.seal()
+        self.reply.seal()
+        self.log.open.pop(self.id)
+        self.changed()
+
+    def changed(self) -> None:
+        for listener in self.log.listeners:
+            listener(self)
+
+
+class CaptureLog:
+    def __init__(self, clock: Callable[[], float], capacity: int, *, keeps_bodies: bool) -> None:
+        self.clock = clock
+        self.keeps_bodies = keeps_bodies
+        self.cursor = 0  # The newest id.
+        self.open: dict[int, Capture] = {}
+        self.listeners: list[Callable[[Capture], None]] = []
+        self.dev_server_listeners: list[Callable[[str], None]] = []
+        # Apart, so that the modules of one page load cannot flush the API calls.
+        self._calls: Ring[Capture] = Ring(capacity)
+        self._assets: Ring[Capture] = Ring(capacity)
+
+    def begin(
+        self, method: str, origin: Origin, target: str, headers: RawHeaders, kind: Kind
+    ) -> Capture:
+        """`method` is WS for an upgrade; `origin` is the server that the request is meant for."""
+        self.cursor += 1
+        sampled = self.keeps_bodies and kind in ("api", "page")
+        request = Message(redact_headers(headers), bytearray() if sampled else None)
+        reply = Message([], bytearray() if sampled else None)
+        target = redact_url(target[:MAX_TARGET_LENGTH])
+        capture = Capture(
+            self, self.cursor, method, origin, target, kind, self.clock(), request, reply
+        )
+        (self._assets if kind == "asset" else self._calls).append(capture)
+        self.open[capture.id] = capture
+        capture.changed()
+        return capture
+
+    def on_dev_server_message(self, text: str) -> None:
+        """A message from the dev server on a tunnelled socket; build errors arrive this way."""
+        for listener in self.dev_server_listeners:
+            listener(text)
+
+    def all(self) -> list[Capture]:
+        """Oldest first. An open request stays, however many came after it."""
+        kept = {*self._calls, *self._assets, *self.open.values()}
+        return sorted(kept, key=lambda capture: capture.id)
+
+    def get(self, capture_id: int) -> Capture | None:
+        if capture_id in self.open:
+            return self.open[capture_id]
+        for ring in (self._calls, self._assets):
+            for capture in reversed(ring):
+                if capture.id == capture_id:
+                    return capture
+                if capture.id < capture_id:
+                    break
+        return None
+
+    def clear(self, unwanted: Callable[[Capture], bool]) -> int:
+        """Forget ended requests, and say how many."""
+        return sum(
+            ring.remove(lambda capture: not capture.pending and unwanted(capture))
+            for ring in (self._calls, self._assets)
+        )
+
+    @property
+    def dropped(self) -> int:
+        return self._calls.dropped
