@@ -99,6 +99,7 @@ def test_a_symlink_and_the_mode_survive(project, config, tmp_path):
     ("content", "mode", "reason"),
     [
         (b'{\n  "mcpServers": {},\n}', 0o644, "not valid JSON"),
+        (b"```json\n{}\n```", 0o644, "not valid JSON"),
         (b"// servers\n{}", 0o644, "line 1, column 1"),
         (OTHER.encode("utf-16"), 0o644, "not UTF-8"),
         (OTHER.encode("cp1252"), 0o644, "not UTF-8"),
@@ -117,6 +118,13 @@ def test_an_unusable_file_is_left_alone_with_the_entry_to_paste(
         register_server(project)
     assert config.read_bytes() == content
     assert json.loads(raised.value.remedy.partition('"z1": ')[2]) == server_entry(project)
+
+
+def test_a_path_that_is_not_text_is_named_as_the_cause(project, config, monkeypatch):
+    monkeypatch.setenv("Z1_STATE_DIR", "/caf\udce9")
+    with pytest.raises(Z1Error, match="path that is not valid text"):
+        register_server(project)
+    assert not config.exists()
 
 
 def test_a_folder_in_the_files_place_is_reported(project, config):

@@ -42,8 +42,10 @@ def register_server(project: Path) -> str | None:
         problem = str(error)
     except json.JSONDecodeError as error:
         problem = f"is not valid JSON (line {error.lineno}, column {error.colno}: {error.msg})"
-    except UnicodeError:
+    except UnicodeDecodeError:
         problem = "is not UTF-8 text"
+    except UnicodeEncodeError:
+        problem = "cannot hold a path that is not valid text in this locale"
     except OSError as error:
         problem = f"cannot be updated ({error.strerror})"
     raise Z1Error(

@@ -13,6 +13,7 @@ import termios
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -113,10 +114,11 @@ def _try_flock(file: IO[bytes], kind: int) -> bool:
     return True
 
 
-def is_background_job(descriptor: int) -> bool:
-    """Whether the descriptor is this process's terminal, and another job has the use of it."""
+def is_background_job() -> bool:
+    """Whether this process has a terminal, and another job has the use of it."""
     try:
-        return os.tcgetpgrp(descriptor) != os.getpgrp()
+        with Path(os.ctermid()).open("rb", buffering=0) as terminal:
+            return os.tcgetpgrp(terminal.fileno()) != os.getpgrp()
     except OSError:
         return False
 
