@@ -1,0 +1,43 @@
+// Sends the app's calls to its other origins through Z1, where rules and captures reach them.
+import { relayAddress } from "./address";
+import { relayEventSource } from "./event-source";
+import { relayFetch } from "./fetch";
+import type { Relay } from "./patching";
+import { relayXhr } from "./xhr";
+
+const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/;
+
+let namedOrigins: string[] = [];
+
+export function isRelayed(url: URL): boolean {
+  if (!/^https?:$/.test(url.protocol) || url.username || url.password) return false;
+  const reachable = LOOPBACK.test(url.hostname)
+    ? url.port !== location.port
+    : namedOrigins.includes(url.origin);
+  // A sandboxed frame has no origin to present.
+  return reachable && origin === location.origin && !isMocked();
+}
+
+/** MSW's handlers match the app's own URLs, so its worker must get to see those. */
+function isMocked(): boolean {
+  return /mockServiceWorker/.test(navigator.serviceWorker?.controller?.scriptURL ?? "");
+}
+
+export function installRelay(settings: { relay: string[]; credential: () => string }): void {
+  namedOrigins = settings.relay;
+  const relay: Relay = {
+    destination(input) {
+      try {
+        const url = new URL(input as string, document.baseURI);
+        return isRelayed(url) ? url : undefined;
+      } catch {
+        return undefined; // The native call reports a bad URL in its own way.
+      }
+    },
+    address: (url, credentials, headers) =>
+      relayAddress(url, { credential: settings.credential(), credentials, headers }),
+  };
+  relayFetch(relay);
+  relayXhr(relay);
+  relayEventSource(relay);
+}
