@@ -1,0 +1,75 @@
+"""The route to the dev server."""
+
+import re
+from collections.abc import Callable
+
+from z1py.contract.origin import Origin
+from z1py.proxy import pages, waiting
+from z1py.proxy.client import Client
+from z1py.proxy.exchange import Exchange
+from z1py.proxy.messages import BrokenReply, Reply, replaced, without
+
+_LEADING_ORIGIN = re.compile(
+    rb"""^(?P<delay>[\d.\s]+[;,]\s*(?:url\s*=\s*)?['"]?)?"""  # How a Refresh header begins.
+    rb"""(?P<scheme>https?:)?//(?P<authority>[^/?#'"@]+)(?=$|[/?#'"])""",
+    re.IGNORECASE,
+)
+_ANY_ADDRESS = ("0.0.0.0", "::")
+
+
+class DevServerRoute:
+    def __init__(
+        self, client: Client, origin: Origin, target: str, explain_down: Callable[[], str | None]
+    ) -> None:
+        self.origin = origin
+        self.target = target
+        # Host stays Z1's: Next.js rejects Server Actions when it differs from Origin.
+        self.headers = client.headers()
+        self._client = client
+        self._explain_down = explain_down
+        if client.is_websocket:
+            self._prepare_handshake()
+
+    async def fetch(self, exchange: Exchange) -> Reply:
+        return await exchange.call_server()
+
+    def adapt(self, reply: Reply) -> None:
+        for index, (name, value) in enumerate(reply.headers):
+            if name.lower() in (b"location", b"refresh"):
+                reply.headers[index] = name, _LEADING_ORIGIN.sub(self._through_z1, value)
+
+    def explain(self, failure: BrokenReply) -> Reply:
+        text = waiting.explanation(failure, self._explain_down())
+        request = self._client.request
+        # The page reloads itself, which must not send a form again.
+        if request.method == "GET" and pages.is_navigation(request):
+            return waiting.page(failure, text)
+        return Reply.text(502, text)
+
+    def _prepare_handshake(self) -> None:
+        """Dev servers let only their own origin open the hot-reload socket."""
+        own = self._client.origin
+        server = _respelled(self.origin, like=own)
+        # Without compression, frames can be read as they pass.
+        headers = without(self.headers, (b"sec-websocket-extensions",))
+        headers = replaced(headers, b"Host", server.authority.encode())
+        if self._client.request.headers.get("origin") == str(own):
+            headers = replaced(headers, b"Origin", str(server).encode())
+        self.headers = [*headers, (b"Connection", b"Upgrade"), (b"Upgrade", b"websocket")]
+
+    def _through_z1(self, found: re.Match[bytes]) -> bytes:
+        own = self._client.origin
+        url = (found["scheme"] or b"http:") + b"//" + found["authority"]
+        named = Origin.of(url.decode("latin-1"))
+        if named is None or not (named.is_loopback or named.host in _ANY_ADDRESS):
+            return found[0]
+        # An HTTPS server puts its own scheme before the Host that it was given.
+        if named.port != self.origin.port and (named.port, named.scheme) != (own.port, "https"):
+            return found[0]
+        return (found["delay"] or b"") + str(_respelled(own, like=named)).encode()
+
+
+def _respelled(origin: Origin, like: Origin) -> Origin:
+    """A subdomain of localhost means something to the app, so it is kept."""
+    host = like.host if like.host.endswith(".localhost") else origin.host
+    return Origin(origin.scheme, host, origin.port)

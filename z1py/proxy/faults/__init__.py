@@ -1,0 +1,33 @@
+"""What each rule does to a request.
+
+To add a fault, declare it in contract/faults.py, write a file here, and name it below; the type
+checker fails until it is named.
+"""
+
+from collections.abc import Awaitable
+from typing import assert_never
+
+from z1py.contract.faults import Delay, Drop, Fail, Hold, Patch, Respond, Throttle
+from z1py.core.rules import Rule
+from z1py.proxy.exchange import Exchange
+from z1py.proxy.faults import delay, drop, fail, hold, patch, respond, throttle
+
+
+def apply(exchange: Exchange, rule: Rule) -> Awaitable[None]:
+    match fault := rule.fault:
+        case Delay():
+            return delay.delay(exchange, rule, fault)
+        case Respond():
+            return respond.respond(exchange, fault)
+        case Drop():
+            return drop.drop(exchange, rule)
+        case Throttle():
+            return throttle.throttle(exchange, rule, fault)
+        case Hold():
+            return hold.hold(exchange, rule)
+        case Fail():
+            return fail.fail(exchange, rule, fault)
+        case Patch():
+            return patch.patch(exchange, fault)
+        case _:
+            assert_never(fault)

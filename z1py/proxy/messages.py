@@ -1,0 +1,137 @@
+"""HTTP messages as raw bytes, so that what Z1 does not change arrives as it was sent."""
+
+from collections.abc import AsyncIterator, Container, Iterable, Mapping
+from dataclasses import dataclass, field
+from http import HTTPStatus
+
+Headers = list[tuple[bytes, bytes]]
+
+HOP_BY_HOP = frozenset(
+    {b"connection", b"keep-alive", b"proxy-connection", b"te", b"transfer-encoding", b"upgrade"}
+)
+CONDITIONS = frozenset({b"if-none-match", b"if-modified-since"})
+VALIDATORS = frozenset({b"etag", b"last-modified"})
+CHUNKED = (b"Transfer-Encoding", b"chunked")
+_CACHING = VALIDATORS | {b"cache-control", b"expires"}
+_NEVER_HOP_BY_HOP = {b"content-length", b"host"}
+
+
+class BrokenReply(Exception):
+    """No reply came, or it stopped before its end. The text names the cause."""
+
+
+def header(headers: Headers, name: bytes) -> bytes:
+    """The first value under a lower-case name; empty if there is none."""
+    for key, value in headers:
+        if key.lower() == name:
+            return value
+    return b""
+
+
+def as_fields(headers: Headers) -> dict[str, str]:
+    """By lower-case name, with repeated headers joined."""
+    fields: dict[str, str] = {}
+    for raw_name, raw_value in headers:
+        name, value = raw_name.lower().decode("latin-1"), raw_value.strip().decode("latin-1")
+        fields[name] = f"{fields[name]}, {value}" if name in fields else value
+    return fields
+
+
+def without(headers: Iterable[tuple[bytes, bytes]], names: Container[bytes]) -> Headers:
+    return [pair for pair in headers if pair[0].lower() not in names]
+
+
+def replaced(headers: Headers, name: bytes, value: bytes) -> Headers:
+    return [*without(headers, (name.lower(),)), (name, value)]
+
+
+def end_to_end(headers: Iterable[tuple[bytes, bytes]], connection: bytes) -> Headers:
+    """Without the headers that belong to one connection, given its Connection header."""
+    if not connection or connection == b"keep-alive":
+        return without(headers, HOP_BY_HOP)
+    named = {name.strip() for name in connection.lower().split(b",")}
+    return without(headers, HOP_BY_HOP | (named - _NEVER_HOP_BY_HOP))
+
+
+def encode_head(first_line: bytes, headers: Headers) -> bytes:
+    return b"\r\n".join([first_line, *map(b": ".join, headers), b"\r\n"])
+
+
+def encode_chunk(data: bytes) -> bytes:
+    return b"%x\r\n%b\r\n" % (len(data), data) if data else b""
+
+
+def encode_last_chunk(trailers: Headers) -> bytes:
+    return encode_head(b"0", trailers)
+
+
+@dataclass(slots=True)
+class Reply:
+    """The body is `start`, then whatever `rest` yields. A small one is all in `start`."""
+
+    status: int
+    reason: bytes
+    headers: Headers
+    start: bytes = b""
+    rest: AsyncIterator[bytes] | None = None
+    trailers: Headers = field(default_factory=list)
+
+    @classmethod
+    def made(cls, status: int, headers: Headers, body: bytes = b"") -> "Reply":
+        """A reply of Z1's own."""
+        reply = cls(status, b"", headers)
+        reply.set_status(status)
+        reply.set_body(body)
+        reply.forbid_caching()
+        return reply
+
+    @classmethod
+    def text(cls, status: int, text: str) -> "Reply":
+        headers = [
+            (b"Content-Type", b"text/plain; charset=utf-8"),
+            (b"X-Content-Type-Options", b"nosniff"),
+        ]
+        return cls.made(status, headers, text.encode(errors="replace") + b"\n")
+
+    @property
+    def allows_body(self) -> bool:
+        return self.status >= 200 and self.status not in (204, 304)
+
+    @property
+    def is_redirect(self) -> bool:
+        return self.status in (301, 302, 303, 307, 308) and bool(header(self.headers, b"location"))
+
+    @property
+    def media_type(self) -> bytes:
+        return header(self.headers, b"content-type").partition(b";")[0].strip().lower()
+
+    def set_status(self, status: int) -> None:
+        self.status = status
+        self.reason = next((s.phrase.encode() for s in HTTPStatus if s == status), b"")
+
+    def set_headers(self, headers: Mapping[str, str]) -> None:
+        for name, value in headers.items():
+            self.headers = replaced(self.headers, name.encode(), value.encode(errors="replace"))
+
+    def set_body(self, body: bytes) -> None:
+        self.start, self.rest = body, None
+        self.headers = without(self.headers, (b"content-length", b"transfer-encoding"))
+        if self.allows_body:
+            self.headers.append((b"Content-Length", b"%d" % len(body)))
+
+    def take_body(self) -> AsyncIterator[bytes]:
+        """The whole body, for a caller that puts a changed one in `rest`."""
+        body = _chained(self.start, self.rest)
+        self.start, self.rest = b"", None
+        return body
+
+    def forbid_caching(self) -> None:
+        self.headers = [*without(self.headers, _CACHING), (b"Cache-Control", b"no-store")]
+
+
+async def _chained(start: bytes, rest: AsyncIterator[bytes] | None) -> AsyncIterator[bytes]:
+    if start:
+        yield start
+    if rest:
+        async for chunk in rest:
+            yield chunk

@@ -1,0 +1,202 @@
+"""One request to one of the app's servers, and its reply. A request is never sent twice."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+
+from httptools import HttpParserError, HttpParserUpgrade, HttpResponseParser
+
+from z1py.proxy.messages import BrokenReply, Headers, Reply, end_to_end
+from z1py.proxy.pool import Connection, Pool, describe
+
+MAX_HEAD_BYTES = 1024 * 1024
+_MAX_UNREAD_BYTES = 256 * 1024
+
+
+class Call:
+    """The `on_` methods are httptools' callbacks. Whoever makes a call must `close` it."""
+
+    def __init__(
+        self, pool: Pool, connection: Connection, on_interim: Callable[[Reply], None] | None
+    ) -> None:
+        self.connection = connection
+        self._pool = pool
+        self._on_interim = on_interim
+        self._parser = HttpResponseParser(self)
+        # Browsers accept all of these, so a server that relies on it must work here too.
+        self._parser.set_dangerous_leniencies(
+            lenient_headers=True,
+            lenient_chunked_length=True,
+            lenient_optional_cr_before_lf=True,
+            lenient_spaces_after_chunk_size=True,
+        )
+        self._is_head = False
+        self._upload: asyncio.Task[None] | None = None
+        self._uploaded = True
+        self._reason = b""
+        self._headers: Headers = []
+        self._options = b""
+        self._has_length = self._chunked = False
+        self._head_bytes = 0
+        self._reply: Reply | None = None
+        self._unread: list[bytes] = []
+        self._unread_bytes = 0
+        self._complete = self._reusable = self._paused = False
+        self._failure: str | None = None
+        self._waiter: asyncio.Future[None] | None = None
+        connection.receiver = self
+
+    async def ask(self, start: bytes, rest: AsyncIterator[bytes] | None = None) -> Reply:
+        """Sends a request, given in wire form, and returns once the head of its reply is in."""
+        self._is_head = start.startswith(b"HEAD ")
+        self.write(start)
+        if rest:
+            self._uploaded = False
+            self._upload = asyncio.create_task(self._send(rest))
+        while self._reply is None:
+            await self._progress()
+        self._reply.start = self._take_unread()
+        if not self._complete:
+            self._reply.rest = self._rest()
+        return self._reply
+
+    def write(self, data: bytes) -> None:
+        if not self.connection.transport.is_closing():
+            self.connection.transport.write(data)
+
+    async def finish_upload(self) -> None:
+        """A server may answer first and read afterwards."""
+        if self._upload:
+            await self._upload
+
+    def close(self) -> None:
+        if self._upload:
+            self._upload.cancel()
+        self.connection.receiver = None
+        del self._parser  # It points back here, and a cycle would wait for the collector.
+        if self._reusable and self._uploaded and not self._paused:
+            self._pool.release(self.connection)
+        elif self._uploaded:
+            self.connection.transport.close()
+        else:
+            self.connection.transport.abort()
+
+    async def _send(self, body: AsyncIterator[bytes]) -> None:
+        try:
+            async for data in body:
+                if self.connection.transport.is_closing():
+                    return
+                self.write(data)
+                await self.connection.writable.wait()
+        except Exception as error:
+            self._fail(f"did not get the whole request ({describe(error)})")
+        else:
+            self._uploaded = True
+
+    async def _rest(self) -> AsyncIterator[bytes]:
+        while self._unread or not self._complete:
+            if self._unread:
+                yield self._take_unread()
+            else:
+                await self._progress()
+
+    def _take_unread(self) -> bytes:
+        data = b"".join(self._unread)
+        self._unread.clear()
+        self._unread_bytes = 0
+        if self._paused and not self.connection.transport.is_closing():
+            self._paused = False
+            self.connection.transport.resume_reading()
+        return data
+
+    def _progress(self) -> asyncio.Future[None]:
+        if self._failure:
+            raise BrokenReply(f"{self.connection.origin} {self._failure}")
+        self._waiter = asyncio.get_running_loop().create_future()
+        return self._waiter
+
+    def _wake(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
+
+    def _fail(self, failure: str) -> None:
+        self._failure = self._failure or failure
+        self._reusable = False
+        self.connection.transport.abort()
+        self._wake()
+
+    def receive(self, data: bytes) -> None:
+        if self._reply and self._reply.status == 101:
+            self.on_body(data)
+        else:
+            self._parse(data)
+        if self._unread_bytes > _MAX_UNREAD_BYTES and not self._paused:
+            self._paused = True
+            if not self.connection.transport.is_closing():
+                self.connection.transport.pause_reading()
+        self._wake()
+
+    def _parse(self, data: bytes) -> None:
+        try:
+            self._parser.feed_data(data)
+        except HttpParserUpgrade as upgrade:
+            if tunnelled := data[upgrade.args[0] :]:
+                self.on_body(tunnelled)
+        except HttpParserError as error:
+            self._fail(f"sent a reply that is not valid HTTP ({error})")
+        if self._reply is None:
+            self._head_bytes += len(data)
+            if self._head_bytes > MAX_HEAD_BYTES:
+                self._fail(f"sent more than {MAX_HEAD_BYTES} bytes of headers")
+
+    def receive_end(self, error: Exception | None) -> None:
+        if self._reply and not (self._has_length or self._chunked or error or self._failure):
+            self._complete = True
+        moment = "before the end of its reply" if self._reply else "without a reply"
+        self._fail(f"closed the connection {moment}")
+
+    def on_status(self, reason: bytes) -> None:
+        self._reason += reason
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        if self._reply:
+            self._reply.trailers.append((name, value))
+            return
+        self._headers.append((name, value))
+        key = name.lower()
+        if key == b"content-length":
+            self._has_length = True
+        elif key == b"connection":
+            self._options = self._options + b"," + value if self._options else value
+        elif key == b"transfer-encoding":
+            self._chunked = value.rstrip().lower().endswith(b"chunked")
+
+    def on_headers_complete(self) -> None:
+        if self._reply:
+            self._reusable = False
+            return
+        status, headers = self._parser.get_status_code(), self._headers
+        if self._chunked and self._has_length:
+            headers = [pair for pair in headers if pair[0].lower() != b"content-length"]
+        if status != 101:
+            headers = end_to_end(headers, self._options)
+        reply = Reply(status, self._reason, headers)
+        if status < 200 and status != 101:
+            self._reason, self._headers = b"", []
+            if self._on_interim:
+                self._on_interim(reply)
+            return
+        self._reply = reply
+        if self._is_head or status in (204, 304):
+            self.on_message_complete()
+
+    def on_body(self, data: bytes) -> None:
+        if self._complete:
+            self._reusable = False
+        else:
+            self._unread.append(data)
+            self._unread_bytes += len(data)
+
+    def on_message_complete(self) -> None:
+        if self._reply and self._reply.status != 101 and not self._complete:
+            self._complete = True
+            self._reusable = self._parser.should_keep_alive()
