@@ -15,7 +15,7 @@ const OPTIONS = [
 ] as const;
 
 export function relayFetch(relay: Relay): void {
-  const native = fetch;
+  const { fetch: native, Request, Headers } = window;
 
   // A Request cannot be given another URL, and its body as a stream would need HTTP/2.
   async function optionsOf(request: Request): Promise<RequestInit> {

@@ -6,6 +6,8 @@ import type { Relay } from "./patching";
 import { relayXhr } from "./xhr";
 
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/;
+// Read before the app runs, since its globals can replace these. A sandboxed frame has no origin.
+const { URL: NativeUrl, origin: pageOrigin } = window;
 
 let namedOrigins: string[] = [];
 
@@ -14,8 +16,7 @@ export function isRelayed(url: URL): boolean {
   const reachable = LOOPBACK.test(url.hostname)
     ? url.port !== location.port
     : namedOrigins.includes(url.origin);
-  // A sandboxed frame has no origin to present.
-  return reachable && origin === location.origin && !isMocked();
+  return reachable && pageOrigin === location.origin && !isMocked();
 }
 
 /** MSW's handlers match the app's own URLs, so its worker must get to see those. */
@@ -28,7 +29,7 @@ export function installRelay(settings: { relay: string[]; credential: () => stri
   const relay: Relay = {
     destination(input) {
       try {
-        const url = new URL(input as string, document.baseURI);
+        const url = new NativeUrl(input as string, document.baseURI);
         return isRelayed(url) ? url : undefined;
       } catch {
         return undefined; // The native call reports a bad URL in its own way.

@@ -23,6 +23,10 @@ _FORBIDDEN = re.compile(
     r"|cookie2?|date|dnt|expect|host|keep-alive|origin|referer|set-cookie|te|trailer"
     r"|transfer-encoding|upgrade|user-agent|via"
 )
+_AUTOMATIC = re.compile(
+    r"accept(-language)?|cache-control|pragma|priority|(if-)?range|last-event-id|save-data"
+    r"|device-memory|downlink|dpr|ect|rtt|viewport-width"
+)
 _ALWAYS_READABLE = re.compile(
     r"cache-control|content-(language|length|type)|expires|last-modified|pragma"
 )
@@ -46,8 +50,8 @@ def spellings(dev_server: Origin, page: Origin) -> list[str]:
 
 
 def unsafe_header_names(set_by_app: Collection[str], headers: Fields) -> tuple[str, ...]:
-    """Content-Type always counts, because a body's own type can be what set it."""
-    names = {*set_by_app, "content-type"} & headers.keys()
+    """The page's word on who set a header counts only for those that a browser also adds."""
+    names = (name for name in headers if name in set_by_app or not _AUTOMATIC.fullmatch(name))
     unsafe = (name for name in names if not _is_safe(name, headers[name]))
     return tuple(sorted(name for name in unsafe if not _FORBIDDEN.fullmatch(name)))
 

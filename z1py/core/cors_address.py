@@ -16,7 +16,7 @@ from z1py.contract.origin import Origin
 @dataclass(frozen=True, slots=True)
 class RelayedCall:
     key: str  # The page credential.
-    origin: Origin | None  # None where it is not http or https.
+    origin: Origin | None  # None unless it is http or https, and the host in the path.
     target: str
     credentials: str  # As in fetch: omit, same-origin or include.
     header_names: frozenset[str]  # Those that the app set, in lower case.
@@ -27,10 +27,13 @@ class RelayedCall:
         location, _, rest = address.removeprefix(f"{RELAY_PATH}/").partition("?")
         encoded, mark, query = rest.partition("?")
         details = dict(parse_qsl(encoded))
+        origin, path = Origin.of(details.get("origin", "")), f"/{location.partition('/')[2]}"
+        # The path decided which cookies came along, so it must name the same host.
+        is_consistent = origin is not None and address.startswith(f"{path_prefix(origin)}/")
         return cls(
             key=details.get("key", ""),
-            origin=Origin.of(details.get("origin", "")),
-            target=f"/{location.partition('/')[2]}{mark}{query}",
+            origin=origin if is_consistent else None,
+            target=f"{path}{mark}{query}",
             credentials=details.get("credentials", "omit"),
             header_names=frozenset(details.get("headers", "").lower().split(",")) - {""},
             tainted="tainted" in details,

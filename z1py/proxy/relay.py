@@ -1,5 +1,6 @@
 """The route to the app's other origins. It gives the page only what the browser would have."""
 
+import asyncio
 import hmac
 from collections.abc import Collection
 from contextlib import suppress
@@ -17,6 +18,7 @@ from z1py.proxy.gate import is_reserved
 from z1py.proxy.messages import CONDITIONS, BrokenReply, Headers, Reply, as_fields, without
 from z1py.proxy.preflights import Preflights, Question, Refused
 
+_SPELLING_TIMEOUT_S = 5
 _PRESENTING = frozenset({b"host", b"origin", b"referer", b"sec-fetch-site"})
 _IN_PREFLIGHTS = (b"user-agent", b"accept-language", b"sec-fetch-mode", b"sec-fetch-dest")
 # The browser adds these on behalf of Z1's origin, unless the app set them.
@@ -142,8 +144,11 @@ class RelayRoute:
     async def _find_spelling(self) -> bool:
         """Whether the API wants another spelling of the app's origin than the one presented."""
         guess = self._presented
-        with suppress(Refused):
-            self._present(await self._relay.preflights.ask(self._question, self._preflight_headers))
+        # A browser would not have asked, so an API that cannot answer must not fail the call.
+        with suppress(BrokenReply, TimeoutError):
+            async with asyncio.timeout(_SPELLING_TIMEOUT_S):
+                asking = self._relay.preflights.ask(self._question, self._preflight_headers)
+                self._present(await asking)
         return self._presented != guess
 
     def _approved(self, reply: Reply) -> Reply:
