@@ -6,6 +6,7 @@ import pytest
 import trustme
 
 from tests.proxy.wire import Z1, chunk, head, reply, until
+from z1py.contract.faults import Throttle
 from z1py.contract.origin import Origin
 
 
@@ -210,6 +211,14 @@ async def test_a_reply_that_is_not_http_gives_a_502_that_says_so(z1, app):
 async def test_an_idle_connection_is_closed_before_the_server_would(z1, app):
     await z1.ask()
     await until(app.peers[0].writer.is_closing)
+
+
+async def test_a_connection_that_sat_idle_behind_a_slow_client_is_not_used_again(z1, app):
+    app.answer = reply(b"x" * 2100)
+    z1.rule("/slow", Throttle(kbps=8))
+    await z1.ask("GET /slow")
+    await z1.ask()
+    assert len(app.peers) == 2
 
 
 async def test_a_connection_that_the_server_closed_is_not_used_again(z1, app):

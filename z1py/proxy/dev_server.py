@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from z1py.contract.origin import Origin
 from z1py.proxy import pages, waiting
@@ -49,7 +50,9 @@ class DevServerRoute:
     def _prepare_handshake(self) -> None:
         """Dev servers let only their own origin open the hot-reload socket."""
         own = self._client.origin
-        server = _respelled(self.origin, like=own)
+        # Next.js takes `localhost` however it was started, and other spellings only if told to.
+        host = own.host if own.host.endswith("localhost") else self.origin.host
+        server = replace(self.origin, host=host)
         # Without compression, frames can be read as they pass.
         headers = without(self.headers, (b"sec-websocket-extensions",))
         headers = replaced(headers, b"Host", server.authority.encode())
@@ -66,10 +69,6 @@ class DevServerRoute:
         # An HTTPS server puts its own scheme before the Host that it was given.
         if named.port != self.origin.port and (named.port, named.scheme) != (own.port, "https"):
             return found[0]
-        return (found["delay"] or b"") + str(_respelled(own, like=named)).encode()
-
-
-def _respelled(origin: Origin, like: Origin) -> Origin:
-    """A subdomain of localhost means something to the app, so it is kept."""
-    host = like.host if like.host.endswith(".localhost") else origin.host
-    return Origin(origin.scheme, host, origin.port)
+        # A subdomain of localhost means something to the app, so it is kept.
+        host = named.host if named.host.endswith(".localhost") else own.host
+        return (found["delay"] or b"") + str(replace(own, host=host)).encode()

@@ -31,8 +31,9 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, origin: Origin) -> None:
         self.origin = origin
+        self.loop = asyncio.get_running_loop()  # Kept, because asking costs a system call.
         self.receiver: Receiver | None = None
-        self.idle_since = 0.0
+        self.idle_since = time.monotonic()
         self.writable = asyncio.Event()
         self.writable.set()
 
@@ -91,7 +92,6 @@ class Pool:
         raise Unreachable(f"cannot connect to {origin} ({describe(telling)})")
 
     def release(self, connection: Connection) -> None:
-        connection.idle_since = time.monotonic()
         self._idle.setdefault(connection.origin, []).append(connection)
         if self._sweep is None:
             self._plan_sweep()
@@ -124,8 +124,9 @@ class Pool:
 
     def _close_stale(self) -> None:
         for origin, idle in list(self._idle.items()):
-            while idle and not self._is_fresh(idle[0]):
-                idle.pop(0).transport.abort()
+            for stale in [each for each in idle if not self._is_fresh(each)]:
+                idle.remove(stale)
+                stale.transport.abort()
             if not idle:
                 del self._idle[origin]
         self._sweep = None

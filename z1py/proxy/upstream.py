@@ -1,6 +1,7 @@
 """One request to one of the app's servers, and its reply. A request is never sent twice."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpResponseParser
@@ -111,7 +112,7 @@ class Call:
     def _progress(self) -> asyncio.Future[None]:
         if self._failure:
             raise BrokenReply(f"{self.connection.origin} {self._failure}")
-        self._waiter = asyncio.get_running_loop().create_future()
+        self._waiter = self.connection.loop.create_future()
         return self._waiter
 
     def _wake(self) -> None:
@@ -200,3 +201,5 @@ class Call:
         if self._reply and self._reply.status != 101 and not self._complete:
             self._complete = True
             self._reusable = self._parser.should_keep_alive()
+            # The server's idle timer starts now, however long the client takes to read.
+            self.connection.idle_since = time.monotonic()
