@@ -6,7 +6,13 @@ RESERVED_PREFIX = "/__devproxy/"
 HUB_PATH = f"{RESERVED_PREFIX}ws"
 AGENT_PATH = f"{RESERVED_PREFIX}agent.js"
 CREDENTIAL_PATH = f"{RESERVED_PREFIX}credential"
+EMPTY_CACHE_PATH = f"{RESERVED_PREFIX}empty-cache"
 RELAY_PATH = f"{RESERVED_PREFIX}cors"
+
+CLIENT_HEADER = "X-Z1-Client"  # A key under which the hub remembers a client's tab.
+CREDENTIAL_HEADER = "X-Z1-Credential"
+RATE_HEADER = "X-Z1-Rate"  # The hub's limit, in messages a second.
+MAX_MESSAGE_BYTES = 16 * 1024 * 1024
 
 
 class Tier(StrEnum):

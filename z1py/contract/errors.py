@@ -35,6 +35,7 @@ class Z1Error(Exception):
         self.code = code
         self.cause = cause
         self.remedy = remedy
+        self.notices: list[str] = []  # What the hub had to say besides.
 
     def __str__(self) -> str:
         return f"{self.code}: {self.cause.removesuffix('.')}. {self.remedy}".rstrip()

@@ -35,6 +35,7 @@ def _sendable(headers: dict[str, str]) -> dict[str, str]:
 Scalar = Annotated[str, BeforeValidator(_as_text)]
 ReplyHeaders = Annotated[dict[str, Scalar], AfterValidator(_sendable)]
 Status = Annotated[int, Field(ge=200, le=599)]
+Action = Literal["delay", "respond", "drop", "throttle", "hold", "fail", "patch"]
 
 
 def _check_size(name: str, size: int) -> None:
@@ -43,7 +44,7 @@ def _check_size(name: str, size: int) -> None:
 
 
 class BaseFault(Model):
-    action: ClassVar[str]
+    action: ClassVar[Action]
     # Set where the fault keeps a request waiting: what that request is then said to be.
     stalls_as: ClassVar[str | None] = None
 
@@ -140,7 +141,6 @@ def _compact(value: JsonValue) -> str:
 
 
 Fault = Delay | Respond | Drop | Throttle | Hold | Fail | Patch
-Action = Literal["delay", "respond", "drop", "throttle", "hold", "fail", "patch"]
 FAULTS: dict[str, type[Fault]] = {fault.action: fault for fault in get_args(Fault)}
 
 

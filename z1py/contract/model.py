@@ -14,7 +14,9 @@ MAX_REPORTED_PROBLEMS = 3
 
 class Model(BaseModel):
     # Building validators on first use keeps them out of the proxy's start-up.
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", defer_build=True, json_schema_serialization_defaults_required=True
+    )
 
 
 M = TypeVar("M", bound=Model)

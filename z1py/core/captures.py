@@ -7,9 +7,10 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from itertools import takewhile
 
 from z1py.contract.origin import Origin
+from z1py.contract.requests import Bypass, Kind
 from z1py.core.bodies import MAX_BODY_BYTES, describe_body, redact_message
 from z1py.core.matching import WEBSOCKET, Address
 from z1py.core.redaction import redact_headers, redact_text, redact_url
@@ -20,9 +21,7 @@ MAX_FRAMES = 20
 MAX_FRAME_LENGTH = 2000
 
 RawHeaders = Iterable[tuple[bytes, bytes]]
-Kind = Literal["api", "page", "asset", "websocket", "events"]
-# Why the rules cannot reach a request that only the page saw.
-Bypass = Literal["other_origin", "service_worker", "cache"]
+
 
 _PAGE_DESTINATIONS = ("document", "iframe", "frame")
 _ASSET_FILE = re.compile(r"\.([cm]?[jt]sx?|css|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|map)$")
@@ -61,10 +60,15 @@ class Message:
         found = (value for key, value in self.headers if key.lower() == name)
         return next(found, b"").decode("latin-1")
 
+    def text(self) -> str | None:
+        """The body so far, redacted; None if it is empty or not kept."""
+        if not self.sample:
+            return self.body
+        content_type, encoding = self.header(b"content-type"), self.header(b"content-encoding")
+        return describe_body(bytes(self.sample), self.size, content_type, encoding)
+
     def seal(self) -> None:
-        if self.sample:
-            content_type, encoding = self.header(b"content-type"), self.header(b"content-encoding")
-            self.body = describe_body(bytes(self.sample), self.size, content_type, encoding)
+        self.body = self.text()
         self.sample = None
 
 
@@ -96,6 +100,7 @@ class Capture:
     frames: deque[Frame] | None = None
     # What the page adds.
     tab: str | None = None
+    witnessed: bool = False  # It never came to the proxy; only the page saw it.
     bypass: Bypass | None = None
     component: str | None = None
     source: str | None = None
@@ -183,6 +188,19 @@ class CaptureLog:
         self, method: str, origin: Origin, target: str, headers: RawHeaders, kind: Kind
     ) -> Capture:
         """`method` is WS for an upgrade; `origin` is the server that the request is meant for."""
+        capture = self._add(method, origin, target, headers, kind)
+        capture.changed()
+        return capture
+
+    def witnessed(self, method: str, origin: Origin, target: str, tab: str) -> Capture:
+        capture = self._add(method, origin, target, (), "api")
+        capture.witnessed = True
+        capture.tab = tab
+        return capture
+
+    def _add(
+        self, method: str, origin: Origin, target: str, headers: RawHeaders, kind: Kind
+    ) -> Capture:
         self.cursor += 1
         sampled = self.keeps_bodies and kind in ("api", "page")
         request = Message(redact_headers(headers), bytearray() if sampled else None)
@@ -193,7 +211,6 @@ class CaptureLog:
         )
         (self._assets if kind == "asset" else self._calls).append(capture)
         self.open[capture.id] = capture
-        capture.changed()
         return capture
 
     def on_dev_server_message(self, text: str) -> None:
@@ -201,10 +218,21 @@ class CaptureLog:
         for listener in self.dev_server_listeners:
             listener(text)
 
-    def all(self) -> list[Capture]:
+    def all(self, since: int = 0) -> list[Capture]:
         """Oldest first. An open request stays, however many came after it."""
-        kept = {*self._calls, *self._assets, *self.open.values()}
+        kept = {
+            capture
+            for store in (self._calls, self._assets, self.open.values())
+            for capture in takewhile(lambda capture: capture.id > since, reversed(store))
+        }
         return sorted(kept, key=lambda capture: capture.id)
+
+    def started_since(self, moment: float) -> list[Capture]:
+        """Oldest first, without assets."""
+        newest_first = takewhile(
+            lambda c: c.witnessed or c.started >= moment, reversed(self._calls)
+        )
+        return list(newest_first)[::-1]
 
     def get(self, capture_id: int) -> Capture | None:
         if capture_id in self.open:

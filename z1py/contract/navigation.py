@@ -1,0 +1,52 @@
+"""Moving a tab to another document."""
+
+from pydantic import Field
+
+from z1py.contract.access import Tier
+from z1py.contract.effects import Effects
+from z1py.contract.model import Model
+from z1py.contract.operation import Command, Done, Operation
+
+
+class Navigate(Operation[Effects]):
+    """Go to a page of the app, and wait until it has loaded."""
+
+    command = "z1_navigate"
+    tier = Tier.WRITE
+    destructive = True
+
+    url: str = Field(description="A path, a URL of the app, back or forward")
+
+
+class Reload(Operation[Effects]):
+    """Reload the page, and wait until it has loaded."""
+
+    command = "z1_reload"
+    tier = Tier.WRITE
+    destructive = True
+
+    bypass_cache: bool = False
+
+
+class Going(Model):
+    leaves_document: bool
+
+
+class Go(Command[Going]):
+    """Starts a navigation. With neither field set, it is a reload."""
+
+    command = "go"
+    part = "navigation"
+
+    url: str | None = None
+    history: int | None = None  # Steps forward, or back if negative.
+
+
+class AwaitLoad(Command[Done]):
+    """Answers once the document has loaded and had its first render."""
+
+    command = "await_load"
+    part = "navigation"
+
+
+BrowserOperation = Navigate | Reload

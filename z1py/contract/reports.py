@@ -1,0 +1,78 @@
+"""What a page tells the hub unasked. It is all untrusted, so it is all capped."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from z1py.contract.model import Model
+from z1py.contract.runtime import Level
+
+Short = Annotated[str, AfterValidator(lambda text: text[:300])]
+Long = Annotated[str, AfterValidator(lambda text: text[:4000])]
+Stack = Annotated[list[Short], AfterValidator(lambda frames: frames[:30])]
+
+
+class Place(Model):
+    kind: Literal["place"]
+    url: Long
+    title: Short
+    hidden: bool
+    focused: bool
+
+
+class RequestStarted(Model):
+    kind: Literal["request_started"]
+    key: int  # Counts the document's requests.
+    method: Short
+    url: Long
+    proxied: bool  # Whether it was sent to Z1, relayed calls included.
+    age_ms: float  # How long before this report.
+
+
+class RequestEnded(Model):
+    """The page has the reply's head, or an error."""
+
+    kind: Literal["request_ended"]
+    key: int
+    capture: int | None = None  # From Server-Timing.
+    status: int | None = None
+    error: Short | None = None
+    redirected: bool = False
+    has_service_worker: bool = False
+    duration_ms: float
+
+
+class RequestAttributed(Model):
+    kind: Literal["request_attributed"]
+    key: int
+    component: Short | None = None
+    source: Short | None = None
+    stack: Stack = []
+
+
+class Logged(Model):
+    kind: Literal["logged"]
+    level: Level
+    text: Long
+    uncaught: bool = False
+    count: int = Field(default=1, ge=1)
+    source: Short | None = None
+    stack: Stack = []
+
+
+class LinesDropped(Model):
+    kind: Literal["lines_dropped"]
+    count: int = Field(ge=1)
+
+
+class HotUpdated(Model):
+    """An edit has reached the page."""
+
+    kind: Literal["hot_updated"]
+    files: Stack = []
+
+
+Event = Annotated[
+    Place | RequestStarted | RequestEnded | RequestAttributed | Logged | LinesDropped | HotUpdated,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,186 @@
+"""Joins what a page says about its requests to the proxy's captures.
+
+An answered request names its capture in Server-Timing. Until then, and for one that is never
+answered, the best evidence is method, URL and order.
+"""
+
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from z1py.contract.origin import Origin
+from z1py.contract.reports import RequestAttributed, RequestEnded, RequestStarted
+from z1py.contract.requests import Bypass
+from z1py.core.captures import MAX_TARGET_LENGTH, Capture, CaptureLog
+from z1py.core.matching import Address
+from z1py.core.redaction import redact_text, redact_url
+
+MAX_REQUESTS = 1000  # Remembered per document.
+REPORT_LAG = 2.0  # Seconds that a report may have spent on its way.
+
+
+@dataclass(eq=False)
+class PageRequest:
+    method: str
+    origin: Origin
+    target: str
+    began: float
+    capture: Capture | None = None
+    answered: bool = False
+    attribution: RequestAttributed | None = None
+
+    @property
+    def address(self) -> Address:
+        return Address.of(self.method, self.origin, self.target)
+
+    def could_be(self, capture: Capture) -> bool:
+        return (
+            capture.target == self.target
+            and capture.method == self.method
+            and capture.origin.same_server(self.origin)
+            and capture.kind != "page"
+            and capture.started >= self.began - REPORT_LAG
+        )
+
+
+class PageRequests:
+    """The requests of one document."""
+
+    def __init__(self, captures: CaptureLog, tab: str, own: Origin, app: Origin) -> None:
+        self._captures = captures
+        self._tab = tab
+        self._own = own
+        self._app = app
+        self._requests: dict[int, PageRequest] = {}
+        self._unjoined: list[PageRequest] = []
+        self.cursor = 0  # The newest key.
+
+    def since(self, cursor: int) -> list[PageRequest]:
+        return [request for key, request in self._requests.items() if key > cursor]
+
+    def started(self, event: RequestStarted) -> None:
+        origin = Origin.of(event.url)
+        if origin is None:
+            return
+        parts = urlsplit(event.url)
+        target = f"{parts.path}?{parts.query}" if "?" in event.url else parts.path
+        request = PageRequest(
+            event.method,
+            self._app if origin.same_server(self._own) else origin,
+            redact_url(target[:MAX_TARGET_LENGTH]),
+            began=self._captures.clock() - event.age_ms / 1000,
+        )
+        self.cursor = max(self.cursor, event.key)
+        self._requests[event.key] = request
+        if len(self._requests) > MAX_REQUESTS:
+            self._forget(self._requests.pop(next(iter(self._requests))))
+        if not event.proxied:
+            self._record(request, "other_origin")
+        elif capture := self._oldest_unclaimed(request):
+            self._join(request, capture)
+        else:
+            self._unjoined.append(request)
+
+    def offer(self, capture: Capture) -> None:
+        """The proxy has seen a request that this document may have reported already."""
+        if self._unjoined and capture.tab is None and capture.pending:
+            waiting = (request for request in self._unjoined if request.could_be(capture))
+            if request := next(waiting, None):
+                self._join(request, capture)
+
+    def ended(self, event: RequestEnded) -> None:
+        request = self._requests.get(event.key)
+        if request is None or request.answered:
+            return
+        named = self._captures.get(event.capture) if event.capture else None
+        if named and self._is_fresh(named, request, redirected=event.redirected):
+            self._confirm(request, named)
+        elif request.capture is None:
+            self._record(request, _why_unseen(event))
+        request.answered = True
+        if request.capture and request.capture.witnessed and request.capture.pending:
+            _finish(request.capture, event)
+
+    def attributed(self, event: RequestAttributed) -> None:
+        if request := self._requests.get(event.key):
+            request.attribution = event
+            if request.capture:
+                self._join(request, request.capture)
+
+    def close(self) -> None:
+        """The document is gone, and with it the only witness of its direct requests."""
+        for request in self._requests.values():
+            self._forget(request)
+
+    def _oldest_unclaimed(self, request: PageRequest) -> Capture | None:
+        recent = self._captures.started_since(request.began - REPORT_LAG)
+        return next((c for c in recent if c.tab is None and request.could_be(c)), None)
+
+    def _is_fresh(self, named: Capture, request: PageRequest, *, redirected: bool) -> bool:
+        """A cached reply replays the id of the request that it first answered."""
+        if named is request.capture:
+            return True
+        holder = self._holder_of(named)
+        taken = holder.answered if holder else named.tab == self._tab
+        recent = named.started >= request.began - REPORT_LAG
+        return not taken and recent and (redirected or request.could_be(named))
+
+    def _confirm(self, request: PageRequest, named: Capture) -> None:
+        guessed = request.capture
+        if guessed is named:
+            return
+        holder = self._holder_of(named)
+        self._join(request, named)
+        # Identical requests overtook each other, so the two guesses change places. After a
+        # redirect the guess was the first hop, and stays attributed.
+        spare = guessed if guessed and request.could_be(named) else None
+        if spare:
+            _describe(spare, None, None)
+        if holder and spare:
+            self._join(holder, spare)
+        elif holder:
+            holder.capture = None
+            self._unjoined.append(holder)
+
+    def _holder_of(self, capture: Capture) -> PageRequest | None:
+        return next((each for each in self._requests.values() if each.capture is capture), None)
+
+    def _join(self, request: PageRequest, capture: Capture) -> None:
+        if request in self._unjoined:
+            self._unjoined.remove(request)
+        request.capture = capture
+        _describe(capture, self._tab, request.attribution)
+
+    def _record(self, request: PageRequest, bypass: Bypass | None) -> None:
+        """Make the capture for a request that never came to the proxy."""
+        capture = self._captures.witnessed(
+            request.method, request.origin, request.target, self._tab
+        )
+        capture.started = request.began
+        capture.bypass = bypass
+        self._join(request, capture)
+
+    def _forget(self, request: PageRequest) -> None:
+        if request in self._unjoined:
+            self._unjoined.remove(request)
+        if request.capture and request.capture.witnessed:
+            request.capture.end("aborted")
+
+
+def _why_unseen(event: RequestEnded) -> Bypass | None:
+    if event.error:
+        return None  # Aborted or refused before it was sent.
+    return "service_worker" if event.has_service_worker and not event.capture else "cache"
+
+
+def _finish(capture: Capture, event: RequestEnded) -> None:
+    capture.status = event.status
+    capture.end(event.error)
+    capture.ended = capture.started + event.duration_ms / 1000
+
+
+def _describe(capture: Capture, tab: str | None, cause: RequestAttributed | None) -> None:
+    capture.tab = tab
+    capture.component = cause.component if cause else None
+    capture.source = redact_text(cause.source) if cause and cause.source else None
+    capture.stack = [redact_text(frame) for frame in cause.stack] if cause else []
+    capture.changed()
