@@ -1,0 +1,3 @@
+from z1py.cli.main import main
+
+main()

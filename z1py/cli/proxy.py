@@ -1,0 +1,48 @@
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from z1py.cli.project import project_option
+from z1py.workspace.settings import load_settings
+
+
+@click.command("proxy")
+@click.argument("target", required=False)
+@click.option(
+    "--port", metavar="PORT", help="Where Z1 listens; 0 picks a free one.  [default: 4000]"
+)
+@click.option("--spawn", metavar="CMD", help="Start the dev server with this, and end it with Z1.")
+@click.option("--console", is_flag=True, default=None, help="Keep console.* output.")
+@click.option("--bodies", is_flag=True, default=None, help="Keep request and reply bodies.")
+@click.option("--allow-https", is_flag=True, default=None, help="Accept an https TARGET.")
+@click.option(
+    "--allow", metavar="read|write|execute", help="What agents may do.  [default: execute]"
+)
+@click.option(
+    "--relay", multiple=True, metavar="ORIGIN", help="Bring a remote API under the rules."
+)
+@click.option(
+    "--allow-client", "allow_clients", multiple=True, metavar="NAME", help="Accept this MCP client."
+)
+@click.option("--open", is_flag=True, default=None, help="Open the app in your browser.")
+@click.option(
+    "--no-panel", "panel", flag_value=False, default=None, help="Show no panel in the page."
+)
+@click.option(
+    "--no-mcp-json", "mcp_json", flag_value=False, default=None, help="Leave .mcp.json alone."
+)
+@project_option
+def command(project: Path | None, **flags: Any) -> None:
+    """Serve the dev server at TARGET through Z1.
+
+    \b
+    z1 proxy localhost:3001 --spawn "npm run dev"
+    """
+    settings, warnings = load_settings((project or Path.cwd()).resolve(), flags, os.environ)
+    for warning in warnings:
+        click.echo(f"z1: {warning}", err=True)
+    from z1py.app import run
+
+    run(settings, say=click.echo, warn=lambda line: click.echo(f"z1: {line}", err=True))

@@ -1,0 +1,33 @@
+import time
+from pathlib import Path
+
+import click
+import psutil
+
+from z1py.cli.project import link_to, project_option
+from z1py.contract.errors import Code, Z1Error
+
+STOP_SECONDS = 20
+
+
+@click.command("stop")
+@project_option
+def command(project: Path | None) -> None:
+    """End this project's proxy, and wait until its dev server and browser are gone too."""
+    with link_to(project) as link:
+        pid = link.call("stop").value["pid"]
+    deadline = time.monotonic() + STOP_SECONDS
+    while _is_running(pid):
+        if time.monotonic() > deadline:
+            cause = f"the proxy is still running after {STOP_SECONDS} s"
+            raise Z1Error(Code.TIMEOUT, cause, f"End process {pid}; its dev server ends with it.")
+        time.sleep(0.02)
+    click.echo("stopped")
+
+
+def _is_running(pid: int) -> bool:
+    """An ended process stays listed until its parent collects it."""
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,101 @@
+"""From a call to its reply: checks, the handler, the audit trail and the reply's size."""
+
+import asyncio
+import logging
+from typing import Any, assert_never
+
+from z1py.contract.catalogue import AnyOperation, parse_operation
+from z1py.contract.components import ComponentOperation
+from z1py.contract.dom import DomOperation
+from z1py.contract.errors import Code, Z1Error
+from z1py.contract.navigation import BrowserOperation
+from z1py.contract.operation import Result
+from z1py.contract.rules import NetworkOperation
+from z1py.contract.runtime import RuntimeOperation
+from z1py.contract.status import StatusOperation
+from z1py.contract.text import printable
+from z1py.contract.wire import Call
+from z1py.core.access import check_client, check_tier
+from z1py.hub.context import Context
+from z1py.hub.handlers import components, dom, navigation, network, runtime, status
+from z1py.hub.invocation import Client, Invocation, Progress
+from z1py.hub.notices import news_for
+
+MAX_REPLY_LENGTH = 20_000
+
+
+async def dispatch(
+    context: Context, client: Client, call: Call, progress: Progress
+) -> dict[str, Any]:
+    """The `reply` or `failure` message for a call."""
+    entry = context.audit.begin(call.mcp_client or "z1", call.tool, call.arguments)
+    invocation = Invocation(context, client, entry, progress, call.tab)
+    try:
+        operation = _admit(invocation, call)
+        result = await run(invocation, operation)
+        text = printable(result.render())
+        reply = {
+            "value": result.model_dump(mode="json"),
+            "images": [image.model_dump() for image in result.images()],
+        }
+    except asyncio.CancelledError:
+        context.audit.end(entry, "cancelled", "")
+        raise
+    except Exception as raised:
+        error = _as_z1_error(raised)
+        context.audit.end(entry, "denied" if error.code == Code.DENIED else "failed", str(error))
+        return {
+            "type": "failure",
+            "code": error.code,
+            "cause": printable(error.cause),
+            "remedy": error.remedy,
+            "notices": invocation.notices + news_for(client, context),
+        }
+    context.audit.end(entry, "ok", text)
+    return reply | {
+        "type": "reply",
+        "text": _cut(text, operation.how_to_narrow),
+        "notices": invocation.notices + news_for(client, context),
+    }
+
+
+async def run(call: Invocation, operation: AnyOperation) -> Result:
+    if isinstance(operation, NetworkOperation):
+        return await network.handle(call, operation)
+    if isinstance(operation, DomOperation):
+        return await dom.handle(call, operation)
+    if isinstance(operation, RuntimeOperation):
+        return await runtime.handle(call, operation)
+    if isinstance(operation, BrowserOperation):
+        return await navigation.handle(call, operation)
+    if isinstance(operation, ComponentOperation):
+        return await components.handle(call, operation)
+    if isinstance(operation, StatusOperation):
+        return await status.handle(call, operation)
+    assert_never(operation)
+
+
+def _admit(invocation: Invocation, call: Call) -> AnyOperation:
+    settings = invocation.context.settings
+    if call.mcp_client is not None:
+        check_client(call.mcp_client, settings.allow_clients)
+    operation = parse_operation(call.tool, call.arguments)
+    invocation.audit.tool = operation.command
+    invocation.audit.tier = operation.needed_tier()
+    check_tier(operation.command, invocation.audit.tier, settings.allow)
+    return operation
+
+
+def _as_z1_error(raised: Exception) -> Z1Error:
+    if isinstance(raised, Z1Error):
+        return raised
+    logging.getLogger(__name__).error("A call failed", exc_info=raised)
+    cause = f"Z1 failed with {type(raised).__name__}"
+    return Z1Error(Code.INTERNAL, cause, "This is a bug in Z1; the proxy's output has the details.")
+
+
+def _cut(text: str, how_to_narrow: str) -> str:
+    if len(text) <= MAX_REPLY_LENGTH:
+        return text
+    ending = f"\n… cut from {len(text):,} characters. {how_to_narrow}."
+    return text[: MAX_REPLY_LENGTH - len(ending)] + ending

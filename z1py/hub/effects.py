@@ -1,0 +1,166 @@
+"""Watches what an action or a navigation causes."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from z1py.contract.effects import Acted, Action, Changes, Effects, Settle
+from z1py.contract.errors import Code, Z1Error
+from z1py.contract.navigation import AwaitLoad
+from z1py.core.captures import Capture
+from z1py.core.joining import PageRequest
+from z1py.hub.context import Context
+from z1py.hub.document import ANSWER_SECONDS, Document
+from z1py.hub.invocation import Invocation, document_of
+from z1py.hub.records import request_record
+from z1py.hub.tabs import RETURN_SECONDS, Tab
+
+REQUEST_SECONDS = 1.0  # For the requests that an action starts, and for their render.
+LOAD_SECONDS = 30.0  # A dev server may compile a page on its first visit.
+
+
+async def act(call: Invocation, action: Action) -> Effects:
+    watch = EffectWatch(call.context, await call.tab())
+    try:
+        acted = await document_of(watch.tab).ask_for(Acted, action, ANSWER_SECONDS)
+    except Z1Error as error:
+        if error.code != Code.NAVIGATED:
+            raise
+        did = f"{action.command} was cut off by a navigation, and was not repeated"
+        acted = Acted(did=did, changes=Changes(navigating=True))
+    return await watch.effects(acted.did, acted.changes)
+
+
+class EffectWatch:
+    """Make one just before the cause, and ask it for the effects after."""
+
+    def __init__(self, context: Context, tab: Tab) -> None:
+        self.tab = tab
+        self._context = context
+        self._document = tab.document
+        self._url = tab.url
+        self._console_cursor = context.console.cursor
+        self._capture_cursor = context.captures.cursor
+        self._request_cursors = {each: each.requests.cursor for each in tab.documents}
+
+    async def effects(self, did: str, changes: Changes) -> Effects:
+        dialogs = changes.dialogs
+        if not changes.navigating:
+            changes = await self._follow_requests(changes)
+        if changes.navigating:
+            if await self._follow_navigation():
+                await self._follow_requests(Changes())
+            elif not self.tab.document:
+                did += "; the tab has left the app, or shows something other than a page"
+            changes = Changes()
+        captures = {*self._page_loads(), *(each.capture for each in self._requests())}
+        entries = self._context.console.since(self._console_cursor)
+        return Effects(
+            did=did,
+            url=self._new_url(),
+            dialogs=changes.dialogs or dialogs,
+            requests=[
+                request_record(capture, self._context.settings.target)
+                for capture in sorted(filter(None, captures), key=lambda capture: capture.id)
+                if capture.kind != "asset" or capture.failed or capture.stalled
+            ],
+            errors=[e.line(160) for e in entries if e.level == "error" and e.tab == self.tab.id],
+            appeared=changes.appeared,
+            vanished=changes.vanished,
+        )
+
+    @property
+    def arrived(self) -> bool:
+        return self.tab.document not in (None, self._document)
+
+    async def _follow_requests(self, changes: Changes) -> Changes:
+        """Each render may start further requests, so this goes on until one starts none."""
+        deadline = time.monotonic() + REQUEST_SECONDS
+        followed = 0
+        while len(self._requests()) > followed and not changes.navigating:
+            followed = len(self._requests())
+            in_time = await self._context.pulse.until(self._is_quiet, deadline - time.monotonic())
+            try:
+                changes = await document_of(self.tab).ask(Settle())
+            except Z1Error as error:
+                if error.code not in (Code.NAVIGATED, Code.NO_TAB):
+                    raise
+                return Changes(navigating=True)
+            if not in_time or time.monotonic() > deadline:
+                break
+        return changes
+
+    async def _follow_navigation(self) -> bool:
+        """Whether a new document came and loaded. One that moves on at once is followed."""
+        deadline = time.monotonic() + LOAD_SECONDS
+        left = self._document
+        while document := await self._next_document(left, deadline):
+            await self._await_load(document, deadline - time.monotonic())
+            if document.connected:
+                return True
+            left = document
+        return False
+
+    async def _await_load(self, document: Document, seconds: float) -> None:
+        async def load() -> None:
+            with suppress(Z1Error):
+                await document.ask(AwaitLoad(), seconds)
+
+        loading = asyncio.create_task(load())
+        loading.add_done_callback(self._context.pulse.beat)
+        try:
+            await self._context.pulse.until(lambda: loading.done() or self._is_stalled(), seconds)
+        finally:
+            loading.cancel()
+
+    async def _next_document(self, left: Document | None, deadline: float) -> Document | None:
+        """A download, a 204 or another site brings none, and is not waited for long."""
+
+        def came() -> bool:
+            return self.tab.document not in (None, left)
+
+        def decided() -> bool:
+            return came() or any(
+                load.stalled and load.kind == "page" for load in self._page_loads()
+            )
+
+        while time.monotonic() < deadline:
+            was_loading = any(load.pending for load in self._page_loads())
+            if await self._context.pulse.until(decided, RETURN_SECONDS):
+                break
+            if not was_loading and not any(load.pending for load in self._page_loads()):
+                break
+        return self.tab.document if came() else None
+
+    def _requests(self) -> list[PageRequest]:
+        documents = dict.fromkeys(self.tab.documents, 0) | self._request_cursors
+        return [each for page, cursor in documents.items() for each in page.requests.since(cursor)]
+
+    def _page_loads(self) -> list[Capture]:
+        """What the browser fetched for a navigation; no script of the page reports these."""
+        later = self._context.captures.all(since=self._capture_cursor)
+        return [capture for capture in later if capture.kind in ("page", "asset")]
+
+    def _is_stalled(self) -> bool:
+        """Whether a rule keeps the page from loading."""
+        captures = self._context.captures.open.values()
+        return any(capture.stalled and capture.kind in ("page", "asset") for capture in captures)
+
+    def _is_quiet(self) -> bool:
+        stalled = [capture for capture in self._context.captures.open.values() if capture.stalled]
+        return not self.tab.document or all(_has_come_to_rest(r, stalled) for r in self._requests())
+
+    def _new_url(self) -> str | None:
+        if self.tab.url == self._url:
+            return None
+        return self.tab.url.removeprefix(str(self._context.own))
+
+
+def _has_come_to_rest(request: PageRequest, stalled: list[Capture]) -> bool:
+    capture = request.capture
+    if capture is None:
+        # Chromium keeps a GET back while an identical one is open, so the proxy never sees it.
+        return any(each.target == request.target for each in stalled)
+    if capture.stalled or capture.kind == "events":
+        return True
+    return request.answered and not capture.pending

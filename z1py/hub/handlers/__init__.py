@@ -1,0 +1,1 @@
+"""A handler for each operation; the files mirror z1py/contract/."""

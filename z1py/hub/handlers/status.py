@@ -1,0 +1,92 @@
+"""The state of each link, the audit trail, and stopping."""
+
+import asyncio
+import os
+from typing import assert_never
+
+from z1py.contract.operation import Result
+from z1py.contract.status import (
+    AuditTrail,
+    DevServerRecord,
+    ProxyStatus,
+    ReadAudit,
+    Status,
+    StatusOperation,
+    Stop,
+    Stopping,
+)
+from z1py.core.redaction import redact_text
+from z1py.hub.context import Context
+from z1py.hub.invocation import Invocation
+from z1py.hub.notices import connection_warning
+from z1py.workspace.dev_server import is_listening
+from z1py.workspace.settings import Settings
+
+
+async def handle(call: Invocation, operation: StatusOperation) -> Result:
+    context = call.context
+    match operation:
+        case Status():
+            return await _status(call, operation)
+        case ReadAudit():
+            return AuditTrail(entries=list(context.audit), dropped=context.audit.dropped)
+        case Stop():
+            asyncio.get_running_loop().call_soon(context.stopping.set)  # After this reply.
+            return Stopping(pid=os.getpid())
+        case _:
+            assert_never(operation)
+
+
+async def _status(call: Invocation, asked: Status) -> ProxyStatus:
+    context = call.context
+    await call.hear_from_pages()
+    dev_server = await _dev_server(context)
+    child = context.dev_server
+    lines = asked.logs or (0 if dev_server.up else 10)
+    warnings = list(filter(None, [connection_warning(context)]))
+    if asked.logs and not child:
+        warnings.append("Z1 has the dev server's output only if it started it, with --spawn")
+    kept = call.client.tab
+    current = kept if kept and kept.document else context.tabs.default()
+    return ProxyStatus(
+        url=str(context.own),
+        project=str(context.settings.project),
+        dev_server=dev_server,
+        flags=_flags(context.settings),
+        rules=len(context.rules.active()),
+        tabs=[tab.record(current=tab is current) for tab in context.tabs.open()],
+        build_error=context.builds.error(),
+        picked=current.picked if current else None,
+        warnings=warnings,
+        logs=[redact_text(line) for line in child.tail(lines)] if child and lines else [],
+    )
+
+
+async def _dev_server(context: Context) -> DevServerRecord:
+    target, child = context.settings.target, context.dev_server
+    up = await is_listening(target)
+    if up:
+        state = "up"
+    elif child is None:
+        state = "down; start it, or run z1 proxy with --spawn"
+    elif child.exit_code is not None:
+        state = f"exited with code {child.exit_code}"
+    elif child.moved_to:
+        state = f"not there; it says that it is at {child.moved_to}, so make that the target"
+    else:
+        state = "starting"
+    return DevServerRecord(url=str(target), up=up, state=state, pid=child.pid if child else None)
+
+
+def _flags(settings: Settings) -> list[str]:
+    switches = {
+        "--console": settings.console,
+        "--bodies": settings.bodies,
+        "--allow-https": settings.allow_https,
+        "--no-panel": not settings.panel,
+    }
+    return [
+        f"--allow {settings.allow}",
+        *(flag for flag, on in switches.items() if on),
+        *(f"--relay {origin}" for origin in settings.relay),
+    ]

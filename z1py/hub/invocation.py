@@ -1,0 +1,115 @@
+"""One call by one client, and the tab that it goes to."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from z1py.contract.access import Tier
+from z1py.contract.errors import Code, Z1Error
+from z1py.contract.status import AuditEntry
+from z1py.contract.text import one_line
+from z1py.contract.wire import Flush
+from z1py.hub.context import Context
+from z1py.hub.document import Document
+from z1py.hub.tabs import Tab
+
+RECONNECT_SECONDS = 2.5  # How long open tabs take to find a restarted proxy.
+FLUSH_SECONDS = 1.0
+
+Progress = Callable[[float, float, str], Awaitable[None]]  # Done, total, and what is under way.
+
+
+@dataclass(eq=False)
+class Client:
+    """What the hub remembers of a client between its calls and its connections."""
+
+    tab: Tab | None = None
+    chose_tab: bool = False
+    told: set[str] = field(default_factory=set)  # The notices that it has had.
+
+
+@dataclass
+class Invocation:
+    context: Context
+    client: Client
+    audit: AuditEntry
+    progress: Progress
+    requested_tab: str | None = None
+    notices: list[str] = field(default_factory=list)
+
+    async def tab(self) -> Tab:
+        """The client's tab, with a document connected."""
+        since_start = time.monotonic() - self.context.started
+        await self.context.pulse.until(self.context.tabs.open, RECONNECT_SECONDS - since_start)
+        if tab := await self.tab_if_any():
+            return tab
+        remedy = f"Open {self.context.own} or call z1_navigate."
+        raise Z1Error(Code.NO_TAB, "no page is connected", remedy)
+
+    async def tab_if_any(self) -> Tab | None:
+        tab = await (self._requested() if self.requested_tab else self._kept_or_default())
+        if tab is None:
+            return None
+        self.audit.tab = tab.id
+        if tab.paused and self.audit.tier != Tier.READ:
+            cause = f"the developer has paused agents in tab {tab.id}"
+            raise Z1Error(Code.PAUSED, cause, "Ask them to resume in Z1's panel.")
+        return tab
+
+    async def document(self) -> Document:
+        return document_of(await self.tab())
+
+    async def hear_from_pages(self) -> None:
+        """Pages report in batches; a reader should not miss what has just happened."""
+
+        async def flush(document: Document) -> None:
+            with suppress(Z1Error):
+                await document.ask(Flush(), FLUSH_SECONDS)
+
+        documents = (each for tab in self.context.tabs.open() for each in tab.documents)
+        await asyncio.gather(*map(flush, documents))
+
+    def keep(self, tab: Tab | None, *, chosen: bool = False) -> None:
+        self.client.tab = tab
+        self.client.chose_tab = chosen
+
+    async def _requested(self) -> Tab:
+        tab = self.context.tabs.named(self.requested_tab or "")
+        if tab and await self._is_there(tab):
+            return tab
+        raise self._gone(f"there is no tab {one_line(self.requested_tab or '', 40)}")
+
+    async def _kept_or_default(self) -> Tab | None:
+        kept, chosen = self.client.tab, self.client.chose_tab
+        if kept and await self._is_there(kept):
+            return kept
+        self.keep(None)
+        if kept and chosen:
+            raise self._gone(f"tab {kept.id} was closed, or has left the app")
+        tab = self.context.tabs.default()
+        if tab is None or not await self._is_there(tab):
+            return None
+        if kept and kept is not tab:
+            self.notices.append(f"tab {kept.id} is gone; now using {tab.id}")
+        self.keep(tab)
+        return tab
+
+    async def _is_there(self, tab: Tab) -> bool:
+        seconds = self.context.tabs.seconds_to_return(tab)
+        return bool(tab.document) or await self.context.pulse.until(lambda: tab.document, seconds)
+
+    def _gone(self, cause: str) -> Z1Error:
+        others = ", ".join(f"{tab.id} {one_line(tab.url, 80)}" for tab in self.context.tabs.open())
+        remedy = "Select a tab with z1_browser, or call z1_navigate."
+        return Z1Error(
+            Code.NO_TAB, f"{cause}; open tabs: {one_line(others, 600) or 'none'}", remedy
+        )
+
+
+def document_of(tab: Tab) -> Document:
+    if tab.document is None:
+        cause = f"tab {tab.id} has just been closed or left"
+        raise Z1Error(Code.NO_TAB, cause, "Check it with z1_status.")
+    return tab.document

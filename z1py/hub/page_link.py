@@ -1,0 +1,131 @@
+"""A page's socket. A page reports, answers and asks; it cannot command anything."""
+
+import asyncio
+from typing import assert_never
+
+from aiohttp import web
+
+from z1py.contract.errors import Z1Error
+from z1py.contract.reports import (
+    Event,
+    HotUpdated,
+    LinesDropped,
+    Logged,
+    Place,
+    RequestAttributed,
+    RequestEnded,
+    RequestStarted,
+)
+from z1py.contract.wire import Answer, Ask, FromPage, Hello, Report
+from z1py.core.access import same_secret
+from z1py.core.joining import PageRequests
+from z1py.hub.bundles import agent_settings
+from z1py.hub.context import Context
+from z1py.hub.document import Document
+from z1py.hub.page_requests import PageServices
+from z1py.hub.sockets import messages, refuse
+from z1py.hub.tabs import Tab
+
+HELLO_SECONDS = 60  # The app's own scripts can keep a page busy for long.
+MAX_OPEN_ASKS = 256
+
+
+async def serve_page(
+    context: Context, services: PageServices, socket: web.WebSocketResponse, credential: str
+) -> None:
+    link: PageLink | None = None
+
+    def is_awaited_answer(received: FromPage) -> bool:
+        return isinstance(received.message, Answer) and link is not None and link.owes_an_answer()
+
+    incoming = messages(socket, FromPage, context.settings.rate_limit, is_awaited_answer)
+    try:
+        first = await asyncio.wait_for(anext(incoming, None), HELLO_SECONDS)
+        hello = first.message if first else None
+        if not isinstance(hello, Hello) or not same_secret(hello.credential, credential):
+            await refuse(socket, "the page credential is missing or wrong")
+            return
+        link = PageLink(context, services, socket, hello)
+        await link.welcome()
+        async for received in incoming:
+            await link.take(received.message)
+    except TimeoutError:
+        await refuse(socket, "no hello")
+    except Z1Error as error:
+        await refuse(socket, error.cause)
+    finally:
+        if link:
+            link.close()
+
+
+class PageLink:
+    def __init__(
+        self, context: Context, services: PageServices, socket: web.WebSocketResponse, hello: Hello
+    ) -> None:
+        self._context = context
+        self._services = services
+        self._socket = socket
+        self._asks: set[asyncio.Task[None]] = set()
+        self._tab: Tab = context.tabs.with_key(hello.tab_key)
+        requests = PageRequests(
+            context.captures, self._tab.id, context.own, context.settings.target
+        )
+        self._document = Document(hello.document, socket, requests)
+        context.tabs.enter(self._tab, self._document, frame=hello.frame)
+        context.captures.listeners.append(requests.offer)
+        self._note([hello.place])
+
+    async def welcome(self) -> None:
+        """A page that outlived the last proxy learns this one's settings here."""
+        settings = agent_settings(self._context.settings)
+        await self._document.send({"type": "welcome", "tab": self._tab.id, "settings": settings})
+
+    def owes_an_answer(self) -> bool:
+        return self._document.owes_an_answer()
+
+    async def take(self, message: Hello | Report | Answer | Ask) -> None:
+        match message:
+            case Report():
+                self._note(message.events)
+            case Answer():
+                self._note(message.events)
+                self._document.take(message)
+            case Ask() if len(self._asks) < MAX_OPEN_ASKS:
+                task = asyncio.create_task(
+                    self._services.respond(self._tab, self._document, message)
+                )
+                self._asks.add(task)
+                task.add_done_callback(self._asks.discard)
+            case _:
+                await refuse(self._socket, "a second hello, or too many open requests")
+
+    def close(self) -> None:
+        for task in self._asks:
+            task.cancel()
+        self._context.captures.listeners.remove(self._document.requests.offer)
+        self._context.tabs.leave(self._tab, self._document)
+        self._context.pulse.beat()
+
+    def _note(self, events: list[Event]) -> None:
+        context, requests = self._context, self._document.requests
+        for event in events:
+            match event:
+                case Place():
+                    if self._tab.document is self._document:
+                        context.tabs.move(self._tab, event)
+                case RequestStarted():
+                    requests.started(event)
+                case RequestEnded():
+                    requests.ended(event)
+                case RequestAttributed():
+                    requests.attributed(event)
+                case Logged():
+                    if event.uncaught or context.settings.console:
+                        context.console.add(event, self._tab.id)
+                case LinesDropped():
+                    context.console.count_dropped(event.count)
+                case HotUpdated():
+                    context.builds.note_hot_update(self._tab.id, event.files)
+                case _:
+                    assert_never(event)
+        context.pulse.beat()

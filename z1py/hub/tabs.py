@@ -1,0 +1,106 @@
+"""The open tabs. A tab outlives its documents: it keeps its id across a navigation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from z1py.contract.errors import Code, Z1Error
+from z1py.contract.reports import Place
+from z1py.contract.status import TabRecord
+from z1py.core.redaction import redact_text, redact_url
+from z1py.hub.document import Document
+
+MAX_TABS = 100
+MAX_FRAMES_PER_TAB = 100
+# A closed tab and one between two documents look alike, until the next document says hello.
+RETURN_SECONDS = 3.0
+_REMEMBERED_TABS = 2 * MAX_TABS
+
+
+@dataclass(eq=False)
+class Tab:
+    id: str
+    key: str
+    document: Document | None = None
+    frames: list[Document] = field(default_factory=list)
+    url: str = ""
+    title: str = ""
+    hidden: bool = False
+    focused: bool = False
+    paused: bool = False  # By the developer, in the panel.
+    launched: bool = False  # By Z1.
+    picked: str | None = None  # The element that the developer picked in the panel.
+    attended_at: float = 0  # When it was opened or last focused.
+    left_at: float = 0  # When its last document went.
+
+    @property
+    def documents(self) -> list[Document]:
+        return [self.document, *self.frames] if self.document else list(self.frames)
+
+    def record(self, *, current: bool) -> TabRecord:
+        return TabRecord(
+            id=self.id,
+            url=self.url,
+            title=self.title,
+            hidden=self.hidden,
+            paused=self.paused,
+            launched=self.launched,
+            current=current,
+        )
+
+
+class Tabs:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._by_key: dict[str, Tab] = {}
+        self._opened = 0
+
+    def with_key(self, key: str) -> Tab:
+        """The tab that holds this key; a new one if none does."""
+        if key not in self._by_key:
+            if len(self.open()) >= MAX_TABS:
+                raise Z1Error(Code.LIMIT, f"{MAX_TABS} tabs are connected", "Close some.")
+            closed = [tab for tab in self._by_key.values() if not tab.documents]
+            for tab in closed[: max(0, len(closed) - _REMEMBERED_TABS)]:
+                del self._by_key[tab.key]
+            self._opened += 1
+            self._by_key[key] = Tab(f"t{self._opened}", key, attended_at=self._clock())
+        return self._by_key[key]
+
+    def enter(self, tab: Tab, document: Document, *, frame: bool) -> None:
+        if not frame:
+            if tab.document:
+                tab.document.close()
+            tab.document = document
+        elif len(tab.frames) < MAX_FRAMES_PER_TAB:
+            tab.frames.append(document)
+        else:
+            raise Z1Error(Code.LIMIT, f"{MAX_FRAMES_PER_TAB} frames are connected")
+
+    def leave(self, tab: Tab, document: Document) -> None:
+        document.close()
+        if tab.document is document:
+            tab.document = None
+            tab.left_at = self._clock()
+        elif document in tab.frames:
+            tab.frames.remove(document)
+
+    def move(self, tab: Tab, place: Place) -> None:
+        if place.focused and not tab.focused:
+            tab.attended_at = self._clock()
+        tab.url, tab.title = redact_url(place.url), redact_text(place.title)
+        tab.hidden, tab.focused = place.hidden, place.focused
+
+    def open(self) -> list[Tab]:
+        return [tab for tab in self._by_key.values() if tab.document]
+
+    def named(self, tab_id: str) -> Tab | None:
+        wanted = f"t{tab_id.strip().lower().removeprefix('t')}"
+        return next((tab for tab in self._by_key.values() if tab.id == wanted), None)
+
+    def default(self) -> Tab | None:
+        """The one last focused; failing that, one that may be between two documents."""
+        candidates = self.open() or [t for t in self._by_key.values() if self.seconds_to_return(t)]
+        return max(candidates, key=lambda tab: tab.attended_at, default=None)
+
+    def seconds_to_return(self, tab: Tab) -> float:
+        return max(0, tab.left_at + RETURN_SECONDS - self._clock())
