@@ -1,1 +1,31 @@
-export {};
+// The always-loaded page agent. It runs before the app's first script.
+import { connect } from "./link/connect";
+import { MARK } from "./link/identity";
+import { installPanel } from "./panel/install";
+import { quietly } from "./patch";
+import { installPresence } from "./presence/install";
+import type { AgentSettings } from "./protocol.gen";
+import { installRelay } from "./relay";
+import { installState } from "./state/install";
+import { watchPage } from "./watch";
+
+declare const Z1_SETTINGS: AgentSettings;
+
+// React would find an element that the server did not render.
+document.currentScript?.remove();
+
+if (!(MARK in window)) {
+  const { agent, credential } = connect(Z1_SETTINGS);
+  quietly(() =>
+    installRelay({
+      get relay() {
+        return agent.settings.relay;
+      },
+      credential: () => credential.now(),
+    }),
+  );
+  // After the relay, so that the watchers see the app's own URLs.
+  for (const install of [watchPage, installState, installPresence, installPanel]) {
+    quietly(() => install(agent));
+  }
+}

@@ -1,0 +1,3 @@
+import type { Agent } from "../api";
+
+export function installPanel(_agent: Agent): void {}

@@ -1,0 +1,67 @@
+import type { Agent, Handlers, Parts } from "../api";
+import { failure } from "../failure";
+
+declare module "../api" {
+  interface Parts {
+    navigation: { commands: Handlers<"navigation"> };
+  }
+}
+
+const TRAVERSAL_MS = 2000;
+const SUBRESOURCES_MS = 2000; // One slow image should not hold the reply up.
+
+export default function navigation(agent: Agent): Parts["navigation"] {
+  const { nextTask, sleep } = agent.natives;
+
+  /** The first of these events to fire; null if none does in time. */
+  function first(types: string[], ms?: number): Promise<string | null> {
+    const listening = new AbortController();
+    const fired = new Promise<string | null>((resolve) => {
+      for (const type of types) {
+        addEventListener(type, () => resolve(type), { signal: listening.signal });
+      }
+      if (ms) sleep(ms).then(() => resolve(null));
+    });
+    return fired.finally(() => listening.abort());
+  }
+
+  async function traverse(steps: number): Promise<boolean> {
+    const entries = Reflect.get(window, "navigation");
+    const refusal = failure(
+      "not_found",
+      `the tab has no ${steps < 0 ? "earlier" : "later"} page of the app`,
+    );
+    // These count only the app's own entries, so Z1 never steps out of the app.
+    if ((steps < 0 ? entries?.canGoBack : entries?.canGoForward) === false) throw refusal;
+    const moved = first(["popstate", "beforeunload"], TRAVERSAL_MS);
+    history.go(steps);
+    const how = await moved;
+    if (how === null) throw refusal;
+    return how === "beforeunload";
+  }
+
+  return {
+    commands: {
+      async go({ url, history: steps }) {
+        await (await agent.load("dom")).beginWatching();
+        if (steps !== null) return { leaves_document: await traverse(steps) };
+        const onlyHash = url?.includes("#") && url.split("#")[0] === location.href.split("#")[0];
+        if (url === null) location.reload();
+        else location.assign(url);
+        return { leaves_document: !onlyHash };
+      },
+      async await_load() {
+        if (document.readyState !== "complete") {
+          const [timing] = performance.getEntriesByType(
+            "navigation",
+          ) as PerformanceNavigationTiming[];
+          if (!timing?.domContentLoadedEventStart) await first(["DOMContentLoaded", "load"]);
+        }
+        if (document.readyState !== "complete") await first(["load"], SUBRESOURCES_MS);
+        await nextTask();
+        await (await agent.load("dom")).commands.settle({});
+        return {};
+      },
+    },
+  };
+}

@@ -1,0 +1,3 @@
+import type { Agent } from "../api";
+
+export function installPresence(_agent: Agent): void {}

@@ -1,0 +1,3 @@
+import type { Agent } from "../api";
+
+export function installState(_agent: Agent): void {}

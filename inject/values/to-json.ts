@@ -1,0 +1,110 @@
+// Turns any value into JSON of a bounded size. It never throws, and says what it left out.
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+export interface Limits {
+  depth: number;
+  /** Per array or object. */
+  items: number;
+  /** Characters per string. */
+  text: number;
+  /** Characters in all, roughly. */
+  budget: number;
+  /** Whether to run getters; the app's own log calls must have no side effects. */
+  getters: boolean;
+}
+
+export function toJson(root: unknown, limits: Limits): Json {
+  const ancestors: object[] = [];
+  let budget = limits.budget;
+
+  function convert(value: unknown): Json {
+    budget -= 4;
+    if (typeof value === "string") return text(value);
+    if (typeof value !== "object" || value === null) return primitive(value);
+    if (ancestors.includes(value)) return "[circular]";
+    ancestors.push(value);
+    try {
+      return label(value) ?? container(value);
+    } catch (error) {
+      return `[unreadable: ${Object(error).message}]`;
+    } finally {
+      ancestors.pop();
+    }
+  }
+
+  function text(value: string): string {
+    const kept = Math.max(0, Math.min(limits.text, budget));
+    budget -= Math.min(kept, value.length);
+    return value.length > kept ? `${value.slice(0, kept)}… (${value.length} characters)` : value;
+  }
+
+  function container(value: object): Json {
+    const size = sizeOf(value);
+    if (ancestors.length > limits.depth) return size === null ? "{…}" : `[… ${size} items]`;
+    if (size !== null) return list(value as Iterable<unknown>, size);
+    const { toJSON } = value as { toJSON?: unknown };
+    if (limits.getters && typeof toJSON === "function") return convert(toJSON.call(value));
+    return record(value);
+  }
+
+  function list(items: Iterable<unknown>, size: number): Json[] {
+    const converted: Json[] = [];
+    for (const item of items) {
+      if (converted.length >= limits.items || budget <= 0) {
+        return [...converted, `… ${size - converted.length} more`];
+      }
+      converted.push(convert(item));
+    }
+    return converted;
+  }
+
+  function record(value: object): Json {
+    const keys = Object.keys(value);
+    const entries: [string, Json][] = [];
+    for (const key of keys) {
+      if (entries.length >= limits.items || budget <= 0) {
+        entries.push(["…", `${keys.length - entries.length} more`]);
+        break;
+      }
+      entries.push([text(key), property(value, key)]);
+    }
+    return Object.fromEntries(entries);
+  }
+
+  function property(owner: object, key: string): Json {
+    if (!limits.getters && Object.getOwnPropertyDescriptor(owner, key)?.get) return "[getter]";
+    try {
+      return convert(Reflect.get(owner, key));
+    } catch (error) {
+      return `[threw: ${Object(error).message}]`;
+    }
+  }
+
+  return convert(root);
+}
+
+function primitive(value: unknown): Json {
+  if (value === undefined || value === null) return null;
+  if (typeof value === "boolean") return value;
+  if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
+  if (typeof value === "function") return `[function ${value.name || "anonymous"}]`;
+  return typeof value === "bigint" ? `${value}n` : String(value);
+}
+
+/** For objects that are better named than opened. */
+function label(value: object): string | undefined {
+  if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
+  if (value instanceof Error) return `${value.name}: ${value.message}`.slice(0, 2000);
+  if (value instanceof RegExp || value instanceof URL) return String(value);
+  if (value instanceof Element) return `<${value.localName}${value.id && `#${value.id}`}>`;
+  if (value instanceof Node) return `[${value.nodeName}]`;
+  if (value instanceof Window || value instanceof Promise) return `[${value.constructor.name}]`;
+  return undefined;
+}
+
+function sizeOf(value: object): number | null {
+  if (value instanceof Map || value instanceof Set) return value.size;
+  const { length } = value as { length?: unknown };
+  return Symbol.iterator in value && typeof length === "number" ? length : null;
+}
