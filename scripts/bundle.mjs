@@ -31,6 +31,11 @@ rmSync(OUT, { recursive: true, force: true });
 mkdirSync(OUT, { recursive: true });
 const results = await Promise.all([
   build({ ...shared, entryPoints: ["inject/agent.ts"], outdir: OUT }),
-  build({ ...shared, entryPoints: ["inject/parts/*.ts"], outdir: `${OUT}/parts`, globalName: "part" }),
+  build({
+    ...shared,
+    entryPoints: ["inject/parts/*.ts"],
+    outdir: `${OUT}/parts`,
+    globalName: "part",
+  }),
 ]);
 writeFileSync(`${OUT}/LICENSES.txt`, licenceNotices(results).join(`\n${"-".repeat(72)}\n`));

@@ -1,0 +1,39 @@
+import os
+
+import pytest
+
+from tests.harness.site import Site
+from tests.harness.z1_process import Z1Process
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    """No test sees the developer's own Z1 settings or state, and no tool phones home."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("Z1_")]:
+            patch.delenv(name)
+        patch.setenv("Z1_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+        patch.setenv("NEXT_TELEMETRY_DISABLED", "1")
+        patch.setenv("NPM_CONFIG_UPDATE_NOTIFIER", "false")
+        yield
+
+
+@pytest.fixture
+def site():
+    site = Site()
+    yield site
+    site.close()
+
+
+@pytest.fixture
+def start_z1(site, tmp_path):
+    """Starts `z1 proxy` in front of `site`, with the given flags."""
+    started = []
+
+    def start(*flags, env=None):
+        started.append(Z1Process(tmp_path, site.port, *flags, env=env))
+        return started[-1]
+
+    yield start
+    for z1 in started:
+        z1.stop()

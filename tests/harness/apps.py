@@ -1,0 +1,44 @@
+"""Real apps with real dev servers, run from a copy that a test may edit."""
+
+import shutil
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.harness.waiting import free_port
+from tests.harness.z1_process import Z1Process
+
+ROOT = Path(__file__).parents[2]
+APPS = ROOT / "tests" / "apps"
+TEAM = ROOT / "examples" / "team"
+_NOT_SOURCE = shutil.ignore_patterns(
+    "node_modules", ".runs", ".next", ".mcp.json", "package-lock.json"
+)
+
+
+@contextmanager
+def app_copy(app, *overlays):
+    """A copy of `app` with each overlay folder laid over it.
+
+    It lies inside the app's folder, so Node finds the installed packages by walking up.
+    """
+    subprocess.run([ROOT / "scripts" / "npm-install", app], check=True)
+    (app / ".runs").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=app / ".runs", ignore_cleanup_errors=True) as folder:
+        for source in (app, *overlays):
+            shutil.copytree(source, folder, ignore=_NOT_SOURCE, dirs_exist_ok=True)
+        yield Path(folder)
+
+
+@contextmanager
+def running_app(app, *overlays, flags=(), env=None):
+    """`z1 proxy --spawn "npm run dev"` on a copy of the app, with its dev server listening."""
+    port = free_port()
+    spawn = f"npm run dev -- --port {port}"
+    env = {"API_PORT": str(free_port()), "APP_PORT": str(port)} | (env or {})
+    with (
+        app_copy(app, *overlays) as project,
+        Z1Process(project, port, "--spawn", spawn, *flags, env=env) as z1,
+    ):
+        yield z1.await_dev_server()

@@ -1,0 +1,29 @@
+import socket
+import time
+
+import pytest
+
+
+def until(condition, seconds=60, what=None):
+    """The condition's first truthy value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            pytest.fail(f"waited {seconds} s for {what() if what else condition}")
+        time.sleep(0.03)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    for host in ("127.0.0.1", "::1"):
+        try:
+            socket.create_connection((host, port), timeout=5).close()
+            return True
+        except OSError:
+            continue
+    return False
