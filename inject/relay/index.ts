@@ -9,13 +9,14 @@ const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/;
 // Read before the app runs, since its globals can replace these. A sandboxed frame has no origin.
 const { URL: NativeUrl, origin: pageOrigin } = window;
 
-let namedOrigins: string[] = [];
+// The settings themselves, whose list may change when Z1 restarts.
+let named: { relay: string[] } = { relay: [] };
 
 export function isRelayed(url: URL): boolean {
   if (!/^https?:$/.test(url.protocol) || url.username || url.password) return false;
   const reachable = LOOPBACK.test(url.hostname)
     ? url.port !== location.port
-    : namedOrigins.includes(url.origin);
+    : named.relay.includes(url.origin);
   return reachable && pageOrigin === location.origin && !isMocked();
 }
 
@@ -25,7 +26,7 @@ function isMocked(): boolean {
 }
 
 export function installRelay(settings: { relay: string[]; credential: () => string }): void {
-  namedOrigins = settings.relay;
+  named = settings;
   const relay: Relay = {
     destination(input) {
       try {
