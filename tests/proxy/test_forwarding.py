@@ -8,6 +8,8 @@ import trustme
 from tests.proxy.wire import Z1, chunk, head, reply, until
 from z1py.contract.faults import Throttle
 from z1py.contract.origin import Origin
+from z1py.proxy.server import MAX_LINE_BYTES
+from z1py.proxy.upstream import MAX_HEAD_BYTES
 
 
 async def test_a_request_arrives_with_its_own_headers_and_no_others(z1, app):
@@ -74,6 +76,14 @@ async def test_long_and_many_headers_pass(z1, app):
     seen = await z1.ask(f"GET /{long}", f"Cookie: {long}", *many)
     assert app.requests[0]["cookie"] == seen["x-long"] == long
     assert app.requests[0]["x-139"] == seen["x-139"] == "139"
+
+
+async def test_headers_past_the_limits_get_a_quick_refusal(z1, app, caplog):
+    app.answer = b"HTTP/1.1 200 OK\r\nX-Endless: " + b"x" * (MAX_HEAD_BYTES + 1)
+    assert b"bytes of headers" in (await z1.ask()).body
+    with caplog.at_level("CRITICAL", "aiohttp.server"):
+        assert (await z1.ask("GET /", f"Cookie: {'x' * (MAX_LINE_BYTES + 1)}")).status == 400
+    assert len(app.requests) == 1
 
 
 @pytest.mark.parametrize(

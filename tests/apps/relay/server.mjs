@@ -5,12 +5,13 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 
 const SHOWN = ["origin", "referer", "cookie", "authorization", "x-custom", "x-xsrf-token"];
+const AXIOS = new URL("dist/axios.js", import.meta.resolve("axios/package.json"));
 const origins = {};
 const arrivals = [];
 const file = (path) => readFileSync(new URL(path, import.meta.url));
 
 function page(request, response) {
-  const scripts = { "/axios.js": "node_modules/axios/dist/axios.js", "/cases.js": "cases.js" };
+  const scripts = { "/axios.js": AXIOS, "/cases.js": "cases.js" };
   if (request.url in scripts) {
     response.writeHead(200, { "Content-Type": "text/javascript" }).end(file(scripts[request.url]));
   } else if (request.url === "/") {
