@@ -74,3 +74,34 @@ export function fiberOf(node: Node | null): Fiber | null {
   }
   return null;
 }
+
+/** Visits each fiber below `top`, parents first, without recursion. */
+export function eachBelow(top: Fiber, visit: (fiber: Fiber) => void): void {
+  const waiting = [top.child];
+  while (waiting.length) {
+    const fiber = waiting.pop();
+    if (!fiber) continue;
+    visit(fiber);
+    waiting.push(fiber.sibling, fiber.child);
+  }
+}
+
+/** One link of a function component's `memoizedState`. */
+export interface HookSlot {
+  memoizedState: unknown;
+  queue: { dispatch?: (action: unknown) => void; lastRenderedReducer?: unknown } | null;
+  next: HookSlot | null;
+}
+
+export function slotsOf(fiber: Fiber): HookSlot[] {
+  const slots: HookSlot[] = [];
+  if (fiber.tag === Tag.Class || !isComponent(fiber)) return slots;
+  for (let slot = fiber.memoizedState as HookSlot | null; slot; slot = slot.next) slots.push(slot);
+  return slots;
+}
+
+/** The dependency array of a useMemo or useCallback; empty for any other hook. */
+export function dependenciesOf({ memoizedState, queue }: HookSlot): unknown[] {
+  const isMemo = !queue && Array.isArray(memoizedState) && Array.isArray(memoizedState[1]);
+  return isMemo ? memoizedState[1] : [];
+}

@@ -1,5 +1,7 @@
 """The app's components."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from z1py.contract.access import Tier
@@ -12,9 +14,11 @@ class ComponentLine(Model):
     depth: int
     name: str
     count: int  # Like siblings are folded into the first.
+    below: int = 0  # Components under this line that `depth` left out.
 
 
 class ComponentTree(Result):
+    react: Literal["development", "production", "none"]
     tree: list[ComponentLine]
 
     def render(self) -> str:
