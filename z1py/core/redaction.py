@@ -31,6 +31,10 @@ _SECRET_SHAPE = re.compile(
     r"|(?<=\b[Bb]earer )(?!tokens?\b)[\w.~+/=-]{4,}+"
     r"|(?<=://)[^\s/:@]{1,128}+:[^\s/@]{1,256}+(?=@)"
 )
+_NESTED_PARAMETER = re.compile(  # In a URL that is itself a parameter's value.
+    r"(%3F|%26|%23)([\w.-]{1,64}+)%3D(?:(?!%26|%23)[\w.~%+-])++", re.IGNORECASE
+)
+_SOURCE_FILE = re.compile(r"\.([cm]?[jt]sx?|vue|svelte|html|css|py)$")
 _ASSIGNMENT = re.compile(
     r"""name="(?P<part>[^"\r\n]{1,64}+)"\r?\n\r?\n"""  # multipart/form-data
     r"""|(?P<in_url>[?&#])?(?<![\w.%-])(?P<name>[\w.%\[\]-]{1,64}+)"""
@@ -63,7 +67,7 @@ def _names_secret_text(name: str) -> bool:
 
 def redact_text(text: str) -> str:
     """Free text, URLs, form bodies, and JSON that is cut short or nested in a string."""
-    text = _SECRET_SHAPE.sub(REDACTED, text)
+    text = _NESTED_PARAMETER.sub(_redact_nested, _SECRET_SHAPE.sub(REDACTED, text))
     kept: list[str] = []
     copied = position = 0
     while assignment := _ASSIGNMENT.search(text, position):
@@ -74,10 +78,14 @@ def redact_text(text: str) -> str:
     return "".join(kept) + text[copied:]
 
 
+def _redact_nested(found: re.Match[str]) -> str:
+    return f"{found[1]}{found[2]}%3D{REDACTED}" if _names_secret_text(found[2]) else found[0]
+
+
 def _secret_value(text: str, assignment: re.Match[str]) -> tuple[int, int] | None:
     name = unquote_plus(assignment["part"] or assignment["name"])
     only_if_long = bool(assignment["in_url"]) and name.lower() in _SECRET_IF_LONG
-    if not only_if_long and not _names_secret_text(name):
+    if not (only_if_long or _names_secret_text(name)) or _SOURCE_FILE.search(name):
         return None
     whole_line = assignment["part"] or (name.lower().endswith("cookie") and ": " in assignment[0])
     quoted = text.startswith(('"', "'", '\\"'), assignment.end())
