@@ -15,6 +15,7 @@ COMMANDS = {
     "call": "Call any tool from the shell.",
     "status": "Show the proxy, the dev server and the tabs.",
     "stop": "End this project's proxy.",
+    "sweep": "Find the loading, empty and error states that a page gets wrong.",
     "export": "Write what Z1 has recorded to a file.",
 }
 
