@@ -1,14 +1,161 @@
-"""The browser that Z1 has launched, if any."""
+"""The browsers that Z1 has launched, and which of the hub's tabs are theirs."""
 
+import asyncio
+import json
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass
+
+from z1py.browser.chromium import Chromium
+from z1py.browser.driver import Browser, Page
+from z1py.browser.input import TrustedInput
+from z1py.browser.process import BrowserProcess
+from z1py.browser.programs import Program, find_program
+from z1py.contract.browser import Engine
+from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
 from z1py.hub.pulse import Pulse
-from z1py.hub.tabs import Tabs
+from z1py.hub.tabs import RETURN_SECONDS, Tab, Tabs
 from z1py.workspace.settings import Settings
+from z1py.workspace.state import explaining_state_errors, state_folder
+from z1py.workspace.watchdog import WatchedProcess
+
+MAX_LAUNCHED_TABS = 20
+
+_READ_TAB_KEY = 'window[Symbol.for("z1.tab")]'
+# Leaves the key where the agent looks for it (inject/link/identity.ts). So the hub knows the tab
+# before its first page, and it stays the same tab wherever it has been.
+_GIVE_TAB_KEY = """
+if (window === top && location.origin === %s) sessionStorage.setItem("__z1_tab", %s)
+"""
+
+
+@dataclass(eq=False)
+class LaunchedTab:
+    tab: Tab
+    page: Page
+    browser: Browser
+    client: object = None  # The last one to steer it, which may bring it back to the app.
 
 
 class LaunchedBrowser:
+    """At most one browser runs for each engine, headless or headed. It ends with its last tab."""
+
     def __init__(self, settings: Settings, own: Origin, tabs: Tabs, pulse: Pulse) -> None:
-        pass
+        self._settings = settings
+        self._own = own
+        self._tabs = tabs
+        self._pulse = pulse
+        self._browsers: dict[tuple[Engine, bool], Browser] = {}
+        self._launched: dict[Tab, LaunchedTab] = {}
+        self._crashes: dict[LaunchedTab, str] = {}
+        self._changing = asyncio.Lock()
+        self._watchers: set[asyncio.Task[None]] = set()
+
+    def input_for(self, tab: Tab) -> TrustedInput | None:
+        launched = self.find(tab)
+        return launched.page.input if launched else None
+
+    def find(self, tab: Tab | None) -> LaunchedTab | None:
+        return self._launched.get(tab) if tab else None
+
+    def astray(self, client: object) -> LaunchedTab | None:
+        """The client's tab that shows no page of the app."""
+        own = (each for each in reversed(self._launched.values()) if each.client is client)
+        return next((each for each in own if not each.tab.document), None)
+
+    def take_crashes(self, client: object) -> list[str]:
+        """What has become of the client's tabs that ended unasked. Each is said once."""
+        return [self._crashes.pop(each) for each in list(self._crashes) if each.client is client]
+
+    async def open(
+        self, engine: Engine | None = None, *, headed: bool = False, isolated: bool = False
+    ) -> LaunchedTab:
+        """A blank tab."""
+        program = find_program(engine, self._settings.browser)
+        async with self._changing:
+            if len(self._launched) >= MAX_LAUNCHED_TABS:
+                ids = ", ".join(tab.id for tab in self._launched)
+                cause = f"Z1 has {MAX_LAUNCHED_TABS} tabs open ({ids})"
+                raise Z1Error(Code.LIMIT, cause, "Close one with z1_browser.")
+            browser = await self._running(program, headed=headed)
+            page = await browser.open_page(isolated=isolated)
+            key = secrets.token_hex(16)
+            await self._pin(page, key)
+            return self._adopt(key, page, browser)
+
+    async def close_tab(self, launched: LaunchedTab) -> None:
+        async with self._changing:
+            self._forget(launched)
+            if self._tabs_in(launched.browser):
+                with suppress(Z1Error):  # It has gone by itself meanwhile.
+                    await launched.page.close()
+            elif self._drop(launched.browser):
+                await asyncio.shield(launched.browser.stop())
+        await self._pulse.until(lambda: not launched.tab.document, RETURN_SECONDS)
+        launched.tab.left_at = 0  # Nobody need wait for it to come back.
 
     async def close(self) -> None:
-        pass
+        browsers = list(self._browsers.values())
+        await asyncio.gather(*(browser.stop() for browser in browsers if self._drop(browser)))
+
+    async def popup_loaded(self, browser: Browser, page: Page) -> None:
+        key = await page.evaluate(_READ_TAB_KEY)
+        if isinstance(key, str) and not any(each.page is page for each in self._launched.values()):
+            self._adopt(key, page, browser)
+            await self._pin(page, key)
+
+    def page_gone(self, page: Page, *, crashed: bool) -> None:
+        for launched in [each for each in self._launched.values() if each.page is page]:
+            self._forget(launched)
+            if crashed:
+                self._crashes[launched] = f"the page in tab {launched.tab.id} crashed"
+
+    async def _running(self, program: Program, *, headed: bool) -> Browser:
+        if browser := self._browsers.get((program.engine, headed)):
+            return browser
+        profiles = state_folder(self._settings.project) / "profiles"
+        with explaining_state_errors(profiles):
+            profiles.mkdir(exist_ok=True)
+            process = BrowserProcess(WatchedProcess, profiles)
+        browser = Chromium(process, self)
+        await browser.start(program.path, headed=headed)
+        self._browsers[program.engine, headed] = browser
+        watcher = asyncio.create_task(self._outlive(browser))
+        self._watchers.add(watcher)
+        watcher.add_done_callback(self._watchers.discard)
+        return browser
+
+    async def _outlive(self, browser: Browser) -> None:
+        how = await browser.process.ending()
+        lost = self._tabs_in(browser)
+        if self._drop(browser):
+            for each in lost:
+                self._crashes[each] = f"{browser.name} {how}, and took tab {each.tab.id} with it"
+            await browser.stop()
+
+    async def _pin(self, page: Page, key: str) -> None:
+        await page.run_in_each_document(
+            _GIVE_TAB_KEY % (json.dumps(str(self._own)), json.dumps(key))
+        )
+
+    def _adopt(self, key: str, page: Page, browser: Browser) -> LaunchedTab:
+        tab = self._tabs.with_key(key)
+        tab.launched = True
+        self._launched[tab] = LaunchedTab(tab, page, browser)
+        return self._launched[tab]
+
+    def _tabs_in(self, browser: Browser) -> list[LaunchedTab]:
+        return [each for each in self._launched.values() if each.browser is browser]
+
+    def _forget(self, launched: LaunchedTab) -> None:
+        self._launched.pop(launched.tab, None)
+        self._pulse.beat()
+
+    def _drop(self, browser: Browser) -> bool:
+        """Whether it was still in use, which leaves stopping it to the caller."""
+        was_in_use = browser in self._browsers.values()
+        self._browsers = {key: each for key, each in self._browsers.items() if each is not browser}
+        for launched in self._tabs_in(browser):
+            self._forget(launched)
+        return was_in_use

@@ -1,0 +1,186 @@
+"""Chrome, Chromium and Edge, over CDP on a pipe: no port is open for a stranger to drive it by."""
+
+import asyncio
+import json
+import os
+import socket
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from z1py.browser.chromium_input import ChromiumInput
+from z1py.browser.connection import Connection, Json
+from z1py.browser.driver import DEFAULT_EMULATION, Browser, Page, PageListener
+from z1py.browser.process import BrowserProcess
+from z1py.browser.quiet import CHROMIUM_FLAGS, CHROMIUM_PREFERENCES
+from z1py.contract.browser import Emulation
+from z1py.contract.screenshots import Area
+
+_MAX_MESSAGE_BYTES = 512 * 1024 * 1024
+_FLAGS = (
+    *("--remote-debugging-pipe", "--no-startup-window", "--force-color-profile=srgb"),
+    *("--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows"),
+    *("--disable-renderer-backgrounding", "--disable-hang-monitor", "--disable-popup-blocking"),
+    *("--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage"),
+)
+_HEADLESS_FLAGS = (
+    *("--headless", "--mute-audio", "--hide-scrollbars"),
+    # Without a screen it reports no mouse, and apps turn their hover styles off.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,"
+    "primaryPointerType=4,availablePointerTypes=4",
+)
+
+
+class ChromiumPage(Page):
+    def __init__(self, connection: Connection, target: str, session: str) -> None:
+        super().__init__()
+        self.input = ChromiumInput(self.call)
+        self.target = target
+        self.own_context: str | None = None
+        self.is_popup = False
+        self._connection = connection
+        self._session = session
+
+    async def call(self, method: str, params: Json) -> Json:
+        return await self._connection.call(method, params, self._session)
+
+    async def prepare(self) -> None:
+        """Sent together, because a page that waits for its debugger answers only once it runs."""
+        await asyncio.gather(
+            self.call("Page.enable", {}),
+            self.call("Inspector.enable", {}),
+            self.call("Emulation.setFocusEmulationEnabled", {"enabled": True}),
+            self.call("Runtime.runIfWaitingForDebugger", {}),
+        )
+
+    async def run_in_each_document(self, script: str) -> None:
+        await self.call("Page.addScriptToEvaluateOnNewDocument", {"source": script})
+
+    async def evaluate(self, expression: str) -> object:
+        answer = await self.call("Runtime.evaluate", {"expression": expression})
+        return answer["result"].get("value")
+
+    def start_navigation(self, url: str) -> None:
+        self._connection.meanwhile(self.call("Page.navigate", {"url": url}))
+
+    def start_reload(self) -> None:
+        self._connection.meanwhile(self.call("Page.reload", {}))
+
+    async def start_traversal(self, steps: int) -> bool:
+        history = await self.call("Page.getNavigationHistory", {})
+        entry = dict(enumerate(history["entries"])).get(history["currentIndex"] + steps)
+        if entry is None or entry["url"] == "about:blank":
+            return False
+        going = self.call("Page.navigateToHistoryEntry", {"entryId": entry["id"]})
+        self._connection.meanwhile(going)
+        return True
+
+    async def emulate(self, emulation: Emulation) -> None:
+        if emulation.viewport:
+            width, height = emulation.viewport
+            metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+            screen = {"screenWidth": width, "screenHeight": height}
+            await self.call("Emulation.setDeviceMetricsOverride", metrics | screen)
+        if emulation.color_scheme:
+            feature = {"name": "prefers-color-scheme", "value": emulation.color_scheme}
+            await self.call("Emulation.setEmulatedMedia", {"features": [feature]})
+        if emulation.locale:
+            await self.call("Emulation.setLocaleOverride", {"locale": emulation.locale})
+            languages = {"userAgent": "", "acceptLanguage": emulation.locale}
+            await self.call("Emulation.setUserAgentOverride", languages)
+
+    async def capture(self, area: Area | None) -> str:
+        params: Json = {"format": "png", "optimizeForSpeed": True}
+        if area:
+            clip = area.model_dump(exclude={"in_view"}) | {"scale": 1}
+            params |= {"clip": clip, "captureBeyondViewport": not area.in_view}
+        return str((await self.call("Page.captureScreenshot", params))["data"])
+
+    async def close(self) -> None:
+        if self.own_context:
+            context = {"browserContextId": self.own_context}
+            await self._connection.call("Target.disposeBrowserContext", context)
+        else:
+            await self._connection.call("Target.closeTarget", {"targetId": self.target})
+
+
+class Chromium(Browser):
+    def __init__(self, process: BrowserProcess, listener: PageListener) -> None:
+        super().__init__(process, listener)
+        self._pages: dict[str, ChromiumPage] = {}  # By session.
+        self._channel, self._far_end = socket.socketpair()
+        self._writer: asyncio.StreamWriter | None = None
+
+    async def open_page(self, *, isolated: bool) -> Page:
+        call = self._connection.call
+        context = await call("Target.createBrowserContext", {}) if isolated else {}
+        await call("Browser.setDownloadBehavior", context | {"behavior": "deny"})
+        made = await call(
+            "Target.createTarget", context | {"url": "about:blank", "newWindow": True}
+        )
+        # It is attached before the answer comes.
+        page = next(each for each in self._pages.values() if each.target == made["targetId"])
+        page.own_context, page.is_popup = context.get("browserContextId"), False
+        await page.emulate(DEFAULT_EMULATION)
+        return page
+
+    async def stop(self) -> None:
+        await super().stop()
+        (self._writer or self._channel).close()
+        self._far_end.close()
+
+    def _spawn(self, program: str, *, headed: bool) -> None:
+        preferences = self.process.profile / "Default" / "Preferences"
+        preferences.parent.mkdir()
+        preferences.write_text(json.dumps(CHROMIUM_PREFERENCES))
+        argv = [program, f"--user-data-dir={self.process.profile}", *_FLAGS, *CHROMIUM_FLAGS]
+        if not headed:
+            argv += _HEADLESS_FLAGS
+        if os.geteuid() == 0:
+            argv.append("--no-sandbox")  # It refuses to start as root otherwise.
+        self.process.start(argv, channel=self._far_end)
+        self._far_end.close()
+
+    async def _connect(self) -> None:
+        reader, writer = await asyncio.open_connection(sock=self._channel, limit=_MAX_MESSAGE_BYTES)
+        self._writer = writer
+
+        async def send(text: str) -> None:
+            if writer.is_closing():
+                raise ConnectionResetError
+            writer.write(text.encode() + b"\0")
+
+        self._connection = Connection(send, _messages(reader), self._on_event)
+        product = (await self._connection.call("Browser.getVersion", {}))["product"]
+        self.name = product.replace("/", " ").partition(".")[0]
+        attach = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+        await self._connection.call("Target.setAutoAttach", attach | {"filter": [{"type": "page"}]})
+
+    def _on_event(self, event: Json) -> None:
+        params, meanwhile = event["params"], self._connection.meanwhile
+        session = event.get("sessionId") or params.get("sessionId", "")
+        page = self._pages.get(session)
+        match event["method"]:
+            case "Target.attachedToTarget":
+                page = ChromiumPage(self._connection, params["targetInfo"]["targetId"], session)
+                page.is_popup = True  # Unless `open_page` claims it.
+                self._pages[session] = page
+                meanwhile(page.prepare())
+            case "Page.javascriptDialogOpening" if page:
+                page.note_dialog(params["type"], params["message"])
+                answer = {"accept": params["type"] == "beforeunload"}
+                meanwhile(page.call("Page.handleJavaScriptDialog", answer))
+            case "Page.domContentEventFired" if page and page.is_popup:
+                meanwhile(self._listener.popup_loaded(self, page))
+            case "Target.detachedFromTarget" | "Inspector.targetCrashed" as method if page:
+                crashed = method == "Inspector.targetCrashed"
+                del self._pages[session]
+                self._connection.abandon(session)
+                if crashed:
+                    meanwhile(page.close())
+                self._listener.page_gone(page, crashed=crashed)
+
+
+async def _messages(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:
+    with suppress(asyncio.IncompleteReadError, ConnectionError):
+        while True:
+            yield (await reader.readuntil(b"\0"))[:-1]

@@ -1,0 +1,119 @@
+"""What Z1 needs of a browser, whichever protocol it speaks."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from typing import Protocol
+
+from z1py.browser.input import TrustedInput
+from z1py.browser.process import BrowserProcess
+from z1py.contract.browser import Emulation
+from z1py.contract.errors import Code, Z1Error
+from z1py.contract.screenshots import Area
+
+START_SECONDS = 60.0
+DEFAULT_EMULATION = Emulation(viewport=(1280, 720))
+
+
+class Page(ABC):
+    """One tab, in a window of its own so that it is never hidden behind another."""
+
+    input: TrustedInput
+
+    def __init__(self) -> None:
+        self.dialogs: list[str] = []  # Those that were dismissed, until someone takes them.
+
+    @abstractmethod
+    async def run_in_each_document(self, script: str) -> None:
+        """Before any script of the document's own."""
+
+    @abstractmethod
+    async def evaluate(self, expression: str) -> object:
+        """For an expression whose value is a string or a number."""
+
+    @abstractmethod
+    def start_navigation(self, url: str) -> None:
+        """Does not wait: a rule may hold the page."""
+
+    @abstractmethod
+    def start_reload(self) -> None: ...
+
+    @abstractmethod
+    async def start_traversal(self, steps: int) -> bool:
+        """Whether the history has such an entry."""
+
+    @abstractmethod
+    async def emulate(self, emulation: Emulation) -> None:
+        """What it leaves unset stays as it is."""
+
+    @abstractmethod
+    async def capture(self, area: Area | None) -> str:
+        """A PNG in base64 of a part of the document, or else of the viewport."""
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Also drops an isolated page's cookies and storage."""
+
+    def note_dialog(self, kind: str, message: str) -> None:
+        if kind != "beforeunload":
+            self.dialogs = [*self.dialogs[-4:], f'{kind} "{message[:200]}" dismissed']
+
+
+class PageListener(Protocol):
+    async def popup_loaded(self, browser: "Browser", page: Page) -> None:
+        """A page that the app opened has a document."""
+
+    def page_gone(self, page: Page, *, crashed: bool) -> None: ...
+
+
+class Browser(ABC):
+    def __init__(self, process: BrowserProcess, listener: PageListener) -> None:
+        self.name = "the browser"  # Once it has started, as it calls itself, with its version.
+        self.process = process
+        self._listener = listener
+
+    async def start(self, program: str, *, headed: bool) -> None:
+        try:
+            if problem := await self._try_start(program, headed=headed):
+                output = self.process.last_output()
+                raise Z1Error(
+                    Code.NO_BROWSER,
+                    f"{program} {problem}" + (f": {output}" if output else ""),
+                    "A headed browser needs a display; try without `headed`."
+                    if headed
+                    else "Check that it runs by itself, or set Z1_BROWSER to another browser.",
+                )
+        except BaseException:
+            await self.stop()
+            raise
+
+    async def stop(self) -> None:
+        await self.process.stop()
+
+    @abstractmethod
+    async def open_page(self, *, isolated: bool) -> Page: ...
+
+    @abstractmethod
+    def _spawn(self, program: str, *, headed: bool) -> None: ...
+
+    @abstractmethod
+    async def _connect(self) -> None: ...
+
+    async def _try_start(self, program: str, *, headed: bool) -> str | None:
+        """What went wrong, if anything."""
+        self._spawn(program, headed=headed)
+        connecting = asyncio.create_task(self._connect())
+        ending = asyncio.create_task(self.process.ending())
+        try:
+            await asyncio.wait(
+                [connecting, ending], timeout=START_SECONDS, return_when=asyncio.FIRST_COMPLETED
+            )
+            failure = connecting.exception() if connecting.done() else None
+            if connecting.done() and not failure:
+                return None
+            await asyncio.wait([ending], timeout=1)  # A broken connection comes just before.
+            if ending.done():
+                return f"{ending.result()} as it started"
+            return f"could not be driven ({failure or f'no answer in {START_SECONDS:g} s'})"
+        finally:
+            connecting.cancel()
+            ending.cancel()

@@ -1,0 +1,73 @@
+"""A browser's process, and the profile that lasts as long as it does."""
+
+import asyncio
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from z1py.contract.text import one_line
+
+# The shell outlasts the browser, so the profile goes even when Z1 has been killed. It also
+# moves its stdin to the two descriptors on which Chromium speaks.
+_WRAPPER = 'trap : TERM; "$@" 3<&0 4<&0 </dev/null; status=$?; rm -rf "$0"; exit $status'
+_KILLED_BY_SIGNAL = 128  # A shell adds the signal's number to this.
+_LAST_OUTPUT_BYTES = 4096
+
+
+class Tree(Protocol):
+    """A process tree that ends with Z1."""
+
+    async def wait(self) -> int: ...
+
+    async def stop(self) -> None: ...
+
+
+Spawn = Callable[..., Tree]  # Takes the arguments of `subprocess.Popen`.
+
+
+class BrowserProcess:
+    def __init__(self, spawn: Spawn, profiles: Path) -> None:
+        self.profile = Path(tempfile.mkdtemp(dir=profiles))
+        self._spawn = spawn
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by stop)
+        self._tree: Tree | None = None
+
+    def start(
+        self,
+        argv: Sequence[str],
+        *,
+        channel: socket.socket | None = None,
+        env: dict[str, str] | None = None,
+    ) -> None:
+        self._tree = self._spawn(
+            ["/bin/sh", "-c", _WRAPPER, str(self.profile), *argv],
+            stdin=channel or subprocess.DEVNULL,
+            stdout=self._log,
+            stderr=self._log,
+            env=os.environ | (env or {}),
+        )
+
+    async def ending(self) -> str:
+        """Waits for the browser to end, and says how it did."""
+        assert self._tree
+        code = await self._tree.wait()
+        if code < 0 or code > _KILLED_BY_SIGNAL:
+            return f"crashed (signal {abs(code) % _KILLED_BY_SIGNAL})"
+        return f"exited with code {code}"
+
+    def last_output(self) -> str:
+        log = self._log.fileno()
+        start = max(0, os.fstat(log).st_size - _LAST_OUTPUT_BYTES)
+        lines = os.pread(log, _LAST_OUTPUT_BYTES, start).decode(errors="replace").splitlines()
+        return " ".join(one_line(line.strip()) for line in lines[-3:]).strip()
+
+    async def stop(self) -> None:
+        if self._tree:
+            await self._tree.stop()
+        await asyncio.to_thread(shutil.rmtree, self.profile, ignore_errors=True)
+        self._log.close()
