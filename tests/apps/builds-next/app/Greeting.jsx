@@ -1,0 +1,5 @@
+"use client";
+export function Greeting() {
+  const word = "one";
+  return <h1>{word}</h1>;
+}

@@ -1,0 +1,10 @@
+import { Greeting } from "./Greeting.jsx";
+
+export default function Page() {
+  return (
+    <main>
+      <title>entry one</title>
+      <Greeting />
+    </main>
+  );
+}

@@ -1,0 +1,4 @@
+export function greeting() {
+  const word = "one";
+  return word;
+}
