@@ -1,14 +1,22 @@
-import type { Agent } from "../api";
 import { consoleText } from "../values/console-text";
-import { lineReporter } from "./lines";
+import type { Line, ReportLine } from "./lines";
 
-export function watchErrors(agent: Agent): void {
-  const report = lineReporter(agent);
-  const uncaught = (prefix: string, thrown: unknown) =>
-    report(() => ({ level: "error", uncaught: true, text: `${prefix} ${consoleText([thrown])}` }));
+export function watchErrors(report: ReportLine): void {
+  const uncaught = (prefix: string, error: unknown): Line => ({
+    level: "error",
+    uncaught: true,
+    text: `${prefix} ${consoleText([error])}`,
+    error,
+  });
 
   addEventListener("error", (event) => {
-    if (event instanceof ErrorEvent) uncaught("Uncaught", event.error ?? event.message);
+    if (!(event instanceof ErrorEvent)) return;
+    report(() => ({
+      ...uncaught("Uncaught", event.error ?? event.message.replace(/^Uncaught /, "")),
+      thrownAt: `@${event.filename}:${event.lineno}:${event.colno}`,
+    }));
   });
-  addEventListener("unhandledrejection", (event) => uncaught("Unhandled rejection:", event.reason));
+  addEventListener("unhandledrejection", (event) =>
+    report(() => uncaught("Unhandled rejection:", event.reason)),
+  );
 }

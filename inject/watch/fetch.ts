@@ -7,7 +7,8 @@ export function watchFetch(agent: Agent, begin: BeginRequest): void {
   patch(window, "fetch", (proceed, [input, init]) => {
     const request = quietly(() => {
       const given = input instanceof Request ? input : { url: input, method: "GET" };
-      return begin((init as RequestInit | undefined)?.method ?? given.method, given.url);
+      const options = init as RequestInit | undefined;
+      return begin(options?.method ?? given.method, given.url, [input, options?.signal]);
     });
     if (!request) return proceed();
     // The app gets the derived promise, so that a rejection it ignores is still unhandled.

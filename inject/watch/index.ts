@@ -3,6 +3,8 @@ import { watchConsole } from "./console";
 import { watchErrors } from "./errors";
 import { watchEventSource } from "./event-source";
 import { watchFetch } from "./fetch";
+import { watchHotUpdates } from "./hot-updates";
+import { lineReporters } from "./lines";
 import { requestReporter } from "./requests";
 import { watchXhr } from "./xhr";
 
@@ -11,6 +13,8 @@ export function watchPage(agent: Agent): void {
   watchFetch(agent, begin);
   watchXhr(begin);
   watchEventSource(begin);
-  watchErrors(agent);
-  watchConsole(agent);
+  const newReporter = lineReporters(agent);
+  watchErrors(newReporter());
+  watchConsole(agent, newReporter());
+  watchHotUpdates(agent);
 }

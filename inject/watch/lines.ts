@@ -1,24 +1,55 @@
 // Reporting console lines and errors, at a rate that cannot slow the page or the hub.
 import type { Agent } from "../api";
+import { Backlog } from "../attribution/backlog";
+import { causeNow } from "../attribution/cause";
 import { allowance } from "../link/allowance";
 import { quietly } from "../patch";
 import type { Logged } from "../protocol.gen";
+import type { Fiber } from "../react/fiber";
 
 const BURST = 500;
 const PER_SECOND = 500;
+const STACK_DEPTH = 20;
+const MAX_ANCESTORS = 100;
 
-/** The line is made only if it will be sent; the others are counted. */
-export function lineReporter(agent: Agent): (make: () => Omit<Logged, "kind">) => void {
-  const mayReport = allowance(agent.natives.now, BURST, () => PER_SECOND);
+export interface Line extends Pick<Logged, "level" | "text" | "uncaught"> {
+  /** The error that the line is about; its stack says more than that of the call. */
+  error: unknown;
+  /** Where the browser says that it was thrown, for a value that has no stack. */
+  thrownAt?: string;
+}
+
+export type ReportLine = (make: () => Line) => void;
+
+/** Gives reporters that keep one order, each with an allowance of its own. */
+export function lineReporters(agent: Agent): () => ReportLine {
+  const backlog = new Backlog(agent);
   let busy = false; // Describing a value can log, or throw, again.
-  return (make) => {
-    if (busy) return;
-    busy = true;
-    quietly(() =>
-      agent.report(
-        mayReport() ? { kind: "logged", ...make() } : { kind: "lines_dropped", count: 1 },
-      ),
-    );
-    busy = false;
+
+  function report({ error, thrownAt, ...line }: Line): void {
+    const plain: Logged = { kind: "logged", ...line };
+    const cause = causeNow(agent, undefined, STACK_DEPTH);
+    const stack = quietly(() => (error as Error).stack);
+    const thrown = typeof stack === "string" ? stack : thrownAt;
+    // React unlinks the fibers of a tree that has crashed, so they are listed now.
+    const fibers: Fiber[] = [];
+    for (let at = cause.fiber; at && fibers.length < MAX_ANCESTORS; at = at.return) fibers.push(at);
+    backlog.add({
+      plain,
+      mapped: async (sources) => ({ ...plain, ...(await sources.explain(cause, thrown, fibers)) }),
+    });
+  }
+
+  return () => {
+    const mayReport = allowance(agent.natives.now, BURST, () => PER_SECOND);
+    // The line is made only if it will be sent; the others are counted.
+    return (make) => {
+      if (busy) return;
+      busy = true;
+      quietly(() =>
+        mayReport() ? report(make()) : agent.report({ kind: "lines_dropped", count: 1 }),
+      );
+      busy = false;
+    };
   };
 }

@@ -1,6 +1,9 @@
 // Tells the hub what the proxy cannot see of a request: that this page made it, and what it got.
 import type { Agent } from "../api";
+import { Backlog } from "../attribution/backlog";
+import { Carrier } from "../attribution/carrier";
 import { quietly } from "../patch";
+import type { RequestEnded } from "../protocol.gen";
 import { isRelayed } from "../relay";
 
 export interface WatchedRequest {
@@ -9,38 +12,60 @@ export interface WatchedRequest {
   failed(error: string): void;
 }
 
-/** Gives nothing for what is not an HTTP request, such as a `data:` URL. */
-export type BeginRequest = (method: unknown, url: unknown) => WatchedRequest | undefined;
+/**
+ * Gives nothing for what is not an HTTP request, such as a `data:` URL. `parts` are objects that
+ * the request is made from, which may know where they were made.
+ */
+export type BeginRequest = (
+  method: unknown,
+  url: unknown,
+  parts?: unknown[],
+) => WatchedRequest | undefined;
 
 export function requestReporter(agent: Agent): BeginRequest {
+  const carrier = new Carrier(agent);
+  const backlog = new Backlog(agent);
   let count = 0;
 
-  function begin(method: string, url: URL): WatchedRequest {
+  function begin(method: string, url: URL, parts: unknown[]): WatchedRequest {
     const key = ++count;
     const began = agent.natives.now();
     const proxied = url.origin === location.origin || isRelayed(url);
-    const ending = () =>
-      ({ kind: "request_ended", key, duration_ms: agent.natives.now() - began }) as const;
     url.hash = "";
+    const address = `${method} ${url}`;
+    const cause = carrier.causeOf(address, parts);
     agent.report({ kind: "request_started", key, method, url: url.href, proxied, age_ms: 0 });
+    backlog.add({
+      mapped: async (sources) => ({
+        kind: "request_attributed",
+        key,
+        ...(await sources.attribute(cause, url)),
+      }),
+    });
+
+    function end(outcome: Omit<RequestEnded, "kind" | "key" | "duration_ms">): void {
+      carrier.requestEnded(address, cause, Boolean(outcome.error) || (outcome.status ?? 0) >= 400);
+      const duration_ms = agent.natives.now() - began;
+      agent.report({ kind: "request_ended", key, duration_ms, ...outcome });
+    }
+
     return {
       answered: (status, header, redirected) =>
-        agent.report({
-          ...ending(),
+        end({
           status: status || null,
           redirected,
           capture: proxied ? captureId(header("server-timing")) : null,
           has_service_worker: Boolean(navigator.serviceWorker?.controller),
         }),
-      failed: (error) => agent.report({ ...ending(), error }),
+      failed: (error) => end({ error }),
     };
   }
 
-  return (method, target) =>
+  return (method, target, parts = []) =>
     quietly(() => {
       const url = new URL(String(target), document.baseURI);
       const isTheApps = url.protocol.startsWith("http") && !url.pathname.startsWith("/__devproxy/");
-      return isTheApps ? begin(String(method).toUpperCase(), url) : undefined;
+      return isTheApps ? begin(String(method).toUpperCase(), url, parts) : undefined;
     });
 }
 

@@ -56,8 +56,10 @@ class Logged(Model):
     text: Long
     uncaught: bool = False
     count: int = Field(default=1, ge=1)
+    component: Short | None = None
     source: Short | None = None
     stack: Stack = []
+    component_stack: Stack = []
 
 
 class LinesDropped(Model):

@@ -45,13 +45,16 @@ class ConsoleEntry(Model):
     text: str
     uncaught: bool
     count: int
+    component: str | None  # The one that was rendering, or whose code this is.
     source: str | None
     stack: list[str]
+    component_stack: list[str]  # Innermost first.
     tab: str
 
     def line(self, limit: int = 1000) -> str:
         repeats = f" (x{self.count})" if self.count > 1 else ""
-        place = f" ({one_line(self.source, 120)})" if self.source else ""
+        cause = ", ".join(filter(None, (self.component, self.source)))
+        place = f" ({one_line(cause, 120)})" if cause else ""
         return f"{one_line(self.text, limit)}{place}{repeats}"
 
 
@@ -68,6 +71,7 @@ class ConsoleEntries(Result):
             lines.append(f"[{entry.level}] {entry.line()}")
             if entry.level == "error":
                 lines += (f"  {one_line(frame)}" for frame in entry.stack[:8])
+                lines += (f"  in {one_line(owner)}" for owner in entry.component_stack[:5])
         facts = [f"cursor {self.cursor}"]
         if self.earlier:
             facts.append(f"{self.earlier} earlier not shown")

@@ -25,8 +25,10 @@ class ConsoleLog:
             text=redact_text(logged.text),
             uncaught=logged.uncaught,
             count=logged.count,
+            component=logged.component and redact_text(logged.component),
             source=logged.source and redact_text(logged.source),
             stack=[redact_text(frame) for frame in logged.stack],
+            component_stack=[redact_text(owner) for owner in logged.component_stack],
             tab=tab,
         )
         ring = self._errors if entry.uncaught else self._lines
@@ -61,9 +63,5 @@ class ConsoleLog:
 
 
 def _is_repeat(entry: ConsoleEntry, of: ConsoleEntry) -> bool:
-    return (entry.level, entry.text, entry.source, entry.tab) == (
-        of.level,
-        of.text,
-        of.source,
-        of.tab,
-    )
+    facts = ("level", "text", "component", "source", "tab")
+    return all(getattr(entry, fact) == getattr(of, fact) for fact in facts)

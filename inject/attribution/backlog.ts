@@ -1,0 +1,72 @@
+// Events that wait for the lazy part to map their stacks. They go out in the order that they came.
+import type { Agent, PageEvent, Parts } from "../api";
+
+const MAX_WAIT_MS = 5000;
+
+export interface Unmapped {
+  mapped(sources: Parts["sources"]): Promise<PageEvent>;
+  /** What to report if the stack cannot be mapped in time. */
+  plain?: PageEvent;
+}
+
+export class Backlog {
+  #waiting: Unmapped[] = [];
+  #isDraining = false;
+  #stopHoldingAnswers: (() => void) | undefined;
+
+  constructor(private readonly agent: Agent) {
+    agent.events.addEventListener("command", (event) => {
+      // What came before an eval is none of its business; other answers may show it.
+      if ((event as CustomEvent).detail.name === "z1_eval") this.#stopHoldingAnswers?.();
+      else this.#holdAnswers();
+    });
+    // Captured, so as to come before the link closes.
+    addEventListener("pagehide", () => this.#giveUp(), true);
+  }
+
+  add(item: Unmapped): void {
+    this.#waiting.push(item);
+    if (!this.#isDraining) void this.#drain();
+    this.#holdAnswers();
+  }
+
+  #holdAnswers(): void {
+    if (!this.#isDraining || this.#stopHoldingAnswers) return;
+    this.agent.willReport(
+      new Promise<void>((resolve) => {
+        this.#stopHoldingAnswers = () => {
+          this.#stopHoldingAnswers = undefined;
+          resolve();
+        };
+      }),
+    );
+  }
+
+  async #drain(): Promise<void> {
+    const { natives } = this.agent;
+    this.#isDraining = true;
+    await natives.nextTask();
+    while (this.#waiting.length) {
+      const batch = [...this.#waiting];
+      const timer = natives.setTimeout(() => this.#giveUp(), MAX_WAIT_MS);
+      try {
+        const sources = await this.agent.load("sources");
+        for (const item of batch) {
+          const event = await item.mapped(sources).catch(() => item.plain);
+          if (item !== this.#waiting[0]) break;
+          this.#waiting.shift();
+          if (event) this.agent.report(event);
+        }
+      } catch {
+        this.#giveUp();
+      }
+      natives.clearTimeout(timer);
+    }
+    this.#isDraining = false;
+    this.#stopHoldingAnswers?.();
+  }
+
+  #giveUp(): void {
+    for (const { plain } of this.#waiting.splice(0)) if (plain) this.agent.report(plain);
+  }
+}

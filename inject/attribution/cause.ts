@@ -1,0 +1,45 @@
+// What is noted at the moment of a call. It must cost next to nothing: the stack is not even
+// formatted until the lazy part reads it.
+import type { Agent } from "../api";
+import type { Fiber } from "../react/fiber";
+
+const STACK_DEPTH = 50;
+const NativeError: ErrorConstructor & { stackTraceLimit?: number } = Error;
+
+export interface Cause {
+  trace: Error;
+  at: number;
+  /** The fiber whose render or effect was running. */
+  fiber: Fiber | null;
+  /** The target of the DOM event that was being handled. */
+  target: Node | null;
+  /** The call that led to this one, where the stack does not show it. */
+  parent?: Cause | undefined;
+  /** Whether this is a timer being set. */
+  isTimer?: boolean;
+  /** Set on a request that failed: its method and URL, by which a retry is known. */
+  failedAddress?: string;
+}
+
+export function currentFiber(agent: Agent): Fiber | null {
+  for (const renderer of agent.react.renderers.values()) {
+    const fiber = renderer.getCurrentFiber?.();
+    if (fiber) return fiber;
+  }
+  return null;
+}
+
+export function eventTarget(): Node | null {
+  const target = window.event?.target;
+  return target instanceof Element ? target : null;
+}
+
+export function causeNow(agent: Agent, parent?: Cause, depth = STACK_DEPTH): Cause {
+  const limit = NativeError.stackTraceLimit;
+  // Not an assignment, which would throw where the app has frozen the built-ins.
+  Reflect.set(NativeError, "stackTraceLimit", depth);
+  const trace = new NativeError();
+  Reflect.set(NativeError, "stackTraceLimit", limit);
+  const at = agent.natives.now();
+  return { trace, at, fiber: currentFiber(agent), target: eventTarget(), parent };
+}

@@ -1,0 +1,75 @@
+// One script as the browser ran it, and the way back from it to the files that were written.
+import {
+  FlattenMap,
+  LEAST_UPPER_BOUND,
+  originalPositionFor,
+  sourceContentFor,
+  type TraceMap,
+} from "@jridgewell/trace-mapping";
+import type { ScriptSource } from "../protocol.gen";
+
+/** A line of one of the app's own files. */
+export interface Place {
+  file: string;
+  line: number;
+  /** All the file's lines; none if the map leaves them out. */
+  lines: string[];
+}
+
+export function placeText(place: Place): string {
+  return `${place.file}:${place.line}`;
+}
+
+export function isLibraryFile(path: string): boolean {
+  return /node_modules|[./-](min|vendor)\.js|\/vendor\/|^\/@(vite|react-refresh|id)\b/.test(path);
+}
+
+export class Script {
+  readonly code: string;
+  readonly #map: TraceMap | undefined;
+  readonly #file: string;
+  readonly #lineStarts = [0];
+  readonly #lines = new Map<string, string[]>();
+
+  constructor(source: ScriptSource) {
+    this.code = source.code;
+    this.#file = source.file;
+    this.#map = source.map ? FlattenMap(source.map) : undefined;
+    for (const { index } of this.code.matchAll(/\n/g)) this.#lineStarts.push(index + 1);
+  }
+
+  offsetOf(line: number, column: number): number {
+    return (this.#lineStarts[line - 1] ?? this.code.length) + column;
+  }
+
+  /** Null for a library's code, and for code that a tool added. */
+  placeAt(line: number, column: number): Place | null {
+    if (!this.#map) return this.#place(this.#file, line);
+    const before = originalPositionFor(this.#map, { line, column });
+    const found = before.source
+      ? before
+      : originalPositionFor(this.#map, { line, column, bias: LEAST_UPPER_BOUND });
+    return found.source ? this.#place(found.source, found.line) : null;
+  }
+
+  placeAtOffset(offset: number): Place | null {
+    const index = this.#lineStarts.findLastIndex((start) => start <= offset);
+    return this.placeAt(index + 1, offset - (this.#lineStarts[index] ?? 0));
+  }
+
+  /** Whether a function with this text is written around the offset. */
+  encloses(text: string, offset: number): boolean {
+    const around = this.code.slice(Math.max(0, offset - text.length + 1), offset + text.length);
+    return around.includes(text);
+  }
+
+  #place(file: string, line: number): Place | null {
+    if (isLibraryFile(file)) return null;
+    let lines = this.#lines.get(file);
+    if (!lines) {
+      lines = (this.#map ? sourceContentFor(this.#map, file) : this.code)?.split("\n") ?? [];
+      this.#lines.set(file, lines);
+    }
+    return { file, line, lines };
+  }
+}
