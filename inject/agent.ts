@@ -7,6 +7,7 @@ import { installPresence } from "./presence/install";
 import type { AgentSettings } from "./protocol.gen";
 import { installRelay } from "./relay";
 import { installState } from "./state/install";
+import { installSweep } from "./sweep/install";
 import { watchPage } from "./watch";
 
 declare const Z1_SETTINGS: AgentSettings;
@@ -25,7 +26,7 @@ if (!(MARK in window)) {
     }),
   );
   // After the relay, so that the watchers see the app's own URLs.
-  for (const install of [watchPage, installState, installPresence, installPanel]) {
+  for (const install of [watchPage, installState, installPresence, installPanel, installSweep]) {
     quietly(() => install(agent));
   }
 }

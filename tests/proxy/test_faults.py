@@ -8,8 +8,8 @@ import pytest
 from tests.proxy.wire import NAVIGATION, chunk, head, reply, until
 from z1py.contract.faults import Delay, Drop, Fail, Hold, Patch, Respond, Throttle
 from z1py.core.injection import AGENT_TAG
-from z1py.proxy.faults.patch import MAX_PATCHED_BYTES
 from z1py.proxy.faults.throttle import Pace
+from z1py.proxy.json_body import MAX_EDITED_BYTES
 from z1py.proxy.server import MAX_MATCHED_BODY_BYTES
 
 JSON = "Content-Type: application/json"
@@ -185,7 +185,7 @@ async def test_patch_merges_into_the_real_reply(z1, app, real, merge, expected):
 
 @pytest.mark.parametrize(
     ("body", "why"),
-    [(b"plain", "not JSON"), (b'"%b"' % (b"x" * MAX_PATCHED_BYTES * 2), "over 16 MB")],
+    [(b"plain", "not JSON"), (b'"%b"' % (b"x" * MAX_EDITED_BYTES * 2), "over 16 MB")],
     ids=["text", "huge"],
 )
 async def test_a_body_that_cannot_be_patched_passes_whole_with_a_note(z1, app, body, why):

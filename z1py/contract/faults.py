@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
 from z1py.contract.model import Model
+from z1py.contract.text import compact_json
 
 MAX_DELAY_MS = 30_000
 MAX_BODY_BYTES = 512 * 1024
@@ -77,7 +78,7 @@ class Respond(BaseFault):
     def content(self) -> bytes:
         if "body" not in self.model_fields_set:
             return b""
-        text = self.body if isinstance(self.body, str) else _compact(self.body)
+        text = self.body if isinstance(self.body, str) else compact_json(self.body)
         return text.encode(errors="replace")
 
     @property
@@ -132,15 +133,25 @@ class Patch(BaseFault):
     def _changes_something(self) -> Self:
         if self.merge is None and self.status is None and not self.headers:
             raise ValueError("needs merge, status or headers")
-        _check_size("merge", len(_compact(self.merge).encode(errors="replace")))
+        _check_size("merge", len(compact_json(self.merge).encode(errors="replace")))
         return self
 
 
-def _compact(value: JsonValue) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+class Withhold(BaseFault):
+    """The sweep's hold: the request never reaches the server, even when the rule ends."""
+
+    action = "hold"
+    stalls_as = "held"
+
+
+class Empty(BaseFault):
+    """The sweep's patch: the real reply, with its lists emptied."""
+
+    action = "patch"
 
 
 Fault = Delay | Respond | Drop | Throttle | Hold | Fail | Patch
+AnyFault = Fault | Withhold | Empty
 FAULTS: dict[str, type[Fault]] = {fault.action: fault for fault in get_args(Fault)}
 
 

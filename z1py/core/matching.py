@@ -85,6 +85,11 @@ class Pattern:
         return not self.exact or positions[-1] == len(path)
 
     @property
+    def first_segment(self) -> str | None:
+        """None unless every matching path starts with the same one."""
+        return self.segments[0] if self.segments and "*" not in self.segments[0] else None
+
+    @property
     def length(self) -> tuple[int, int]:
         """How much of a path this pins down; a named segment outranks a wildcard."""
         named = sum("*" not in segment for segment in self.segments)

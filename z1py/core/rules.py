@@ -5,10 +5,11 @@ import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
+from typing import Literal, Protocol
 
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.faults import Fault, Patch, Respond, When
+from z1py.contract.faults import AnyFault, Patch, Respond, When
 from z1py.core import conditions
 from z1py.core.captures import Capture
 from z1py.core.conditions import Request
@@ -29,20 +30,26 @@ _RUN_AS_CODE = (
 class RuleSpec:
     match: str  # As its author wrote it.
     pattern: Pattern
-    fault: Fault
+    fault: AnyFault
     when: When | None = None
     times: int | None = None
     ttl: float | None = None  # Seconds; None is permanent.
     author: Author = "mcp"
     may_execute: bool = True  # Whether it may replace a script or a page.
 
-    @property
+    @cached_property
     def rank(self) -> tuple[tuple[int, int], bool, int, bool]:
         """The higher rank wins a request that two rules match."""
         pattern = self.pattern
         narrowings = len(pattern.query) + pattern.exact + (pattern.origin is not None)
         narrowings += conditions.count(self.when) if self.when else 0
         return pattern.length, pattern.method is not None, narrowings, self.times is not None
+
+    @property
+    def stands_in_for_server(self) -> bool:
+        """Whether it supplies the app's data, as opposed to breaking a request."""
+        fault = self.fault
+        return isinstance(fault, Respond | Patch) and (fault.status or 0) < 400 and not self.times
 
     def means_same_requests(self, other: "RuleSpec") -> bool:
         return self.pattern == other.pattern and self.when == other.when
@@ -60,7 +67,7 @@ class Rule:
     _waiting: dict[Capture, asyncio.Event] = field(default_factory=dict)
 
     @property
-    def fault(self) -> Fault:
+    def fault(self) -> AnyFault:
         return self.spec.fault
 
     @property
@@ -98,6 +105,11 @@ class Rule:
         self._waiting[capture].set()
         capture.resume()
 
+    def end(self) -> None:
+        self.removed = True
+        for capture in self.waiting:
+            self.release(capture)
+
     def applies_to(self, request: Request) -> bool:
         spec = self.spec
         return (
@@ -126,6 +138,13 @@ class Rule:
         return self.used_up and not any(capture.pending for capture in self._counted)
 
 
+class Director(Protocol):
+    """Decides over every request in the rules' place, for a while."""
+
+    def rule_for(self, request: Request, capture: Capture, mock: Rule | None) -> Rule | None:
+        """`mock` is the rule, if any, that stands in for this request's server."""
+
+
 class RuleBook:
     """The proxy calls `take` for each request; the hub adds, lists and removes."""
 
@@ -133,33 +152,62 @@ class RuleBook:
         self._clock = clock
         self._rules: list[Rule] = []  # Highest rank first.
         self._added = 0
+        self._by_first_segment: dict[str | None, list[Rule]] = {None: []}
+        self.director: Director | None = None
         self.expired: deque[Rule] = deque(maxlen=20)  # The latest, for telling their authors.
         self.listeners: list[Callable[[], None]] = []
 
     def __bool__(self) -> bool:
         """False while there is no rule, so that the proxy need not build a `Request`."""
-        return bool(self._rules)
+        return bool(self._rules or self.director)
 
     def needs_body(self, address: Address) -> bool:
-        return any(
+        return self.director is not None or any(
             rule.spec.when
             and conditions.reads_body(rule.spec.when)
             and rule.spec.pattern.matches(address)
-            for rule in self._rules
+            for rule in self._candidates(address)
         )
 
     def take(self, request: Request, capture: Capture) -> Rule | None:
         """The winning rule, with the hit counted and noted on the capture."""
-        for rule in self._rules:
-            if not rule.applies_to(request):
-                continue
-            if rule.would_run_forbidden_code(request):
-                capture.note = f"rule {rule.id} may not replace a script or a page"
-                continue
+        rule = self._winner(request, capture)
+        if self.director:
+            rule = self.director.rule_for(request, capture, rule)
+        if rule:
             rule.take(capture)
             self._announce()
-            return rule
+        return rule
+
+    def _winner(self, request: Request, capture: Capture) -> Rule | None:
+        for rule in self._candidates(request.address):
+            if not rule.applies_to(request) or (
+                self.director and not rule.spec.stands_in_for_server
+            ):
+                continue
+            if not rule.would_run_forbidden_code(request):
+                return rule
+            capture.note = f"rule {rule.id} may not replace a script or a page"
         return None
+
+    def _candidates(self, address: Address) -> list[Rule]:
+        """Most requests are modules, and most rules are under /api: they never meet."""
+        index = self._by_first_segment
+        return index.get(address.segments[0] if address.segments else None, index[None])
+
+    def _arrange(self, rules: list[Rule]) -> None:
+        # The sort is stable: among equals, counted rules queue and otherwise the newest wins.
+        self._rules = sorted(rules, key=lambda rule: rule.spec.rank, reverse=True)
+        index: dict[str | None, list[Rule]] = {None: []}
+        for rule in self._rules:
+            first = rule.spec.pattern.first_segment
+            if first is None:
+                for candidates in index.values():
+                    candidates.append(rule)
+            else:
+                index.setdefault(first, list(index[None])).append(rule)
+        self._by_first_segment = index
+        self._announce()
 
     def add(self, spec: RuleSpec) -> tuple[Rule, list[Rule]]:
         """The new rule, and the one that it replaced, if any. Rules with `times` queue."""
@@ -173,10 +221,7 @@ class RuleBook:
         self._added += 1
         expires_at = math.inf if spec.ttl is None else self._clock() + spec.ttl
         rule = Rule(f"r{self._added}", spec, self._clock, expires_at)
-        # The sort is stable: among equals, counted rules queue and otherwise the newest wins.
-        self._rules.insert(0 if spec.times is None else len(self._rules), rule)
-        self._rules.sort(key=lambda each: each.spec.rank, reverse=True)
-        self._announce()
+        self._arrange([rule, *self._rules] if spec.times is None else [*self._rules, rule])
         return rule, replaced
 
     def remove(self, unwanted: Callable[[Rule], bool]) -> list[Rule]:
@@ -196,11 +241,8 @@ class RuleBook:
         if not rules:
             return
         for rule in rules:
-            rule.removed = True
-            for capture in rule.waiting:
-                rule.release(capture)
-        self._rules = [rule for rule in self._rules if not rule.removed]
-        self._announce()
+            rule.end()
+        self._arrange([rule for rule in self._rules if not rule.removed])
 
     def _announce(self) -> None:
         for listener in self.listeners:

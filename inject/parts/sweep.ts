@@ -1,0 +1,90 @@
+import type { Agent, Handlers, Parts } from "../api";
+import type { Timer } from "../protocol.gen";
+import type { PendingTimer } from "../sweep/install";
+import { hash, visibleMarks } from "../sweep/marks";
+import { guardWrites, type WriteGuard } from "../sweep/write-guard";
+
+declare module "../api" {
+  interface Parts {
+    sweep: { commands: Handlers<"sweep"> };
+  }
+}
+
+const MAX_TIMERS = 100;
+const TRANSITION_MS = 1000;
+
+export default function sweep(agent: Agent): Parts["sweep"] {
+  const watch = agent.sweep;
+  let guard: WriteGuard | undefined;
+
+  function fireEarly(id: number): void {
+    const timer = watch?.timers.get(id);
+    if (!timer) return;
+    clearTimeout(id);
+    try {
+      timer.run();
+    } catch (error) {
+      reportError(error); // As it would have been, had the timer run by itself.
+    }
+  }
+
+  function pendingTimers(): Timer[] {
+    const now = agent.natives.now();
+    return [...(watch?.timers ?? [])]
+      .map(([id, timer]) => ({ id, kind: kindOf(timer), due_in_ms: timer.due - now }))
+      .sort((one, other) => one.due_in_ms - other.due_in_ms)
+      .slice(0, MAX_TIMERS);
+  }
+
+  return {
+    commands: {
+      async look({ fire }) {
+        watch?.renew();
+        if (fire !== null) fireEarly(fire);
+        const dom = await agent.load("dom");
+        await dom.commands.settle({});
+        if (finishTransitions()) await dom.commands.settle({});
+        return {
+          marks: visibleMarks(),
+          dialogs: watch?.dialogs ?? [],
+          react_roots: agent.react.roots.size,
+          timers: pendingTimers(),
+        };
+      },
+      prepare_visit(given) {
+        const url = given.url ?? location.href;
+        watch?.renew();
+        addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true);
+        // This also turns the entry into a GET, so the reload cannot send a form again.
+        history.replaceState(url === location.href ? history.state : null, "", url);
+        return { url };
+      },
+      guard_writes({ everything }) {
+        guard ??= guardWrites(() => agent.settings.relay);
+        guard.stops = everything ? "all" : "unseen";
+        return {};
+      },
+      end_sweep() {
+        watch?.end();
+        if (guard) guard.stops = "none";
+        return {};
+      },
+    },
+  };
+}
+
+/** Every `sleep()` passes a native `resolve`, so those differ only by their delay. */
+function kindOf({ callback, delay }: PendingTimer): string {
+  const source = String(callback);
+  return source.includes("[native code]") ? `sleep ${Math.round(delay)}` : String(hash(source));
+}
+
+/** Skips to the end of fades and slides. Spinners and countdowns are left running. */
+function finishTransitions(): boolean {
+  const brief = document.getAnimations().filter((animation) => {
+    const end = Number(animation.effect?.getComputedTiming().endTime);
+    return animation.playState === "running" && animation.playbackRate > 0 && end <= TRANSITION_MS;
+  });
+  for (const animation of brief) animation.finish();
+  return brief.length > 0;
+}

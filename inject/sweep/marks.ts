@@ -1,0 +1,98 @@
+// Describes what is visible on the page, in terms that two loads of it can be compared by.
+import type { Mark } from "../protocol.gen";
+
+const MAX_MARKS = 10_000;
+const MAX_TEXT_LENGTH = 200;
+/** Z1's panel, and the overlays in which dev servers show errors that users would never see. */
+const NOT_THE_APP =
+  /^(z1-panel|nextjs-portal|next-route-announcer|vite-error-overlay|script|style)$/;
+const GRAPHICS = /^(svg|img|canvas|progress|video)$/;
+const STATE_ATTRIBUTES = ["role", "aria-busy", "aria-invalid", "data-state", "data-status"];
+const TRANSPARENT = /^(transparent|rgba\(.*,\s*0\))$/;
+
+export function visibleMarks(): Mark[] {
+  const marks = new Map<string, Mark>();
+
+  function add(mark: Omit<Mark, "count">): void {
+    const key = `${mark.slot} ${mark.text.replace(/\d+/g, "0")}`;
+    const known = marks.get(key);
+    if (known) known.count++;
+    else if (marks.size < MAX_MARKS) marks.set(key, { ...mark, count: 1 });
+  }
+
+  /** Whether there is any text in or below the element. */
+  function visit(element: Element, above: number): boolean {
+    if (NOT_THE_APP.test(element.localName) || element.id.startsWith("webpack-dev-server"))
+      return false;
+    const style = getComputedStyle(element);
+    if (style.display === "none" || isFadedOut(element, style)) return false;
+    const name = nameOf(element);
+    const slot = hash(name, above);
+    let holdsText = false;
+    for (const child of childrenOf(element)) holdsText = visit(child, slot) || holdsText;
+    if (style.visibility !== "visible") return holdsText;
+    const text = ownText(element);
+    const is_shape = !text && !holdsText && isPainted(element, style);
+    if (text || holdsText || is_shape) add({ slot, element: name, text, is_shape });
+    return holdsText || Boolean(text);
+  }
+
+  for (const child of document.body?.children ?? []) visit(child, 0);
+  return [...marks.values()];
+}
+
+function childrenOf(element: Element): Element[] {
+  if (element instanceof HTMLDetailsElement && !element.open) {
+    return [...element.querySelectorAll(":scope > summary")];
+  }
+  if (element instanceof HTMLIFrameElement)
+    return [...(element.contentDocument?.body?.children ?? [])];
+  return [...(element.shadowRoot?.children ?? []), ...element.children];
+}
+
+/** A message that is fading in has no opacity yet. */
+function isFadedOut(element: Element, style: CSSStyleDeclaration): boolean {
+  return style.opacity === "0" && element.getAnimations().length === 0;
+}
+
+function nameOf(element: Element): string {
+  const classes = [...element.classList].map((name) => `.${name}`);
+  const states = STATE_ATTRIBUTES.flatMap((name) => {
+    const value = element.getAttribute(name);
+    return value === null || value === "false" ? [] : [`[${name}=${value}]`];
+  });
+  if (element.matches(":disabled, [aria-disabled=true]")) states.push("[disabled]");
+  if (Number((element as HTMLElement).style?.opacity || 1) < 1) states.push("[dimmed]");
+  // Ids that a framework generates depend on what was rendered before.
+  const id = /^[a-z][a-z_-]*$/i.test(element.getAttribute("id") ?? "") ? `#${element.id}` : "";
+  return [element.localName, id, ...classes, ...states].join("").slice(0, 400);
+}
+
+function ownText(element: Element): string {
+  const nodes = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE);
+  const { placeholder, type, value } = element as HTMLInputElement;
+  const label = element.localName === "input" && (/submit|button/.test(type) ? value : placeholder);
+  const text = label || nodes.map((node) => node.nodeValue).join("");
+  return text.replace(/\s+/g, " ").trim().slice(0, MAX_TEXT_LENGTH);
+}
+
+function isPainted(element: Element, style: CSSStyleDeclaration): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  if (!width || !height) return false;
+  const borders = [style.borderTopWidth, style.borderLeftWidth];
+  return (
+    GRAPHICS.test(element.localName) ||
+    element.matches("[role=progressbar], [aria-busy=true]") ||
+    !TRANSPARENT.test(style.backgroundColor) ||
+    style.backgroundImage !== "none" ||
+    style.animationName !== "none" ||
+    borders.every((border) => Number.parseFloat(border) > 0) ||
+    ["::before", "::after"].some((part) => getComputedStyle(element, part).content !== "none")
+  );
+}
+
+export function hash(text: string, seed = 0): number {
+  let value = seed;
+  for (let at = 0; at < text.length; at++) value = (Math.imul(value, 31) + text.charCodeAt(at)) | 0;
+  return value;
+}
