@@ -1,10 +1,142 @@
-"""What the panel asks of the hub."""
+"""What the panel asks of the hub. Any script in the page can ask the same."""
 
+from typing import Any, Literal
+
+from pydantic import Field
+
+from z1py.contract.faults import Action
+from z1py.contract.model import Model
 from z1py.contract.operation import Command, Done
+from z1py.contract.reports import Long, Short
+from z1py.contract.requests import RequestDetail, RequestRecord
+from z1py.contract.rules import DEFAULT_TTL_MS, RuleRecord
+from z1py.contract.runtime import ConsoleEntry
+from z1py.contract.status import AuditEntry
+
+MAX_TTL_MS = 3_600_000
+MAX_PIXELS = 20_000
+
+# A collapsed panel follows "summary". Every other topic brings the rules too.
+Topic = Literal["summary", "rules", "requests", "console", "activity"]
 
 
-class WatchFeed(Command[Done]):
-    command = "watch_feed"
+class Layout(Model):
+    open: bool
+    tab: str = Field(pattern=r"^[a-z]{1,20}$")
+    theme: Literal["system", "light", "dark"]
+    right: int = Field(ge=0, le=MAX_PIXELS)  # From the viewport's edge, as is `bottom`.
+    bottom: int = Field(ge=0, le=MAX_PIXELS)
+    width: int = Field(ge=0, le=MAX_PIXELS)
+    height: int = Field(ge=0, le=MAX_PIXELS)
 
 
-PanelRequest = WatchFeed
+class PanelStart(Model):
+    layout: Layout | None  # None where there is to be no panel.
+
+
+class StartPanel(Command[PanelStart]):
+    command = "panel_start"
+
+
+class SaveLayout(Command[Done]):
+    command = "panel_save_layout"
+
+    layout: Layout
+
+
+class Summary(Model):
+    wanted: bool
+    rules: int
+    held: int
+    paused: bool
+    picked: str | None
+    may_add_rules: bool
+    keeps_console: bool
+
+
+class RequestRow(Model):
+    id: int
+    request: RequestRecord
+    waited_ms: int | None  # Until the head of the reply.
+
+
+class News(Model):
+    """What has changed since this connection's last news; None where nothing has."""
+
+    summary: Summary | None = None
+    rules: list[RuleRecord] | None = None
+    kept: list[int] | None = None  # The ids of all the topic's rows, oldest first.
+    requests: list[RequestRow] = []
+    console: list[ConsoleEntry] = []
+    activity: list[AuditEntry] = []
+
+
+class AwaitNews(Command[News]):
+    """Answered once there is news, or with none when the page asks again."""
+
+    command = "panel_news"
+
+    topic: Topic
+
+
+class ReadRequest(Command[RequestDetail]):
+    command = "panel_request"
+
+    id: int
+
+
+class RuleAdded(Model):
+    rule: str
+    warnings: list[str]
+
+
+class AddRule(Command[RuleAdded]):
+    """Has no `when`: the hits of a rule on headers or bodies would betray other tabs' secrets."""
+
+    command = "panel_add_rule"
+
+    match: str
+    action: Action
+    params: dict[str, Any] = {}
+    ttl_ms: int = Field(default=DEFAULT_TTL_MS, ge=1, le=MAX_TTL_MS)
+    times: int | None = Field(default=None, ge=1, le=1_000_000)
+    exact: bool = False
+    graphql: Short | None = None
+
+
+class RemoveRule(Command[Done]):
+    command = "panel_remove_rule"
+
+    rule: Short
+
+
+class ReleaseHeld(Command[Done]):
+    """Lets one of a rule's requests go on, or all of them. The rule stays."""
+
+    command = "panel_release"
+
+    rule: Short
+    request: int | None = None
+
+
+class PauseAgents(Command[Done]):
+    command = "panel_pause"
+
+    paused: bool
+
+
+class Picked(Model):
+    element: Long
+    selector: Long
+    component: Long | None
+    source: Long | None
+
+
+class PickElement(Command[Done]):
+    command = "panel_pick"
+
+    picked: Picked | None
+
+
+PanelAction = AddRule | RemoveRule | ReleaseHeld | PauseAgents | PickElement
+PanelRequest = StartPanel | SaveLayout | AwaitNews | ReadRequest | PanelAction

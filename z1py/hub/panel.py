@@ -1,16 +1,112 @@
-"""Serves the panel."""
+"""Serves the panel, and with it any script in the page: each request is held to its own tab."""
 
+import asyncio
+from typing import assert_never
+from weakref import WeakKeyDictionary
+
+from z1py.contract.access import Tier
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.model import Model
-from z1py.contract.panel import PanelRequest
+from z1py.contract.operation import Done
+from z1py.contract.panel import (
+    AddRule,
+    AwaitNews,
+    PanelAction,
+    PanelRequest,
+    PanelStart,
+    PauseAgents,
+    Picked,
+    PickElement,
+    ReadRequest,
+    ReleaseHeld,
+    RemoveRule,
+    SaveLayout,
+    StartPanel,
+)
+from z1py.contract.requests import RequestDetail
+from z1py.contract.text import one_line
+from z1py.core.redaction import redact_text
+from z1py.hub import panel_rules
 from z1py.hub.context import Context
 from z1py.hub.document import Document
+from z1py.hub.panel_feed import Changes, Feed
+from z1py.hub.panel_layout import StoredLayout
+from z1py.hub.records import request_detail
 from z1py.hub.tabs import Tab
 
 
 class Panel:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._layout = StoredLayout(context.settings.project)
+        self._changes = Changes(context)
+        self._feeds: WeakKeyDictionary[Document, Feed] = WeakKeyDictionary()
 
     async def handle(self, tab: Tab, document: Document, request: PanelRequest) -> Model:
-        raise Z1Error(Code.UNSUPPORTED, "Z1 has no panel")
+        has_panel = self._context.settings.panel and document is tab.document
+        if isinstance(request, StartPanel):
+            return PanelStart(
+                layout=self._layout.read() if has_panel and not tab.launched else None
+            )
+        if not has_panel:
+            raise Z1Error(Code.DENIED, "there is no panel in a frame, or with --no-panel")
+        match request:
+            case AwaitNews():
+                if document not in self._feeds:
+                    self._feeds[document] = Feed(self._context, self._changes, tab)
+                return await self._feeds[document].next(request.topic)
+            case ReadRequest():
+                return self._detail(tab, request.id)
+            case SaveLayout():
+                await self._layout.write(request.layout)
+                return Done()
+            case _:
+                return await self._act_on_record(tab, request)
+
+    def _detail(self, tab: Tab, capture_id: int) -> RequestDetail:
+        capture = self._context.captures.get(capture_id)
+        if capture is None or capture.tab != tab.id:
+            raise Z1Error(Code.NOT_FOUND, f"this tab has no request #{capture_id}")
+        return request_detail(capture)
+
+    async def _act_on_record(self, tab: Tab, action: PanelAction) -> Model:
+        audit = self._context.audit
+        entry = audit.begin("panel", action.command, action.model_dump(exclude_unset=True))
+        entry.tab, entry.tier = tab.id, Tier.WRITE
+        try:
+            answer = await self._act(tab, action)
+        except asyncio.CancelledError:
+            audit.end(entry, "cancelled", "")
+            raise
+        except Z1Error as error:
+            audit.end(entry, "denied" if error.code == Code.DENIED else "failed", error.cause)
+            raise
+        audit.end(entry, "ok", "")
+        return answer
+
+    async def _act(self, tab: Tab, action: PanelAction) -> Model:
+        match action:
+            case AddRule():
+                return await panel_rules.add(self._context, tab, action)
+            case RemoveRule():
+                panel_rules.remove(self._context, action)
+            case ReleaseHeld():
+                panel_rules.release(self._context, action)
+            case PauseAgents():
+                tab.paused = action.paused
+            case PickElement():
+                tab.picked = _in_words(action.picked) if action.picked else None
+            case _:
+                assert_never(action)
+        return Done()
+
+
+def _in_words(picked: Picked) -> str:
+    """Each part is capped, so that all of them fit into the one line of z1_status."""
+
+    def capped(text: str | None, limit: int) -> str:
+        return one_line(redact_text(text or ""), limit)
+
+    owner = ", ".join(filter(None, (capped(picked.component, 50), capped(picked.source, 100))))
+    where = f" ({owner})" if owner else ""
+    return f"{capped(picked.element, 70)}{where}, selector {capped(picked.selector, 160)}"

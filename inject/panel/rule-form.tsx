@@ -1,0 +1,117 @@
+import { useState } from "preact/hooks";
+import type { AddRule } from "../protocol.gen";
+import { Choices } from "./controls";
+import { FAULTS, type Field, paramsOf } from "./faults";
+import type { Store } from "./store";
+
+type Action = AddRule["action"];
+
+const TIMES: Field = {
+  name: "times",
+  label: "Times",
+  kind: "number",
+  placeholder: "always",
+  range: [1, 1_000_000],
+};
+const MINUTES: Field = {
+  name: "minutes",
+  label: "Lasts (min)",
+  kind: "number",
+  initial: "5",
+  range: [1, 60],
+  required: true,
+};
+
+export function RuleForm(props: { store: Store; match: string; onAdded(): void }) {
+  const { store } = props;
+  const [action, setAction] = useState<Action>("hold");
+  const { effect, fields } = FAULTS[action];
+
+  async function add(form: FormData): Promise<void> {
+    const typed = (name: string) => String(form.get(name) ?? "");
+    const added = await store.ask("panel_add_rule", {
+      match: typed("match"),
+      action,
+      params: paramsOf(fields, typed),
+      times: Number(typed("times")) || null,
+      ttl_ms: Number(typed("minutes")) * 60_000,
+      exact: form.has("exact"),
+      graphql: typed("graphql").trim() || null,
+    });
+    if (!added) return;
+    store.tell([`Added rule ${added.rule}`, ...added.warnings].join("; "));
+    props.onAdded();
+  }
+
+  if (!store.summary?.may_add_rules) {
+    return (
+      <p class="form">
+        <span>
+          Z1 was started with <code>--allow read</code>, which permits no rules.
+        </span>
+      </p>
+    );
+  }
+  return (
+    <form
+      class="form"
+      autocomplete="off"
+      onSubmit={(event) => {
+        event.preventDefault();
+        add(new FormData(event.currentTarget)).catch((error) => store.complain(error));
+      }}
+    >
+      <label class="whole">
+        Match
+        <input
+          name="match"
+          placeholder="GET /api/users"
+          defaultValue={props.match}
+          spellcheck={false}
+          required
+        />
+      </label>
+      <div class="whole">
+        <Choices
+          label="Fault"
+          among={Object.keys(FAULTS) as Action[]}
+          chosen={action}
+          onChoose={setAction}
+        />
+        <p class="muted effect">{effect}</p>
+      </div>
+      {[...fields, TIMES, MINUTES].map((field) => (
+        <Input key={field.label + field.initial} field={field} />
+      ))}
+      <details class="whole">
+        <summary>Conditions</summary>
+        <label>
+          GraphQL operation
+          <input name="graphql" placeholder="any" spellcheck={false} />
+        </label>
+        <label class="tick">
+          <input type="checkbox" name="exact" /> Only this path, not those below it
+        </label>
+      </details>
+      <button type="submit" class="primary">
+        Add rule
+      </button>
+    </form>
+  );
+}
+
+function Input({ field }: { field: Field }) {
+  const { name, label, initial, placeholder, required, range } = field;
+  const shared = { name, placeholder, required, defaultValue: initial };
+  return field.kind === "number" ? (
+    <label>
+      {label}
+      <input type="number" min={range?.[0] ?? 0} max={range?.[1]} {...shared} />
+    </label>
+  ) : (
+    <label class="whole">
+      {label}
+      <textarea rows={2} spellcheck={false} {...shared} />
+    </label>
+  );
+}

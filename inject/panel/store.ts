@@ -1,0 +1,160 @@
+// What the panel knows, and its conversation with the hub.
+import type { Agent, Requests } from "../api";
+import { asPageFailure } from "../failure";
+import type {
+  AuditEntry,
+  AwaitNews,
+  ConsoleEntry,
+  Layout,
+  News,
+  RequestRow,
+  RuleRecord,
+  Summary,
+} from "../protocol.gen";
+import { Rows } from "./rows";
+import { tabNamed } from "./tabs";
+
+export type Topic = AwaitNews["topic"];
+/** Moments are on the page's clock, so that times can run on between two messages. */
+export type Request = RequestRow["request"] & { waitedMs: number | null; startedAt: number };
+export type Rule = RuleRecord & { endsAt: number | null };
+
+const SAVE_DELAY_MS = 250;
+const NOTICE_MS = 8000;
+const ASKS_SHARE_OF_LIMIT = 0.2;
+
+export class Store {
+  summary: Summary | null = null;
+  rules: Rule[] = [];
+  requests = new Rows<Request>();
+  console = new Rows<ConsoleEntry>();
+  activity = new Rows<AuditEntry>();
+  notice: { text: string; isError: boolean } | null = null;
+  picking = false;
+  #turn = 0;
+  #saveTimer = 0;
+  #noticeTimer = 0;
+
+  constructor(
+    readonly agent: Agent,
+    public layout: Layout,
+    private readonly draw: (store: Store) => void,
+  ) {
+    agent.events.addEventListener("disconnect", () => this.changed());
+    agent.events.addEventListener("connect", () => this.#startAfresh());
+    agent.events.addEventListener("command", (event) => {
+      // The picker covers the page, which an agent is about to use.
+      if (this.picking && (event as CustomEvent).detail.part === "dom") this.setPicking(false);
+    });
+    document.addEventListener("visibilitychange", () => this.follow());
+    addEventListener("resize", () => this.changed());
+  }
+
+  get connected(): boolean {
+    return this.agent.tab !== null;
+  }
+
+  get wanted(): boolean {
+    return this.agent.settings.panel && Boolean(this.summary?.wanted);
+  }
+
+  changed(): void {
+    this.draw(this);
+  }
+
+  /** Asks for news again and again, one message at a time. A later call takes over. */
+  async follow(): Promise<void> {
+    const { agent } = this;
+    const turn = ++this.#turn;
+    const inView = this.layout.open && !agent.natives.isHidden();
+    const topic = inView ? tabNamed(this.layout.tab).topic : "summary";
+    while (turn === this.#turn && this.connected) {
+      const news = await agent.ask("panel_news", { topic }).catch(() => null);
+      if (!news) return;
+      this.#take(topic, news);
+      if (!this.wanted) return;
+      await agent.natives.sleep(1000 / (agent.settings.rate_limit * ASKS_SHARE_OF_LIMIT));
+    }
+  }
+
+  /** Shows a failure to the user, and gives null for it. */
+  async ask<Name extends keyof Requests>(
+    name: Name,
+    given: Requests[Name]["arguments"],
+  ): Promise<Requests[Name]["answer"] | null> {
+    try {
+      if (!this.connected) throw new Error("Z1 is not running");
+      return await this.agent.ask(name, given);
+    } catch (error) {
+      this.complain(error);
+      return null;
+    }
+  }
+
+  arrange(change: Partial<Layout>): void {
+    const { natives } = this.agent;
+    const save = () => this.connected && this.ask("panel_save_layout", { layout: this.layout });
+    this.layout = { ...this.layout, ...change };
+    natives.clearTimeout(this.#saveTimer);
+    if ("open" in change || "tab" in change) {
+      this.follow();
+      save();
+    } else {
+      this.#saveTimer = natives.setTimeout(save, SAVE_DELAY_MS);
+    }
+    this.changed();
+  }
+
+  setPicking(picking: boolean): void {
+    this.picking = picking;
+    this.changed();
+  }
+
+  tell(text: string): void {
+    this.#show({ text, isError: false });
+  }
+
+  complain(error: unknown): void {
+    this.#show({ text: asPageFailure(error).cause, isError: true });
+  }
+
+  #show(notice: Store["notice"]): void {
+    const { natives } = this.agent;
+    this.notice = notice;
+    natives.clearTimeout(this.#noticeTimer);
+    if (notice) this.#noticeTimer = natives.setTimeout(() => this.#show(null), NOTICE_MS);
+    this.changed();
+  }
+
+  #take(topic: Topic, news: News): void {
+    const now = this.agent.natives.now();
+    this.summary = news.summary ?? this.summary;
+    if (news.rules) {
+      this.rules = news.rules.map((rule) => ({
+        ...rule,
+        endsAt: rule.ttl_left_ms === null ? null : now + rule.ttl_left_ms,
+      }));
+    }
+    if (topic === "requests") {
+      const requests = news.requests.map(({ request, waited_ms }) => ({
+        ...request,
+        waitedMs: waited_ms,
+        startedAt: now - request.age_ms,
+      }));
+      this.requests.update(requests, news.kept);
+    }
+    if (topic === "console") this.console.update(news.console, news.kept);
+    if (topic === "activity") this.activity.update(news.activity, news.kept);
+    this.changed();
+  }
+
+  /** A restarted proxy numbers everything afresh, and has forgotten the pause. */
+  #startAfresh(): void {
+    this.rules = [];
+    this.requests = new Rows();
+    this.console = new Rows();
+    this.activity = new Rows();
+    if (this.wanted && this.summary?.paused) this.ask("panel_pause", { paused: true });
+    this.changed();
+  }
+}

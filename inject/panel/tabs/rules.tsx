@@ -1,0 +1,86 @@
+import { useState } from "preact/hooks";
+import { Empty, Icon, IconButton } from "../controls";
+import { counted } from "../format";
+import { useClock } from "../hooks";
+import { RuleForm } from "../rule-form";
+import { SidePane } from "../side-pane";
+import type { Rule, Store } from "../store";
+
+export function Rules({ store }: { store: Store }) {
+  const [adding, setAdding] = useState(false);
+  const now = useClock(store, 1000, store.rules.length > 0);
+  const close = () => setAdding(false);
+
+  return (
+    <>
+      <div class="toolbar">
+        <button type="button" onClick={() => setAdding(true)}>
+          <Icon name="bolt" /> New rule
+        </button>
+        <span class="muted">Rules apply to every tab, in this order.</span>
+      </div>
+      <div class="split">
+        {store.rules.length ? (
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+          <ol class="scroller rules" aria-label="Rules" tabIndex={0}>
+            {store.rules.map((rule) => (
+              <RuleItem key={rule.id} store={store} rule={rule} now={now} />
+            ))}
+          </ol>
+        ) : (
+          <Empty title="No rules">
+            The app behaves as it does without Z1. Add a rule here, or from a request's row.
+          </Empty>
+        )}
+        {adding && (
+          <SidePane title="New rule" onClose={close}>
+            <RuleForm store={store} match="" onAdded={close} />
+          </SidePane>
+        )}
+      </div>
+    </>
+  );
+}
+
+function timeLeft({ endsAt }: Rule, now: number): string {
+  if (endsAt === null) return "permanent";
+  const seconds = Math.max(0, Math.ceil((endsAt - now) / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} left`;
+}
+
+function RuleItem({ store, rule, now }: { store: Store; rule: Rule; now: number }) {
+  const isOwn = rule.author === "browser";
+  const facts = [
+    `${rule.id} by ${isOwn ? "the panel" : "an agent"}`,
+    rule.times ? `${rule.hits} of ${rule.times} hits` : counted(rule.hits, "hit"),
+    rule.waiting.length && `${rule.waiting.length} waiting`,
+    timeLeft(rule, now),
+    rule.exact && "exact",
+    rule.when && `when ${JSON.stringify(rule.when)}`,
+  ];
+
+  return (
+    <li>
+      <div class="message">
+        <code>{rule.match}</code> <span class="tag warn">{rule.summary}</span>
+        <div class="muted">{facts.filter(Boolean).join(" · ")}</div>
+      </div>
+      {isOwn && rule.waiting.length > 0 && (
+        <button type="button" onClick={() => store.ask("panel_release", { rule: rule.id })}>
+          Release {rule.waiting.length}
+        </button>
+      )}
+      {isOwn ? (
+        <IconButton
+          icon="close"
+          label={`Remove rule ${rule.id}`}
+          onClick={() => store.ask("panel_remove_rule", { rule: rule.id })}
+        />
+      ) : (
+        <span class="muted" title="A page cannot remove an agent's rule">
+          End it with <code>z1 call clear</code>
+        </span>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,35 @@
+import { h, render } from "preact";
+import type { Agent, Parts } from "../api";
+import { Host } from "../panel/host";
+import { inputInterceptor } from "../panel/input";
+import { Panel } from "../panel/panel";
+import { Store } from "../panel/store";
+import type { Layout } from "../protocol.gen";
+
+declare module "../api" {
+  interface Parts {
+    panel: {
+      commands: Record<never, never>;
+      /** Called on each connection. Gives the function that must see input before the app does. */
+      show(layout: Layout): (event: Event) => void;
+    };
+  }
+}
+
+export default function panel(agent: Agent): Parts["panel"] {
+  const host = new Host(agent.natives);
+  const intercept = inputInterceptor(host.element);
+  let store: Store | undefined;
+
+  return {
+    commands: {},
+    show(layout) {
+      store ??= new Store(agent, layout, (changed) => {
+        host.show(changed.wanted);
+        render(changed.wanted ? h(Panel, { store: changed }) : null, host.layer);
+      });
+      store.follow();
+      return intercept;
+    },
+  };
+}
