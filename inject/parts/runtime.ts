@@ -11,12 +11,14 @@ declare module "../api" {
 
 const LIMITS = { depth: 40, items: 100_000, text: 1_000_000, budget: 2_000_000, getters: true };
 
-export default function runtime(agent: Agent): Parts["runtime"] {
+export default async function runtime(agent: Agent): Promise<Parts["runtime"]> {
+  const dialogs = await agent.load("dialogs");
   return {
     commands: {
       async z1_eval({ code }) {
-        const value = await evaluate(code, agent.natives);
-        return { value: toJson(value, LIMITS), undefined: value === undefined };
+        const value = await dialogs.answerDuring(() => evaluate(code, agent.natives));
+        const shown = toJson(value, LIMITS);
+        return { value: shown, undefined: value === undefined, dialogs: dialogs.take() };
       },
       z1_storage: readStorage,
     },

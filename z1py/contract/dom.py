@@ -1,11 +1,12 @@
 """Finding elements and acting on them."""
 
-from typing import Literal
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from z1py.contract.access import Tier
-from z1py.contract.effects import Action
+from z1py.contract.effects import Effects
+from z1py.contract.input import Button, FieldValue
 from z1py.contract.model import Model
 from z1py.contract.operation import Operation, Result
 from z1py.contract.text import compact_json, one_line
@@ -25,6 +26,7 @@ class ElementRecord(Model):
     visible: bool
     rect: Rect
     attributes: dict[str, str]
+    styles: dict[str, str]
     component: str | None
     source: str | None
 
@@ -37,9 +39,10 @@ class ElementRecord(Model):
             words.append(f"value={compact_json(self.value)}")
         box = self.rect
         words.append(f"{box.width}x{box.height} at {box.x},{box.y}" if self.visible else "hidden")
+        words += (f"{name}: {value};" for name, value in self.styles.items())
         if owner := ", ".join(filter(None, (self.component, self.source))):
             words.append(f"({owner})")
-        return one_line(" ".join(words), 1500)
+        return one_line(" ".join(words), 4000)
 
 
 class Elements(Result):
@@ -51,6 +54,17 @@ class Elements(Result):
         return "\n".join([f"{self.count} matched", *lines] if self.count > 1 else lines)
 
 
+def _as_names(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Selector = Annotated[str, Field(min_length=1, max_length=2000)]
+Nth = Annotated[int | None, Field(ge=0)]
+Value = str | bool | int | float
+_TEXT_OR_FLAG = WithJsonSchema({"anyOf": [{"type": t} for t in ("string", "boolean", "number")]})
+_OBJECT = WithJsonSchema({"type": "object"})
+
+
 class Query(Operation[Elements]):
     """Inspect an element: text, value, visibility, position, attributes, and the component and
     source line that render it."""
@@ -59,33 +73,60 @@ class Query(Operation[Elements]):
     part = "dom"
     tier = Tier.READ
 
-    selector: str
+    selector: Selector
     all: bool = Field(default=False, description="Up to 20 matches")
-    nth: int | None = Field(default=None, ge=0)
+    nth: Nth = None
+    styles: Annotated[list[str], BeforeValidator(_as_names)] = Field(
+        default=[], max_length=50, description="CSS properties to read"
+    )
 
 
-class Click(Action):
+class UserAction(Operation[Effects]):
+    tier = Tier.WRITE
+    destructive = True  # A click can delete anything that the app can.
+
+
+class Click(UserAction):
     """Click an element. Replies with the effects: requests, errors, and what appeared and
     vanished. Never waits for a request that a rule stalls."""
 
     command = "z1_click"
-    part = "dom"
 
-    selector: str
-    nth: int | None = Field(default=None, ge=0)
+    selector: Selector = Field(
+        description='CSS, text=Save, label=Email, role=button[name="Save"], xpath=//a or @e12'
+    )
+    nth: Nth = None
     double: bool = False
-    button: Literal["left", "right", "middle"] = "left"
+    button: Button = "left"
 
 
-class Fill(Action):
-    """Set a form field as a user would. Replies with the effects."""
+class Fill(UserAction):
+    """Set form fields: text, date, range, select or radio group (value or label), checkbox (true
+    or false), contenteditable. Replies with the effects."""
 
     command = "z1_fill"
-    part = "dom"
 
-    selector: str
-    value: str | bool | float
-    nth: int | None = Field(default=None, ge=0)
+    selector: Selector | None = None
+    value: Annotated[Value | None, _TEXT_OR_FLAG] = None
+    fields: Annotated[dict[Selector, Value] | None, _OBJECT] = Field(
+        default=None, max_length=100, description="Several at once: selector to value"
+    )
+    submit: bool = False
+    nth: Nth = None
+
+    @model_validator(mode="after")
+    def _names_its_fields(self) -> Self:
+        given = (self.selector is not None, self.value is not None, bool(self.fields))
+        if given not in ((True, True, False), (False, False, True)):
+            raise ValueError("give either `selector` and `value`, or `fields`")
+        return self
+
+    def entries(self) -> list[FieldValue]:
+        values = self.fields or {self.selector or "": self.value}
+        return [
+            FieldValue(selector=selector, value=v if isinstance(v, str) else compact_json(v))
+            for selector, v in values.items()
+        ]
 
 
 DomOperation = Query | Click | Fill

@@ -1,10 +1,16 @@
 """Actions, and what they are reported to have caused."""
 
+from operator import itemgetter
+
 from z1py.contract.access import Tier
 from z1py.contract.model import Model
 from z1py.contract.operation import Command, Operation, Result
 from z1py.contract.requests import RequestRecord
 from z1py.contract.text import one_line, within
+
+MAX_EFFECTS_LENGTH = 990
+_LINE_LENGTH = 200
+_SECTION_OVERHEAD = 20  # Its sign, its line break and "… 12 more".
 
 
 class Changes(Model):
@@ -13,7 +19,9 @@ class Changes(Model):
     appeared: list[str] = []
     vanished: list[str] = []
     dialogs: list[str] = []
+    notes: list[str] = []  # Such as a download, or a value that did not take.
     navigating: bool = False  # Another document is on its way.
+    leaving_for: str | None = None  # Its URL, if that is not the app's.
 
 
 class Acted(Model):
@@ -32,28 +40,36 @@ class Effects(Result):
     did: str
     url: str | None = None  # Only if it changed.
     dialogs: list[str] = []
+    notes: list[str] = []
     requests: list[RequestRecord] = []
     errors: list[str] = []
     appeared: list[str] = []
     vanished: list[str] = []
 
     def render(self) -> str:
-        """Under 1,000 characters; what comes later gets the room that is left."""
-        lines = [one_line(self.did, 160)]
+        """Under 1,000 characters. What one section leaves unused goes to the others."""
+        head = [one_line(self.did, 200)]
         if self.url is not None:
-            lines.append(f"url {one_line(self.url, 100)}")
-        lines += within([one_line(dialog, 100) for dialog in self.dialogs], 100)
-        lines += within([f"error: {one_line(error, 170)}" for error in self.errors], 190)
-        room = 900 - sum(len(line) + 1 for line in lines)
+            head.append(f"url {one_line(self.url, 100)}")
         # What is still open or went wrong matters most, if not all fit.
-        requests = sorted(self.requests, key=lambda request: _went_well(request))
-        lines += within([one_line(request.line(), 170) for request in requests], room * 3 // 5)
-        room = 940 - sum(len(line) + 1 for line in lines)
-        for sign, changes in (("+", self.appeared), ("-", self.vanished)):
-            share = room // 2 if self.appeared and self.vanished else room
-            if shown := within([one_line(change, min(share, 120)) for change in changes], share):
-                lines.append(f"{sign} {', '.join(shown)}")
-        return "\n".join(lines)
+        requests = [request.line() for request in sorted(self.requests, key=_went_well)]
+        sections = [
+            ("", "\n", self.dialogs),
+            ("", "\n", self.notes),
+            ("", "\n", [f"error: {error}" for error in self.errors]),
+            ("", "\n", requests),
+            ("+ ", ", ", self.appeared),
+            ("- ", ", ", self.vanished),
+        ]
+        room = MAX_EFFECTS_LENGTH - len("\n".join(head))
+        waiting = sorted(filter(itemgetter(2), sections), key=lambda each: len("".join(each[2])))
+        texts = {}
+        for done, (sign, separator, items) in enumerate(waiting):
+            share = room // (len(waiting) - done) - _SECTION_OVERHEAD
+            shown = within([one_line(item, min(share, _LINE_LENGTH)) for item in items], share)
+            texts[id(items)] = sign + separator.join(shown)
+            room -= len(texts[id(items)]) + 1
+        return "\n".join([*head, *(texts[id(items)] for *_, items in sections if items)])
 
 
 def _went_well(request: RequestRecord) -> bool:

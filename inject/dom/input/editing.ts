@@ -1,0 +1,52 @@
+// Changes to a field, made so that the browser, React and rich-text editors all notice.
+import { is, windowOf } from "../tree";
+
+const COMMANDS = {
+  insertText: "insertText",
+  insertParagraph: "insertParagraph",
+  insertLineBreak: "insertLineBreak",
+  deleteContentBackward: "delete",
+  deleteContentForward: "forwardDelete",
+};
+
+// The browser sends `change` on blur only in a focused window, so Z1 sends it for its own edits.
+const uncommitted = new WeakSet<Element>();
+
+export function isTextField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
+  const typed = /^(text|search|url|tel|email|password|number)$/;
+  return is(element, "textarea") || (is(element, "input") && typed.test(element.type));
+}
+
+export function takesText(element: Element): boolean {
+  return isTextField(element) ? !element.readOnly : (element as HTMLElement).isContentEditable;
+}
+
+/** Through the browser's own editor, which minds the selection, `maxlength` and undo. */
+export function edit(field: Element, inputType: keyof typeof COMMANDS, data?: string): void {
+  const init = { inputType, data: data ?? null, bubbles: true, cancelable: true, composed: true };
+  if (!field.dispatchEvent(new (windowOf(field).InputEvent)("beforeinput", init))) return;
+  field.ownerDocument.execCommand(COMMANDS[inputType], false, data);
+  if (isTextField(field)) uncommitted.add(field);
+}
+
+export function commit(field: Element): void {
+  if (uncommitted.delete(field)) announce(field, "change");
+}
+
+export function selectContents(field: Element): void {
+  if (isTextField(field)) field.select();
+  else field.ownerDocument.getSelection()?.selectAllChildren(field);
+}
+
+/** For fields that are not typed into. React ignores a value set through the element itself. */
+export function setValue(field: HTMLInputElement, value: string): void {
+  Reflect.set(Object.getPrototypeOf(field), "value", value, field);
+  announce(field, "input", "change");
+}
+
+export function announce(field: Element, ...types: string[]): void {
+  for (const type of types) {
+    const init = { bubbles: true, composed: type === "input" };
+    field.dispatchEvent(new (windowOf(field).Event)(type, init));
+  }
+}

@@ -1,0 +1,145 @@
+// What an element is called and what it holds. No password leaves this file.
+import {
+  beginAriaCaches,
+  endAriaCaches,
+  getAriaChecked,
+  getAriaDisabled,
+  getAriaExpanded,
+  getAriaLabelledByElements,
+  getAriaPressed,
+  getAriaRole,
+  getAriaSelected,
+  getElementAccessibleName,
+} from "ivya/utils";
+import { is, isVisible } from "./tree";
+
+export const REDACTED = "[redacted]";
+const EMPTY_ROLES = new Set(["generic", "none", "presentation", "document"]);
+const INPUTS_WITHOUT_VALUE = new Set(["button", "submit", "reset", "image"]);
+const TOGGLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
+
+// A "show password" button turns the field into a plain one.
+const passwordFields = new WeakSet<Element>();
+
+export function tidy(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+export function shorten(text: string, limit: number): string {
+  // Half of a surrogate pair is not text.
+  const start = () => text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "");
+  return text.length > limit ? `${start()}…` : text;
+}
+
+export function quote(text: string, limit = 60): string {
+  return `"${shorten(text, limit)}"`;
+}
+
+/** Speeds up work that names many elements and changes none. */
+export function withNamesCached<T>(work: () => T): T {
+  beginAriaCaches();
+  try {
+    return work();
+  } finally {
+    endAriaCaches();
+  }
+}
+
+export function isEditor(element: Element): element is HTMLElement {
+  const editable = (each: Element | null) => (each as HTMLElement | null)?.isContentEditable;
+  return Boolean(editable(element) && !editable(element.parentElement));
+}
+
+export function roleOf(element: Element): string | null {
+  const role = getAriaRole(element);
+  if (role && !EMPTY_ROLES.has(role)) return role;
+  if (is(element, "summary")) return "button";
+  return element.hasAttribute("contenteditable") && isEditor(element) ? "textbox" : null;
+}
+
+export function isToggle(element: Element): boolean {
+  return TOGGLES.has(roleOf(element) ?? "");
+}
+
+export function isPassword(element: Element): element is HTMLInputElement {
+  if (!is(element, "input")) return false;
+  const hints = `${element.type} ${element.autocomplete} ${element.name} ${element.id}`;
+  if (/passw(or)?d/i.test(hints) && !isToggle(element)) passwordFields.add(element);
+  return passwordFields.has(element);
+}
+
+export function labelsOf(element: Element): Element[] {
+  return getAriaLabelledByElements(element) ?? [...((element as HTMLInputElement).labels ?? [])];
+}
+
+/** The accessible name, also of what is hidden or behind a modal dialog. */
+export function nameOf(element: Element): string {
+  let name = getElementAccessibleName(element, false) || getElementAccessibleName(element, true);
+  // A name takes in the values of the fields inside the element or its label.
+  for (const source of name ? [element, ...labelsOf(element)] : []) {
+    for (const field of [source, ...source.querySelectorAll("input")]) {
+      if (field === element || !isPassword(field) || !field.value) continue;
+      name = name.replaceAll(tidy(field.value), REDACTED);
+    }
+  }
+  return tidy(name);
+}
+
+export function textOf(element: Element): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: only the text that shows is wanted
+  const rendered = isVisible(element) ? (element as HTMLElement).innerText : undefined;
+  return tidy(rendered ?? element.textContent ?? "");
+}
+
+export function fieldValue(element: Element): string | boolean | null {
+  if (isToggle(element)) return getAriaChecked(element) === true;
+  if (isPassword(element)) return element.value && REDACTED;
+  if (is(element, "input")) {
+    if (element.type === "file") return Array.from(element.files ?? [], (f) => f.name).join(", ");
+    return INPUTS_WITHOUT_VALUE.has(element.type) ? null : element.value;
+  }
+  if (is(element, "textarea") || is(element, "select")) return element.value;
+  if (isEditor(element) || roleOf(element) === "combobox") return textOf(element);
+  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+}
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(":disabled") || getAriaDisabled(element);
+}
+
+export const STATES: Record<string, (element: Element) => boolean> = {
+  checked: (element) => getAriaChecked(element) === true,
+  disabled: isDisabled,
+  expanded: (element) => getAriaExpanded(element) === true,
+  pressed: (element) => getAriaPressed(element) === true,
+  selected: getAriaSelected,
+  invalid: (element) => element.matches('[aria-invalid="true"], input:user-invalid'),
+  required: (element) => element.matches('[aria-required="true"], :required'),
+  busy: (element) => element.ariaBusy === "true",
+};
+
+/** Frameworks make ids such as `:r1:`, `_r_1_` and `mui-12345` afresh on each load. */
+export function stableId(element: Element): string | null {
+  const id = element.getAttribute("id");
+  return id && !/[:«]|_r_|^radix-|^headlessui-|\d{3}|^v-\d/i.test(id) ? id : null;
+}
+
+/** `div#menu` or `div.skeleton`. */
+export function tagOf(element: Element): string {
+  const id = stableId(element);
+  const classes = [...element.classList].slice(0, 2).map((name) => `.${name}`);
+  return shorten(element.localName + (id ? `#${id}` : classes.join("")), 50);
+}
+
+/** Its role where that says more than its tag. */
+export function kindOf(element: Element): string {
+  const role = roleOf(element);
+  return role && role !== "paragraph" ? role : tagOf(element);
+}
+
+/** `button "Refresh"`, or `div.skeleton`. */
+export function describe(element: Element): string {
+  const isField = element.matches("input, select, textarea");
+  const words = nameOf(element) || (isField ? "" : textOf(element));
+  return words ? `${kindOf(element)} ${quote(words)}` : tagOf(element);
+}

@@ -1,0 +1,71 @@
+// Follows the page from the start of an action until its render is over.
+import type { Agent, Parts } from "../api";
+import type { Changes } from "../protocol.gen";
+import { changesBetween } from "./changes";
+import { Departure } from "./departure";
+import { look, type Sight } from "./sight";
+
+const MAX_ROUNDS = 6; // A page that never stops changing is not waited for.
+const RENDER_MS = 500;
+const BODY_MS = 100; // The hub has seen the body end, unless a rule is throttling it.
+const LISTEN_MS = 5000;
+const MUTATIONS = { subtree: true, childList: true, characterData: true, attributes: true };
+
+export class Watch {
+  #began: { sight: Sight; departure: Departure; listening: AbortController } | null = null;
+
+  constructor(
+    private readonly agent: Agent,
+    private readonly dialogs: Parts["dialogs"],
+  ) {}
+
+  begin(): void {
+    this.#began?.listening.abort();
+    const listening = new AbortController();
+    this.#began = { sight: look(), departure: new Departure(listening.signal), listening };
+    this.dialogs.answerDuring(this.agent.natives.nextTask);
+  }
+
+  /** Waits for the render, and gives all that has changed since `begin`. */
+  async settle(): Promise<Changes> {
+    if (!this.#began) return this.rendered().then(() => ({}));
+    await this.dialogs.answerDuring(() => this.rendered());
+    const { sight, departure, listening } = this.#began;
+    // A `beforeunload` listener keeps a page out of Firefox's back/forward cache.
+    this.agent.natives.setTimeout(() => listening.abort(), LISTEN_MS);
+    const shown = departure.navigating ? {} : changesBetween(sight, look());
+    return { ...shown, ...departure.take(), dialogs: this.dialogs.take() };
+  }
+
+  async bodiesRead(): Promise<void> {
+    const { now, sleep } = this.agent.natives;
+    const deadline = now() + BODY_MS;
+    while (this.agent.bodiesBeingRead > 0 && now() < deadline) await sleep(1);
+  }
+
+  /** Lets queued tasks, zero timers and asked-for frames run, until a round changes nothing. */
+  async rendered(): Promise<void> {
+    const { now, sleep, nextTask } = this.agent.natives;
+    const deadline = now() + RENDER_MS;
+    let changed = false;
+    const observer = new MutationObserver(() => {
+      changed = true;
+    });
+    await nextTask();
+    observer.observe(document, MUTATIONS);
+    for (let round = 0; round < MAX_ROUNDS && !this.#began?.departure.navigating; round++) {
+      changed = false;
+      await sleep(0);
+      if (round < 2) await this.agent.pendingFrame?.();
+      do await nextTask();
+      while (this.#reactIsRendering() && now() < deadline);
+      if (!changed || now() > deadline) break;
+    }
+    observer.disconnect();
+  }
+
+  /** Work that is suspended on data, as under a held request, does not count. */
+  #reactIsRendering(): boolean {
+    return [...this.agent.react.roots.keys()].some((root) => Reflect.get(root, "callbackNode"));
+  }
+}

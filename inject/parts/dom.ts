@@ -1,0 +1,71 @@
+import type { Agent, Handlers, Parts } from "../api";
+import { Action } from "../dom/input/action";
+import { click } from "../dom/input/click";
+import { fill } from "../dom/input/fill";
+import { imitatedHands } from "../dom/input/imitated-hands";
+import { patiently, pick } from "../dom/locate";
+import { query } from "../dom/query";
+import { outline } from "../dom/sight";
+import { selectorFor } from "../dom/stable-selector";
+import { Watch } from "../dom/watch";
+import { failure } from "../failure";
+import type { Changes, Turn } from "../protocol.gen";
+
+declare module "../api" {
+  interface Parts {
+    dom: {
+      commands: Handlers<"dom">;
+      /** Starts noting changes and answering dialogs; `commands.settle` reports them. */
+      beginWatching(): void;
+      /** Watches, does the work, which says what it did, and settles. */
+      act(work: () => Promise<string>): Promise<{ did: string; changes: Changes }>;
+      /** Waits briefly. A miss throws, and lists what is near. */
+      locate(selector: string, nth: number | null): Promise<Element>;
+      /** A selector without a ref, which still works after a reload. */
+      selectorFor(element: Element): string;
+      /** A line for each visible piece of text, and `<div.spinner>` for each box without any. */
+      outline(): string[];
+    };
+  }
+}
+
+export default async function dom(agent: Agent): Promise<Parts["dom"]> {
+  const dialogs = await agent.load("dialogs");
+  const watch = new Watch(agent, dialogs);
+  const imitated = imitatedHands(agent.natives);
+  let current: Action | undefined;
+
+  function performing<Given extends { script: string[] | null }>(
+    work: (action: Action, given: Given) => Promise<void>,
+  ): (given: Given) => Promise<Turn> {
+    return (given) => {
+      current = new Action(agent, watch, dialogs, given.script ?? imitated);
+      return current.start((action) => work(action, given));
+    };
+  }
+
+  return {
+    commands: {
+      z1_query: (given) => query(agent, given),
+      click: performing(click),
+      fill: performing(fill),
+      resume() {
+        if (!current) throw failure("navigated", "the page was replaced during the action");
+        return current.resume();
+      },
+      async settle() {
+        await watch.bodiesRead();
+        return watch.settle();
+      },
+    },
+    beginWatching: () => watch.begin(),
+    async act(work) {
+      watch.begin();
+      return { did: await dialogs.answerDuring(work), changes: await watch.settle() };
+    },
+    locate: async (selector, nth) =>
+      (await patiently(agent.natives, () => pick(selector, nth))).element,
+    selectorFor,
+    outline,
+  };
+}
