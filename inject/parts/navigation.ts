@@ -10,6 +10,9 @@ declare module "../api" {
 const TRAVERSAL_MS = 2000;
 const SUBRESOURCES_MS = 2000; // One slow image should not hold the reply up.
 
+/** A router that is built on the Navigation API keeps the document. */
+const isIntercepted = () => Boolean(Reflect.get(window, "navigation")?.transition);
+
 export default function navigation(agent: Agent): Parts["navigation"] {
   const { nextTask, sleep } = agent.natives;
 
@@ -25,6 +28,7 @@ export default function navigation(agent: Agent): Parts["navigation"] {
     return fired.finally(() => listening.abort());
   }
 
+  /** Like `reload` and `visit`, it says whether the tab leaves this document. */
   async function traverse(steps: number): Promise<boolean> {
     const entries = Reflect.get(window, "navigation");
     const refusal = failure(
@@ -40,15 +44,25 @@ export default function navigation(agent: Agent): Parts["navigation"] {
     return how === "beforeunload";
   }
 
+  function reload(): boolean {
+    location.reload();
+    return !isIntercepted();
+  }
+
+  function visit(reference: string): boolean {
+    const { href, origin } = new URL(reference, location.href);
+    if (origin !== location.origin) throw failure("denied", `${href} is not a page of the app`);
+    const onlyHash = href.includes("#") && href.split("#")[0] === location.href.split("#")[0];
+    location.assign(href);
+    return !onlyHash && !isIntercepted();
+  }
+
   return {
     commands: {
       async go({ url, history: steps }) {
         await (await agent.load("dom")).beginWatching();
         if (steps !== null) return { leaves_document: await traverse(steps) };
-        const onlyHash = url?.includes("#") && url.split("#")[0] === location.href.split("#")[0];
-        if (url === null) location.reload();
-        else location.assign(url);
-        return { leaves_document: !onlyHash };
+        return { leaves_document: url === null ? reload() : visit(url) };
       },
       async await_load() {
         if (document.readyState !== "complete") {

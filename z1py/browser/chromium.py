@@ -35,8 +35,6 @@ class ChromiumPage(Page):
         super().__init__()
         self.input = ChromiumInput(self.call)
         self.target = target
-        self.own_context: str | None = None
-        self.is_popup = False
         self._connection = connection
         self._session = session
 
@@ -62,17 +60,8 @@ class ChromiumPage(Page):
     def start_navigation(self, url: str) -> None:
         self._connection.meanwhile(self.call("Page.navigate", {"url": url}))
 
-    def start_reload(self) -> None:
-        self._connection.meanwhile(self.call("Page.reload", {}))
-
-    async def start_traversal(self, steps: int) -> bool:
-        history = await self.call("Page.getNavigationHistory", {})
-        entry = dict(enumerate(history["entries"])).get(history["currentIndex"] + steps)
-        if entry is None or entry["url"] == "about:blank":
-            return False
-        going = self.call("Page.navigateToHistoryEntry", {"entryId": entry["id"]})
-        self._connection.meanwhile(going)
-        return True
+    def start_going_back(self) -> None:
+        self._connection.meanwhile(self.evaluate("history.back()"))
 
     async def emulate(self, emulation: Emulation) -> None:
         if emulation.viewport:
@@ -162,7 +151,6 @@ class Chromium(Browser):
         match event["method"]:
             case "Target.attachedToTarget":
                 page = ChromiumPage(self._connection, params["targetInfo"]["targetId"], session)
-                page.is_popup = True  # Unless `open_page` claims it.
                 self._pages[session] = page
                 meanwhile(page.prepare())
             case "Page.javascriptDialogOpening" if page:
@@ -171,13 +159,13 @@ class Chromium(Browser):
                 meanwhile(page.call("Page.handleJavaScriptDialog", answer))
             case "Page.domContentEventFired" if page and page.is_popup:
                 meanwhile(self._listener.popup_loaded(self, page))
-            case "Target.detachedFromTarget" | "Inspector.targetCrashed" as method if page:
-                crashed = method == "Inspector.targetCrashed"
+            case "Inspector.targetCrashed" if page:
+                self._connection.abandon(session)
+                self._listener.page_crashed(page)
+            case "Target.detachedFromTarget" if page:
                 del self._pages[session]
                 self._connection.abandon(session)
-                if crashed:
-                    meanwhile(page.close())
-                self._listener.page_gone(page, crashed=crashed)
+                self._listener.page_closed(page)
 
 
 async def _messages(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:

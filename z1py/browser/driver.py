@@ -20,7 +20,9 @@ class Page(ABC):
     input: TrustedInput
 
     def __init__(self) -> None:
-        self.dialogs: list[str] = []  # Those that were dismissed, until someone takes them.
+        self.dialogs: list[str] = []  # The last few that were dismissed.
+        self.is_popup = True  # Unless `open_page` claims it.
+        self.own_context: str | None = None  # Where an isolated page keeps cookies and storage.
 
     @abstractmethod
     async def run_in_each_document(self, script: str) -> None:
@@ -35,11 +37,7 @@ class Page(ABC):
         """Does not wait: a rule may hold the page."""
 
     @abstractmethod
-    def start_reload(self) -> None: ...
-
-    @abstractmethod
-    async def start_traversal(self, steps: int) -> bool:
-        """Whether the history has such an entry."""
+    def start_going_back(self) -> None: ...
 
     @abstractmethod
     async def emulate(self, emulation: Emulation) -> None:
@@ -62,7 +60,10 @@ class PageListener(Protocol):
     async def popup_loaded(self, browser: "Browser", page: Page) -> None:
         """A page that the app opened has a document."""
 
-    def page_gone(self, page: Page, *, crashed: bool) -> None: ...
+    def page_crashed(self, page: Page) -> None:
+        """The tab is still there, and a navigation revives it."""
+
+    def page_closed(self, page: Page) -> None: ...
 
 
 class Browser(ABC):

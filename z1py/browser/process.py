@@ -14,7 +14,14 @@ from z1py.contract.text import one_line
 
 # The shell outlasts the browser, so the profile goes even when Z1 has been killed. It also
 # moves its stdin to the two descriptors on which Chromium speaks.
-_WRAPPER = 'trap : TERM; "$@" 3<&0 4<&0 </dev/null; status=$?; rm -rf "$0"; exit $status'
+_WRAPPER = """
+trap : TERM
+"$@" 3<&0 4<&0 </dev/null
+status=$?
+trap "" TERM
+rm -rf "$0"
+exit $status
+"""
 _KILLED_BY_SIGNAL = 128  # A shell adds the signal's number to this.
 _LAST_OUTPUT_BYTES = 4096
 

@@ -28,3 +28,24 @@ CHROMIUM_PREFERENCES = {
     "alternate_error_pages": {"enabled": False},
     "search": {"suggest_enabled": False},
 }
+
+# Firefox turns much off by itself once it is driven; these are the rest, and what starts earlier.
+_FIREFOX_OFF = (
+    *("app.normandy.enabled", "app.shield.optoutstudies.enabled", "toolkit.telemetry.enabled"),
+    *("datareporting.healthreport.uploadEnabled", "datareporting.usage.uploadEnabled"),
+    *("datareporting.policy.dataSubmissionEnabled", "toolkit.telemetry.unified"),
+    *("network.captive-portal-service.enabled", "network.connectivity-service.enabled"),
+    *("media.gmp-manager.updateEnabled", "extensions.blocklist.enabled", "dom.push.enabled"),
+    *("browser.newtabpage.enabled", "browser.newtab.preload", "browser.aboutwelcome.enabled"),
+    *("browser.preonboarding.enabled", "extensions.systemAddon.update.enabled"),
+)
+FIREFOX_PREFERENCES = dict.fromkeys(_FIREFOX_OFF, False) | {
+    "browser.startup.page": 0,
+    "network.trr.mode": 5,  # No DNS over HTTPS.
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "termsofuse.bypassNotification": True,
+}
+FIREFOX_ENVIRONMENT = {
+    "MOZ_CRASHREPORTER_DISABLE": "1",
+    "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1",  # A release build otherwise ignores the server above.
+}

@@ -3,13 +3,17 @@
 from pydantic import Field
 
 from z1py.contract.access import Tier
+from z1py.contract.browser import UseBrowser
 from z1py.contract.effects import Effects
+from z1py.contract.errors import Code
 from z1py.contract.model import Model
 from z1py.contract.operation import Command, Done, Operation
+from z1py.contract.screenshots import Screenshots, TakeScreenshot
 
 
 class Navigate(Operation[Effects]):
-    """Go to a page of the app, and wait until it has loaded."""
+    """Go to a page of the app, and wait until it has loaded. With no tab open, it launches a
+    headless browser."""
 
     command = "z1_navigate"
     tier = Tier.WRITE
@@ -37,8 +41,9 @@ class Go(Command[Going]):
 
     command = "go"
     part = "navigation"
+    remedies = {Code.NOT_FOUND: "Give z1_navigate a path instead."}
 
-    url: str | None = None
+    url: str | None = None  # Relative to the page's own.
     history: int | None = None  # Steps forward, or back if negative.
 
 
@@ -49,4 +54,4 @@ class AwaitLoad(Command[Done]):
     part = "navigation"
 
 
-BrowserOperation = Navigate | Reload
+BrowserOperation = Navigate | Reload | UseBrowser | TakeScreenshot | Screenshots

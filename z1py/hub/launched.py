@@ -3,11 +3,13 @@
 import asyncio
 import json
 import secrets
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 
 from z1py.browser.chromium import Chromium
 from z1py.browser.driver import Browser, Page
+from z1py.browser.firefox import Firefox
 from z1py.browser.input import TrustedInput
 from z1py.browser.process import BrowserProcess
 from z1py.browser.programs import Program, find_program
@@ -101,24 +103,28 @@ class LaunchedBrowser:
 
     async def popup_loaded(self, browser: Browser, page: Page) -> None:
         key = await page.evaluate(_READ_TAB_KEY)
-        if isinstance(key, str) and not any(each.page is page for each in self._launched.values()):
+        if isinstance(key, str) and not self._tab_of(page):
             self._adopt(key, page, browser)
             await self._pin(page, key)
 
-    def page_gone(self, page: Page, *, crashed: bool) -> None:
-        for launched in [each for each in self._launched.values() if each.page is page]:
+    def page_crashed(self, page: Page) -> None:
+        if launched := self._tab_of(page):
+            self._crashes[launched] = f"the page in tab {launched.tab.id} crashed"
+
+    def page_closed(self, page: Page) -> None:
+        if launched := self._tab_of(page):
             self._forget(launched)
-            if crashed:
-                self._crashes[launched] = f"the page in tab {launched.tab.id} crashed"
 
     async def _running(self, program: Program, *, headed: bool) -> Browser:
         if browser := self._browsers.get((program.engine, headed)):
             return browser
         profiles = state_folder(self._settings.project) / "profiles"
+        if not self._browsers:  # What a power cut may have left behind.
+            await asyncio.to_thread(shutil.rmtree, profiles, ignore_errors=True)
         with explaining_state_errors(profiles):
             profiles.mkdir(exist_ok=True)
             process = BrowserProcess(WatchedProcess, profiles)
-        browser = Chromium(process, self)
+        browser = (Firefox if program.engine == "firefox" else Chromium)(process, self)
         await browser.start(program.path, headed=headed)
         self._browsers[program.engine, headed] = browser
         watcher = asyncio.create_task(self._outlive(browser))
@@ -144,6 +150,9 @@ class LaunchedBrowser:
         tab.launched = True
         self._launched[tab] = LaunchedTab(tab, page, browser)
         return self._launched[tab]
+
+    def _tab_of(self, page: Page) -> LaunchedTab | None:
+        return next((each for each in self._launched.values() if each.page is page), None)
 
     def _tabs_in(self, browser: Browser) -> list[LaunchedTab]:
         return [each for each in self._launched.values() if each.browser is browser]

@@ -9,7 +9,6 @@ from z1py.hub.tabs import Tab
 async def tab_to_steer(call: Invocation) -> Tab | None:
     """Unlike other calls, one that steers can use a launched tab that has no document."""
     browser, kept = call.context.browser, call.client.tab
-    call.notices += browser.take_crashes(call.client)
     if call.requested_tab:
         launched = browser.find(call.context.tabs.named(call.requested_tab))
     elif kept and kept.launched and not browser.find(kept):

@@ -1,0 +1,166 @@
+"""Firefox, over WebDriver BiDi."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, suppress
+
+import aiohttp
+
+from z1py.browser.connection import Connection, Json
+from z1py.browser.driver import DEFAULT_EMULATION, Browser, Page, PageListener
+from z1py.browser.firefox_input import HIDE_WINDOW_SWITCHES, FirefoxInput, WindowFocus
+from z1py.browser.process import BrowserProcess
+from z1py.browser.quiet import FIREFOX_ENVIRONMENT, FIREFOX_PREFERENCES
+from z1py.contract.browser import Emulation
+from z1py.contract.errors import Code, Z1Error
+from z1py.contract.screenshots import Area
+
+_POLL_SECONDS = 0.025
+_FINE_POINTER_THAT_HOVERS = 6
+_PREFERENCES = {
+    # Without a screen it reports no mouse, and apps turn their hover styles off.
+    "ui.primaryPointerCapabilities": _FINE_POINTER_THAT_HOVERS,
+    "ui.allPointerCapabilities": _FINE_POINTER_THAT_HOVERS,
+    "widget.windows.window_occlusion_tracking.enabled": False,
+    "devtools.jsonview.enabled": False,  # The viewer is privileged, and cannot be driven.
+    "browser.link.open_newwindow": 2,  # A window: a new tab would hide its opener.
+}
+_EVENTS = (
+    *("contextCreated", "contextDestroyed", "navigationCommitted", "domContentLoaded"),
+    "userPromptOpened",
+)
+
+
+class FirefoxPage(Page):
+    def __init__(self, connection: Connection, context: str, focus: WindowFocus) -> None:
+        super().__init__()
+        self.input = FirefoxInput(connection, context, focus)
+        self._connection = connection
+        self._context = context
+
+    async def call(self, method: str, params: Json) -> Json:
+        return await self._connection.call(method, params | {"context": self._context})
+
+    async def run_in_each_document(self, script: str) -> None:
+        preload = {"functionDeclaration": f"() => {{{script}}}", "contexts": [self._context]}
+        await self._connection.call("script.addPreloadScript", preload)
+
+    async def evaluate(self, expression: str) -> object:
+        params = {"expression": expression, "target": {"context": self._context}}
+        answer = await self._connection.call("script.evaluate", params | {"awaitPromise": False})
+        return answer.get("result", {}).get("value")
+
+    def start_navigation(self, url: str) -> None:
+        self._connection.meanwhile(self.call("browsingContext.navigate", {"url": url}))
+
+    def start_going_back(self) -> None:
+        self._connection.meanwhile(self.call("browsingContext.traverseHistory", {"delta": -1}))
+
+    async def emulate(self, emulation: Emulation) -> None:
+        if emulation.color_scheme:
+            cause = "Firefox offers no way to set one tab's color_scheme"
+            raise Z1Error(Code.UNSUPPORTED, cause, "Leave it out, or use the engine chromium.")
+        if emulation.viewport:
+            width, height = emulation.viewport
+            size = {"viewport": {"width": width, "height": height}, "devicePixelRatio": 1}
+            await self.call("browsingContext.setViewport", size)
+        if emulation.locale:
+            locale = {"locale": emulation.locale, "contexts": [self._context]}
+            await self._connection.call("emulation.setLocaleOverride", locale)
+
+    async def capture(self, area: Area | None) -> str:
+        params: Json = {}
+        if area:
+            box = area.model_dump(exclude={"in_view"}) | {"type": "box"}
+            params = {"origin": "document", "clip": box}
+        return str((await self.call("browsingContext.captureScreenshot", params))["data"])
+
+    async def close(self) -> None:
+        await self.call("browsingContext.close", {})
+        if self.own_context:
+            context = {"userContext": self.own_context}
+            await self._connection.call("browser.removeUserContext", context)
+
+
+class Firefox(Browser):
+    def __init__(self, process: BrowserProcess, listener: PageListener) -> None:
+        super().__init__(process, listener)
+        self._pages: dict[str, FirefoxPage] = {}  # By browsing context.
+        self._open = AsyncExitStack()
+
+    async def open_page(self, *, isolated: bool) -> Page:
+        call = self._connection.call
+        owner = await call("browser.createUserContext", {}) if isolated else {}
+        made = await call("browsingContext.create", owner | {"type": "window"})
+        page = self._page(made["context"])
+        page.own_context, page.is_popup = owner.get("userContext"), False
+        await page.emulate(DEFAULT_EMULATION)
+        return page
+
+    async def stop(self) -> None:
+        await super().stop()
+        await self._open.aclose()
+
+    def _spawn(self, program: str, *, headed: bool) -> None:
+        profile = self.process.profile
+        # Downloads land in the profile, and go with it.
+        downloads = {"browser.download.folderList": 2, "browser.download.dir": str(profile)}
+        preferences = {**_PREFERENCES, **FIREFOX_PREFERENCES, **downloads}
+        lines = (
+            f'user_pref("{name}", {json.dumps(value)});' for name, value in preferences.items()
+        )
+        (profile / "user.js").write_text("\n".join(lines))
+        argv = [program, "--no-remote", "--profile", str(profile), "--remote-debugging-port", "0"]
+        self.process.start(argv if headed else [*argv, "--headless"], env=FIREFOX_ENVIRONMENT)
+
+    async def _connect(self) -> None:
+        """Firefox allows one session, so that nobody else can drive it once this is open."""
+        address = await self._address()
+        client = await self._open.enter_async_context(aiohttp.ClientSession())
+        socket = await client.ws_connect(f"ws://{address}/session", max_msg_size=0)
+        self._connection = Connection(socket.send_str, _messages(socket), self._on_event)
+        self._focus = WindowFocus(self._connection)
+        prompts = {"unhandledPromptBehavior": {"default": "dismiss", "beforeUnload": "accept"}}
+        session = await self._connection.call(
+            "session.new", {"capabilities": {"alwaysMatch": prompts}}
+        )
+        self.name = f"Firefox {session['capabilities']['browserVersion'].partition('.')[0]}"
+        events = [f"browsingContext.{event}" for event in _EVENTS]
+        await self._connection.call("session.subscribe", {"events": events})
+        preload = {"functionDeclaration": HIDE_WINDOW_SWITCHES}
+        await self._connection.call("script.addPreloadScript", preload)
+
+    async def _address(self) -> str:
+        while True:
+            with suppress(FileNotFoundError, ValueError):  # It is not written yet, or only half.
+                told = json.loads((self.process.profile / "WebDriverBiDiServer.json").read_bytes())
+                return f"{told['ws_host']}:{told['ws_port']}"
+            await asyncio.sleep(_POLL_SECONDS)
+
+    def _page(self, context: str) -> FirefoxPage:
+        return self._pages.setdefault(context, FirefoxPage(self._connection, context, self._focus))
+
+    def _on_event(self, event: Json) -> None:
+        params = event["params"]
+        page = self._pages.get(params["context"])
+        match event["method"].removeprefix("browsingContext."):
+            case "contextCreated" if not params["parent"]:
+                self._page(params["context"])
+                self._focus.holder = None
+            case "navigationCommitted" if page and params["url"].startswith("about:tabcrashed"):
+                self._listener.page_crashed(page)
+            case "userPromptOpened" if page:
+                page.note_dialog(params["type"], params["message"])
+            case "domContentLoaded" if page and page.is_popup:
+                self._connection.meanwhile(self._listener.popup_loaded(self, page))
+            case "contextDestroyed" if page:
+                del self._pages[params["context"]]
+                self._focus.holder = None
+                self._listener.page_closed(page)
+
+
+async def _messages(socket: aiohttp.ClientWebSocketResponse) -> AsyncIterator[str]:
+    async for message in socket:
+        if message.type == aiohttp.WSMsgType.TEXT:
+            yield message.data

@@ -1,0 +1,112 @@
+"""Taking, listing and comparing screenshots."""
+
+import asyncio
+from base64 import b64decode
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from z1py.browser.pictures import for_agent
+from z1py.browser.png import size_of
+from z1py.browser.store import ScreenshotStore
+from z1py.contract.errors import Code, Z1Error
+from z1py.contract.operation import Result
+from z1py.contract.screenshots import (
+    MAX_PIXELS,
+    MAX_SIDE,
+    Area,
+    Rerender,
+    ScreenshotRecord,
+    Screenshots,
+    Shot,
+    Stage,
+    TakeScreenshot,
+    Unstage,
+)
+from z1py.contract.text import shortened
+from z1py.hub.context import Context
+from z1py.hub.invocation import Invocation, document_of
+from z1py.hub.tabs import Tab
+from z1py.workspace.state import state_folder
+
+RERENDER_SECONDS = 30.0
+_MAX_RECORDED_LENGTH = 500
+
+
+async def take_screenshot(call: Invocation, wanted: TakeScreenshot) -> Shot:
+    shot, png = await _take_and_save(call.context, await call.tab(), wanted)
+    return shot.showing(*await asyncio.to_thread(for_agent, png))
+
+
+async def save_viewport(context: Context, tab: Tab, name: str) -> ScreenshotRecord:
+    """For a caller that sends no image. The name holds no slash, and at most 100 characters."""
+    shot, _ = await _take_and_save(context, tab, TakeScreenshot(name=name))
+    return shot
+
+
+async def read_screenshots(call: Invocation, wanted: Screenshots) -> Result:
+    def read() -> Result:
+        store = _store(call.context)
+        if wanted.name is None:
+            return store.gallery()
+        if wanted.against is None:
+            record, png = store.load(wanted.name)
+            return Shot(**record.model_dump()).showing(*for_agent(png))
+        from z1py.browser.difference import compare
+
+        return compare(store, wanted.name, wanted.against, wanted.threshold)
+
+    return await asyncio.to_thread(read)
+
+
+async def _take_and_save(context: Context, tab: Tab, wanted: TakeScreenshot) -> tuple[Shot, bytes]:
+    document, launched = document_of(tab), context.browser.find(tab)
+    stage = Stage(selector=wanted.selector, nth=wanted.nth, full_page=wanted.full_page)
+    try:
+        whole = (await document.ask(stage)).area
+        area = whole and _within_limits(whole)
+        if launched:
+            encoded = await launched.page.capture(area)
+        else:
+            encoded = (await document.ask(Rerender(area=area), RERENDER_SECONDS)).base64
+    finally:
+        with suppress(Z1Error):
+            await asyncio.shield(document.ask(Unstage()))
+    png, (width, height) = _checked(encoded)
+    subject = wanted.selector or ("full page" if wanted.full_page else "viewport")
+    record = ScreenshotRecord(
+        name=wanted.name,
+        kind="real" if launched else "re-rendered",
+        of=shortened(subject, _MAX_RECORDED_LENGTH),
+        url=shortened(tab.url.removeprefix(str(context.own)), _MAX_RECORDED_LENGTH),
+        taken_at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        width=width,
+        height=height,
+    )
+    shot = Shot(**record.model_dump())
+    replaced = await asyncio.to_thread(lambda: _store(context).save(record, png))
+    if replaced and "name" in wanted.model_fields_set:
+        shot.notes.append("it replaced the earlier one of that name")
+    if whole and area != whole:
+        shot.notes.append(f"cut from {whole.width}x{whole.height}, which is over the size limit")
+    return shot, png
+
+
+def _store(context: Context) -> ScreenshotStore:
+    return ScreenshotStore(state_folder(context.settings.project))
+
+
+def _within_limits(area: Area) -> Area:
+    width = min(max(area.width, 1), MAX_SIDE)
+    height = min(area.height, MAX_SIDE, MAX_PIXELS // width)
+    return area.model_copy(update={"width": width, "height": height})
+
+
+def _checked(encoded: str) -> tuple[bytes, tuple[int, int]]:
+    """A page's answer may be anything."""
+    with suppress(ValueError):
+        png = b64decode(encoded)
+        width, height = size_of(png)
+        if max(width, height) <= MAX_SIDE and 0 < width * height <= MAX_PIXELS:
+            return png, (width, height)
+    cause = "the page could not be drawn as an image"
+    raise Z1Error(Code.UNSUPPORTED, cause, "Picture a smaller part, or use z1_browser open.")
