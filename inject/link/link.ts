@@ -1,15 +1,21 @@
 // The page's socket to the hub. It reconnects for as long as the page is open.
-import type { Commands } from "../api";
+import type { Commands, PageEvent } from "../api";
 import { asPageFailure, failure } from "../failure";
 import type { Natives } from "../natives";
-import type { AgentSettings, Answer, FromPage, PageFailure } from "../protocol.gen";
+import type { AgentSettings, Ask, FromPage, PageFailure } from "../protocol.gen";
+import { allowance } from "./allowance";
 import { type Credential, OWN_ROUTES, randomKey } from "./identity";
 import { Outbox } from "./outbox";
 
 const RETRY_MS = 1000;
 const REFUSED_RETRY_MS = 10_000;
 const POLICY_VIOLATION = 1008;
-const MAX_ANSWER_LENGTH = 12_000_000; // The hub takes 16 MB a message.
+// These keep within the hub's limits: 16 MB a message, 256 open requests, and its rate.
+const MAX_MESSAGE_BYTES = 16_000_000;
+const MAX_OPEN_ASKS = 200;
+const ASK_BURST = 100;
+const ASK_SHARE_OF_LIMIT = 0.4;
+const ASK_RETRY_MS = 50;
 
 export interface Command {
   type: "command";
@@ -48,10 +54,15 @@ export class Link {
   #attempt = 0;
   #asked = 0;
   #responses = new Map<number, (response: HubResponse) => void>();
-  #unsent: FromPage["message"][] = [];
+  #unsent: Ask[] = [];
+  #askTimer: number | undefined;
+  #mayAsk: () => boolean;
 
   constructor(private readonly owner: LinkOwner) {
     this.outbox = new Outbox(owner.natives, owner.rateLimit, () => this.flush());
+    const burst = Math.min(ASK_BURST, owner.rateLimit());
+    const perSecond = () => owner.rateLimit() * ASK_SHARE_OF_LIMIT;
+    this.#mayAsk = allowance(owner.natives.now, burst, perSecond);
   }
 
   /** Asks for the credential first: Firefox slows every WebSocket down after a few have failed. */
@@ -89,52 +100,96 @@ export class Link {
   }
 
   flush(): void {
-    const events = this.#welcomed ? this.outbox.take() : [];
-    if (events.length) this.#send({ type: "report", events });
+    if (this.#welcomed) this.#report(this.outbox.take());
   }
 
   ask(name: string, given: unknown): Promise<unknown> {
-    const message = { type: "ask", id: ++this.#asked, name, arguments: given } as const;
-    if (this.#welcomed) this.#send(message);
-    else this.#unsent.push(message);
+    const id = ++this.#asked;
     return new Promise((resolve, reject) => {
-      this.#responses.set(message.id, ({ value, failure: failed }) =>
+      this.#responses.set(id, ({ value, failure: failed }) =>
         failed ? reject(failure(failed.code, failed.cause)) : resolve(value),
       );
+      // A command waits for its part, so that goes first.
+      this.#unsent[name === "load_part" ? "unshift" : "push"]({
+        type: "ask",
+        id,
+        name,
+        arguments: given,
+      });
+      this.#sendAsks();
     });
+  }
+
+  #sendAsks(): void {
+    const { setTimeout, clearTimeout } = this.owner.natives;
+    clearTimeout(this.#askTimer);
+    while (this.#welcomed && this.#unsent.length) {
+      if (this.#responses.size - this.#unsent.length >= MAX_OPEN_ASKS || !this.#mayAsk()) {
+        this.#askTimer = setTimeout(() => this.#sendAsks(), ASK_RETRY_MS);
+        return;
+      }
+      const ask = this.#unsent.shift() as Ask;
+      try {
+        this.#send(ask);
+      } catch (error) {
+        this.#settle({ type: "response", id: ask.id, failure: asPageFailure(error) });
+      }
+    }
+  }
+
+  #settle(response: HubResponse): void {
+    this.#responses.get(response.id)?.(response);
+    this.#responses.delete(response.id);
   }
 
   #receive(socket: WebSocket, message: Welcome | Command | HubResponse): void {
     if (message.type === "command") {
       this.#answer(socket, message);
     } else if (message.type === "response") {
-      this.#responses.get(message.id)?.(message);
-      this.#responses.delete(message.id);
+      this.#settle(message);
     } else {
       this.#welcomed = true;
-      for (const ask of this.#unsent.splice(0)) this.#send(ask);
+      this.#sendAsks();
       this.flush();
       this.owner.connected(message);
     }
   }
 
   async #answer(socket: WebSocket, command: Command): Promise<void> {
-    const outcome: Pick<Answer, "value" | "failure"> = {};
-    try {
-      const value = await this.owner.run(command);
-      const size = this.owner.natives.stringify(value)?.length ?? 0;
-      if (size > MAX_ANSWER_LENGTH) throw failure("limit", `the answer has ${size} characters`);
-      outcome.value = value;
-    } catch (error) {
-      outcome.failure = asPageFailure(error);
-    }
+    const outcome = await this.owner.run(command).then(
+      (value) => ({ value }),
+      (error) => ({ failure: asPageFailure(error) }),
+    );
     // A later connection numbers its commands afresh.
     if (socket !== this.#socket) return;
-    this.#send({ type: "answer", id: command.id, events: this.outbox.take(), ...outcome });
+    const answer = { type: "answer", id: command.id, events: this.outbox.take() } as const;
+    try {
+      this.#send({ ...answer, ...outcome });
+    } catch (error) {
+      this.#report(answer.events);
+      this.#send({ ...answer, events: [], failure: asPageFailure(error) });
+    }
   }
 
+  /** What piles up while Z1 is down can be too much for one message. */
+  #report(events: PageEvent[]): void {
+    try {
+      if (events.length) this.#send({ type: "report", events });
+    } catch {
+      const half = events.length >> 1;
+      if (half) for (const part of [events.slice(0, half), events.slice(half)]) this.#report(part);
+    }
+  }
+
+  /** Throws where the hub would hang up. */
   #send(message: FromPage["message"]): void {
-    if (this.#socket?.readyState === 1) this.#socket.send(this.owner.natives.stringify(message));
+    const text = this.owner.natives.stringify(message);
+    // A character takes at most three bytes, so most messages need no measuring.
+    const bytes = text.length * 3 > MAX_MESSAGE_BYTES ? new Blob([text]).size : 0;
+    if (bytes > MAX_MESSAGE_BYTES) {
+      throw failure("limit", `the page's ${message.type} has ${bytes} bytes, over 16 MB`);
+    }
+    if (this.#socket?.readyState === 1) this.#socket.send(text);
   }
 
   #lose(): void {
@@ -142,8 +197,7 @@ export class Link {
     this.#welcomed = false;
     this.#unsent = [];
     const lost = { code: "proxy_down", cause: "Z1 is not running" } as const;
-    for (const [id, respond] of this.#responses) respond({ type: "response", id, failure: lost });
-    this.#responses.clear();
+    for (const id of this.#responses.keys()) this.#settle({ type: "response", id, failure: lost });
     this.owner.disconnected();
   }
 

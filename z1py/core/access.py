@@ -24,12 +24,13 @@ def is_same_origin(headers: Mapping[str, str]) -> bool:
 
 def caller_of(headers: Mapping[str, str], token: str) -> Caller:
     """Who is opening the hub's socket. A page must still present its credential."""
+    authorization = headers.get("authorization", "")
     if "origin" in headers:
-        # Only browsers send Origin, and no page should ever hold the token.
-        return "page" if is_same_origin(headers) and "authorization" not in headers else "stranger"
-    return (
-        "client" if same_secret(headers.get("authorization", ""), f"Bearer {token}") else "stranger"
-    )
+        # Only browsers send Origin, and no page should ever hold the token. A browser does add
+        # the app's own Basic login.
+        is_page = is_same_origin(headers) and not authorization.startswith("Bearer ")
+        return "page" if is_page else "stranger"
+    return "client" if same_secret(authorization, f"Bearer {token}") else "stranger"
 
 
 def check_client(name: str, extra_names: Iterable[str]) -> None:

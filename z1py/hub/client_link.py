@@ -7,11 +7,12 @@ from typing import Any
 
 from aiohttp import web
 
+from z1py.contract.errors import Code, Z1Error
 from z1py.contract.wire import Call, Cancel, FromClient
 from z1py.hub.context import Context
 from z1py.hub.dispatch import dispatch
 from z1py.hub.invocation import Client
-from z1py.hub.sockets import messages, refuse
+from z1py.hub.sockets import TOO_DEEP, TooDeep, messages, refuse
 
 MAX_OPEN_CALLS = 256  # Also bounds the replies kept for a client that has stopped reading.
 
@@ -27,7 +28,11 @@ class ClientLink:
         limit = self._context.settings.rate_limit
         try:
             async for received in messages(self._socket, FromClient, limit, lambda _: False):
-                await self._take(received.message)
+                if isinstance(received, TooDeep):
+                    call = Call(type="call", id=received.id, tool=received.tool)
+                    await self._turn_down(call, f"the call is {TOO_DEEP}", "Send a flatter value.")
+                else:
+                    await self._take(received.message)
         finally:
             for task in self._running.values():
                 task.cancel()
@@ -39,10 +44,18 @@ class ClientLink:
         elif message.id in self._running:
             await refuse(self._socket, "that call id is in use")
         elif len(self._running) >= MAX_OPEN_CALLS:
-            await refuse(self._socket, f"over the limit of {MAX_OPEN_CALLS} open calls")
+            cause = f"{MAX_OPEN_CALLS} calls are running already"
+            await self._turn_down(message, cause, "Wait until some have ended.")
         else:
             task = self._running[message.id] = asyncio.create_task(self._answer(message))
             task.add_done_callback(lambda _: self._running.pop(message.id))
+
+    async def _turn_down(self, call: Call, cause: str, remedy: str) -> None:
+        audit = self._context.audit
+        entry = audit.begin(call.mcp_client or "z1", call.tool, call.arguments)
+        audit.end(entry, "failed", str(Z1Error(Code.LIMIT, cause, remedy)))
+        failure = {"code": Code.LIMIT, "cause": cause, "remedy": remedy, "notices": []}
+        await self._send(call, {"type": "failure"} | failure)
 
     async def _answer(self, call: Call) -> None:
         async def progress(done: float, total: float, doing: str) -> None:

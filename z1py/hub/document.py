@@ -24,6 +24,7 @@ _REMEDIES = {
     Code.INVALID_ARGUMENT: "Correct the argument and call again.",
     Code.SCRIPT_ERROR: "Nothing was run twice; correct the code and call again.",
     Code.TIMEOUT: "The page may be busy, or showing a native dialog. Check it with z1_status.",
+    Code.LIMIT: "Ask for less.",
     Code.NAVIGATED: "The command was not repeated. Check the new page before you repeat it.",
 }
 

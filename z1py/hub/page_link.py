@@ -5,7 +5,7 @@ from typing import assert_never
 
 from aiohttp import web
 
-from z1py.contract.errors import Z1Error
+from z1py.contract.errors import Code, Z1Error
 from z1py.contract.reports import (
     Event,
     HotUpdated,
@@ -16,14 +16,14 @@ from z1py.contract.reports import (
     RequestEnded,
     RequestStarted,
 )
-from z1py.contract.wire import Answer, Ask, FromPage, Hello, Report
+from z1py.contract.wire import Answer, Ask, FromPage, Hello, PageFailure, Report
 from z1py.core.access import same_secret
 from z1py.core.joining import PageRequests
 from z1py.hub.bundles import agent_settings
 from z1py.hub.context import Context
 from z1py.hub.document import Document
 from z1py.hub.page_requests import PageServices
-from z1py.hub.sockets import messages, refuse
+from z1py.hub.sockets import TOO_DEEP, TooDeep, messages, refuse
 from z1py.hub.tabs import Tab
 
 HELLO_SECONDS = 60  # The app's own scripts can keep a page busy for long.
@@ -41,14 +41,14 @@ async def serve_page(
     incoming = messages(socket, FromPage, context.settings.rate_limit, is_awaited_answer)
     try:
         first = await asyncio.wait_for(anext(incoming, None), HELLO_SECONDS)
-        hello = first.message if first else None
+        hello = first.message if isinstance(first, FromPage) else None
         if not isinstance(hello, Hello) or not same_secret(hello.credential, credential):
             await refuse(socket, "the page credential is missing or wrong")
             return
         link = PageLink(context, services, socket, hello)
         await link.welcome()
         async for received in incoming:
-            await link.take(received.message)
+            await link.take(received if isinstance(received, TooDeep) else received.message)
     except TimeoutError:
         await refuse(socket, "no hello")
     except Z1Error as error:
@@ -83,7 +83,7 @@ class PageLink:
     def owes_an_answer(self) -> bool:
         return self._document.owes_an_answer()
 
-    async def take(self, message: Hello | Report | Answer | Ask) -> None:
+    async def take(self, message: Hello | Report | Answer | Ask | TooDeep) -> None:
         match message:
             case Report():
                 self._note(message.events)
@@ -96,8 +96,18 @@ class PageLink:
                 )
                 self._asks.add(task)
                 task.add_done_callback(self._asks.discard)
+            case TooDeep(type="answer"):
+                failure = PageFailure(code=Code.LIMIT, cause=f"the page's answer is {TOO_DEEP}")
+                self._document.take(
+                    Answer(type="answer", id=message.id, events=[], failure=failure)
+                )
+            case TooDeep(type="ask"):
+                refusal = {"code": Code.LIMIT, "cause": f"the request is {TOO_DEEP}"}
+                await self._document.send(
+                    {"type": "response", "id": message.id, "failure": refusal}
+                )
             case _:
-                await refuse(self._socket, "a second hello, or too many open requests")
+                await refuse(self._socket, "an unexpected message, or too many open requests")
 
     def close(self) -> None:
         for task in self._asks:

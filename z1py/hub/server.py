@@ -15,7 +15,7 @@ from z1py.hub.invocation import Client
 from z1py.hub.notices import expiries
 from z1py.hub.page_link import serve_page
 from z1py.hub.page_requests import PageServices
-from z1py.hub.sockets import new_socket
+from z1py.hub.sockets import close, new_socket
 
 MAX_CLIENTS = 1000  # Remembered; past that, the one unheard of for longest starts afresh.
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -45,7 +45,7 @@ class Hub:
         return await route(request) if route else _refusal(404, "Z1 has no such route.")
 
     async def close(self) -> None:
-        closing = [socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._sockets]
+        closing = [close(socket, WSCloseCode.GOING_AWAY) for socket in self._sockets]
         await asyncio.gather(*closing, self._context.browser.close())
 
     async def _serve_agent(self, request: web.BaseRequest) -> web.StreamResponse:

@@ -57,9 +57,9 @@ class Tabs:
     def with_key(self, key: str) -> Tab:
         """The tab that holds this key; a new one if none does."""
         if key not in self._by_key:
-            if len(self.open()) >= MAX_TABS:
-                raise Z1Error(Code.LIMIT, f"{MAX_TABS} tabs are connected", "Close some.")
             closed = [tab for tab in self._by_key.values() if not tab.documents]
+            if len(self._by_key) - len(closed) >= MAX_TABS:
+                raise Z1Error(Code.LIMIT, f"{MAX_TABS} tabs are connected", "Close some.")
             for tab in closed[: max(0, len(closed) - _REMEMBERED_TABS)]:
                 del self._by_key[tab.key]
             self._opened += 1
