@@ -1,8 +1,10 @@
 // Makes the `Agent`: a link to the hub, and the parts that are loaded through it.
 import type { Agent, Handlers, Parts } from "../api";
 import { saveNatives } from "../natives";
+import { quietly } from "../patch";
 import type { AgentSettings } from "../protocol.gen";
 import { hookIntoReact } from "../react/hook";
+import { redirectDevServerSockets } from "./dev-server-socket";
 import { Credential, MARK, OWN_ROUTES, ownTabKey, parentTabKey } from "./identity";
 import { type Command, Link } from "./link";
 
@@ -88,6 +90,7 @@ export function connect(settings: AgentSettings): { agent: Agent; credential: Cr
     },
   };
 
+  quietly(() => redirectDevServerSockets(settings));
   followPageLife(link);
   return { agent, credential };
 }

@@ -86,6 +86,7 @@ class AgentSettings(Model):
     panel: bool
     relay: list[str]
     rate_limit: int
+    target_port: int
 
 
 class Flush(Command[Done]):

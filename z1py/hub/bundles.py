@@ -17,6 +17,7 @@ def agent_settings(settings: Settings) -> dict[str, Any]:
         "panel": settings.panel,
         "relay": [str(origin) for origin in settings.relay],
         "rate_limit": settings.rate_limit,
+        "target_port": settings.target.port,
     }
 
 
