@@ -10,6 +10,9 @@ import click
 if TYPE_CHECKING:
     from z1py.clients.link import HubLink
 
+# All shell commands count as one client, so a tab stays selected from one to the next.
+SHELL_CLIENT = "shell"
+
 project_option = click.option(
     "--project",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -20,8 +23,7 @@ project_option = click.option(
 
 
 def link_to(project: Path | None) -> "closing[HubLink]":
-    """All shell commands count as one client, so a tab stays selected from one to the next."""
     from z1py.clients.link import HubLink
     from z1py.workspace.session import find_session
 
-    return closing(HubLink(lambda: find_session(project, os.environ), client_key="shell"))
+    return closing(HubLink(lambda: find_session(project, os.environ), SHELL_CLIENT))

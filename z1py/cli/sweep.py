@@ -1,13 +1,16 @@
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import click
 
 from z1py.cli.call import show
-from z1py.cli.project import link_to, project_option
-from z1py.clients.protocol import Progress
+from z1py.cli.project import SHELL_CLIENT, project_option
+from z1py.clients.link import HubLink
+from z1py.clients.own_proxy import session_for
+from z1py.clients.protocol import Progress, Reply
+from z1py.contract.errors import Code, Z1Error
 
 
 @click.command("sweep")
@@ -17,19 +20,61 @@ from z1py.clients.protocol import Progress
 @click.option("--trigger", metavar="SELECTOR", help="Click this to send the request.")
 @click.option("--allow-writes", is_flag=True, help="Let writes reach the server.")
 @click.option("--timeout-ms", type=int, metavar="MS", help="The longest wait for one state.")
+@click.option(
+    "--report",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    metavar="FILE.html",
+    help="Also write the grid with screenshots.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the typed result.")
+@click.option("--target", metavar="TARGET", help="Start a proxy for this run, in front of TARGET.")
+@click.option("--spawn", metavar="CMD", help="Start the dev server for this run.")
 @project_option
-def command(as_json: bool, states: tuple[str, ...], project: Path | None, **given: object) -> None:
+def command(
+    states: tuple[str, ...],
+    report: Path | None,
+    as_json: bool,
+    target: str | None,
+    spawn: str | None,
+    project: Path | None,
+    **arguments: object,
+) -> None:
     """Force each state of MATCH, or of every API call that the page makes, and judge the page.
 
     It reloads the tab, so unsaved input is lost. Exits with 1 on findings.
     """
     named = [state for group in states for state in group.lower().replace(",", " ").split()]
-    arguments = given | {"states": named or None}
-    with link_to(project) as link, _progress_bar() as on_progress:
-        reply = link.call("z1_sweep", arguments, on_progress=on_progress)
-    show(reply, as_json=as_json)
+    if report and not report.parent.is_dir():
+        cause = f"cannot write {report}: there is no folder {report.parent}"
+        raise Z1Error(Code.INVALID_FILE, cause, "Name a file in a folder that exists.")
+    with (
+        session_for(project, target, spawn) as session,
+        closing(HubLink(lambda: session, SHELL_CLIENT)) as link,
+    ):
+        with _progress_bar() as on_progress:
+            reply = link.call(
+                "z1_sweep", arguments | {"states": named or None}, on_progress=on_progress
+            )
+        show(reply, as_json=as_json)
+        if report:
+            _write_report(report, reply, link)
     sys.exit(1 if reply.value["findings"] else 0)
+
+
+def _write_report(path: Path, reply: Reply, link: HubLink) -> None:
+    from z1py.clients.sweep_report import render_report
+    from z1py.contract.sweep import Swept
+
+    def image_url(name: str) -> str:
+        image = link.call("z1_screenshots", {"name": name}).images[0]
+        return f"data:{image['mime_type']};base64,{image['base64']}"
+
+    page = render_report(Swept.model_validate(reply.value), image_url)
+    try:
+        path.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise Z1Error(Code.INVALID_FILE, f"cannot write {path}: {error.strerror}") from None
+    click.echo(f"wrote {path}", err=True)
 
 
 @contextmanager

@@ -33,6 +33,7 @@ class Context:
         self.audit = AuditLog(time.time, self.settings.audit_buffer)
         self.tabs = Tabs(time.monotonic)
         self.pulse = Pulse()
+        self.sweeping = asyncio.Lock()
         self.builds = Builds(self.settings, self.captures, self.dev_server, self.pulse)
         self.browser = LaunchedBrowser(self.settings, self.own, self.tabs, self.pulse)
         self.captures.listeners.append(self.pulse.beat)

@@ -13,11 +13,12 @@ from z1py.contract.operation import Result
 from z1py.contract.rules import NetworkOperation
 from z1py.contract.runtime import RuntimeOperation
 from z1py.contract.status import StatusOperation
+from z1py.contract.sweep import Sweep
 from z1py.contract.text import printable
 from z1py.contract.wire import Call
 from z1py.core.access import check_client, check_tier
 from z1py.hub.context import Context
-from z1py.hub.handlers import components, dom, navigation, network, runtime, status
+from z1py.hub.handlers import components, dom, navigation, network, runtime, status, sweep
 from z1py.hub.invocation import Client, Invocation, Progress
 from z1py.hub.notices import news_for
 
@@ -72,6 +73,8 @@ async def run(call: Invocation, operation: AnyOperation) -> Result:
         return await components.handle(call, operation)
     if isinstance(operation, StatusOperation):
         return await status.handle(call, operation)
+    if isinstance(operation, Sweep):
+        return await sweep.handle(call, operation)
     assert_never(operation)
 
 

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from z1py.contract.access import Tier
 from z1py.contract.errors import Code, Z1Error
@@ -70,6 +70,10 @@ class Invocation:
 
         documents = (each for tab in self.context.tabs.open() for each in tab.documents)
         await asyncio.gather(*map(flush, documents))
+
+    def aside(self) -> "Invocation":
+        """For a step within this call, whose handler must not rewrite this call's audit entry."""
+        return replace(self, audit=self.audit.model_copy(deep=True))
 
     def keep(self, tab: Tab | None, *, chosen: bool = False) -> None:
         self.client.tab = tab

@@ -33,6 +33,8 @@ function Row({ order }) {
 function Orders() {
   const [orders, setOrders] = useState([]);
   useEffect(() => {
+    // Unhandled on purpose, for `z1 sweep` to find: the table looks the same while the orders
+    // load, when the request fails and when there are none.
     api("/api/orders").then(setOrders, () => {});
   }, []);
   return (

@@ -1,0 +1,162 @@
+"""What a sweep promises besides its verdicts: no changed data, and everything put back."""
+
+import json
+import urllib.request
+from functools import partial
+
+import pytest
+
+from tests.harness.apps import APPS, TEAM, running_app
+from tests.harness.chromium import open_tab
+from tests.harness.mcp_client import mcp_agent
+from tests.harness.waiting import until
+from tests.harness.z1_process import run_z1
+
+
+@pytest.fixture(scope="module")
+def app():
+    with running_app(APPS / "vite-react19", APPS / "sweep") as z1:
+        yield z1
+
+
+@pytest.fixture
+def z1(app):
+    app.reset()
+    writes(app)
+    return app
+
+
+def writes(z1):
+    """The writes that have reached the server since the last look."""
+    with urllib.request.urlopen(f"http://localhost:{z1.target_port}/writes") as reply:
+        return json.load(reply)
+
+
+def verdicts(z1, **arguments):
+    results = z1.value("sweep", timeout_ms=60_000, **arguments)["results"]
+    return {each["state"]: each["verdict"] for each in results}
+
+
+def test_no_write_of_the_trigger_reaches_the_server_but_a_token_refresh_does(z1):
+    found = verdicts(z1, url="/writes/Save", trigger="text=Save", match="POST /api/save")
+
+    assert found == dict.fromkeys(found, "ok") | {"empty": "skipped"}
+    assert set(writes(z1)) == {"/api/refresh"}
+
+
+def test_a_save_that_fails_without_a_word_is_silent(z1):
+    found = verdicts(z1, url="/writes/SaveQuietly", trigger="text=Save", states=["error"])
+
+    assert found == {"error": "silent"}
+    assert writes(z1) == []
+
+
+def test_a_graphql_mutation_is_a_write(z1):
+    swept = z1.value("sweep", url="/writes/Mutation", trigger="text=Save", states=["loading"])
+
+    assert swept["results"][0]["endpoint"] == "POST /graphql#Rename"
+    assert writes(z1) == []
+
+
+def test_a_request_that_follows_a_write_needs_allow_writes(z1):
+    sweep = {"url": "/writes/SaveThenLoad", "trigger": "text=Save", "match": "GET /api/users"}
+
+    assert "allow_writes" in z1.error("sweep", **sweep).remedy
+    assert writes(z1) == []
+    assert verdicts(z1, **sweep, states=["error"], allow_writes=True) == {"error": "ok"}
+    assert "/api/save" in writes(z1)
+
+
+def test_an_app_cannot_save_the_emptied_reply(z1):
+    assert verdicts(z1, url="/writes/SavesWhatItIsTold", states=["empty"]) == {"empty": "ok"}
+    assert writes(z1) == []
+
+
+def test_every_endpoint_of_a_page_is_swept_and_judged_by_itself(z1):
+    results = z1.value("sweep", url="/correct/Two", states=["error", "unauthorized"])["results"]
+
+    assert {(r["endpoint"], r["state"], r["verdict"]) for r in results} == {
+        ("GET /api/users", "error", "ok"),
+        ("GET /api/users", "unauthorized", "ok"),
+        ("GET /api/teams", "error", "stuck"),
+        ("GET /api/teams", "unauthorized", "stuck"),
+    }
+
+
+def test_a_long_poll_is_skipped_and_holds_up_nothing_else(z1):
+    results = z1.value("sweep", url="/correct/LongPoll", states=["error"], timeout_ms=4000)[
+        "results"
+    ]
+
+    assert {r["endpoint"]: r["verdict"] for r in results} == {
+        "GET /api/long-poll": "skipped",
+        "GET /api/users": "ok",
+    }
+
+
+def test_a_match_that_the_page_never_sends_lists_what_it_does_send(z1):
+    error = z1.error("sweep", url="/correct/Plain", match="/api/people")
+
+    assert error.code == "not_found"
+    assert "it sent GET /api/users" in error.cause
+
+
+def test_a_mock_stands_in_for_the_server_and_other_rules_wait(z1):
+    z1.call("inject", match="/api", action="respond", params={"body": [{"id": 1, "name": "Mock"}]})
+    z1.call("navigate", url="/faulty/FirstOfNone")
+    z1.call("inject", match="/api/users", action="drop", times=5)
+
+    assert verdicts(z1, states=["empty", "error"]) == {"empty": "blank", "error": "ok"}
+    assert [(r["action"], r["hits"] > 0) for r in z1.value("rules")["rules"]] == [
+        ("drop", False),
+        ("respond", True),
+    ]
+
+
+def test_the_developers_tab_is_put_back_on_its_own_url(browser, z1):
+    page = open_tab(browser, z1, "/correct/RedirectsOnError?token=abc123#top")
+    url = page.url
+
+    assert verdicts(z1, states=["error"]) == {"error": "ok"}
+
+    assert page.url == url
+    assert page.locator("li").all_inner_texts() == ["Ada", "Alan"]
+    assert z1.text("rules") == "no rules"
+
+
+def test_progress_is_reported_and_a_cancelled_sweep_puts_everything_back(browser, z1):
+    page = open_tab(browser, z1, "/correct/Plain")
+    steps = []
+
+    async def note(done, total, doing):
+        steps.append(doing)
+
+    with mcp_agent(z1.project) as agent:
+        sweep = partial(agent.client.call_tool, "z1_sweep", {}, progress_callback=note)
+        running = agent.portal.start_task_soon(sweep)
+        until(lambda: "GET /api/users: loading" in steps)
+
+        running.cancel()
+
+        until(lambda: any(e["outcome"] == "cancelled" for e in z1.value("audit")["entries"]))
+    assert page.locator("li").all_inner_texts() == ["Ada", "Alan"]
+    assert z1.eval("(await fetch('/api/users')).status") == 200
+
+
+def test_a_first_sweep_of_the_demo_finds_the_orders_and_writes_a_report(browser):
+    with running_app(TEAM) as z1:
+        result = run_z1("sweep", "--json", "--report", "sweep.html", cwd=z1.project)
+        page = browser.new_page()
+        page.goto((z1.project / "sweep.html").as_uri())
+
+        assert result.returncode == 1, result.stderr
+        findings = [r for r in json.loads(result.stdout)["results"] if r["verdict"] != "ok"]
+        assert {(r["endpoint"], r["component"], r["verdict"]) for r in findings} == {
+            ("GET /api/orders", "Orders", "silent")
+        }
+        assert (
+            page.evaluate("[...document.images].filter((each) => each.naturalWidth).length") == 11
+        )
+        command = page.locator(".command").first.inner_text()
+        assert command == "z1 sweep 'GET /api/orders' --url / --state loading"
+        assert run_z1("sweep", "GET /api/users", "--state", "error", cwd=z1.project).returncode == 0

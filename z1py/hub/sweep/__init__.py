@@ -1,0 +1,1 @@
+"""Runs a sweep in a tab."""
