@@ -4,6 +4,7 @@ An answered request names its capture in Server-Timing. Until then, and for one 
 answered, the best evidence is method, URL and order.
 """
 
+import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -17,6 +18,8 @@ from z1py.core.redaction import redact_text, redact_url
 MAX_REQUESTS = 1000  # Remembered per document.
 REPORT_LAG = 2.0  # Seconds that a report may have spent on its way.
 
+_MAY_BE_CACHED = re.compile(r"max-age=0*[1-9]")
+
 
 @dataclass(eq=False)
 class PageRequest:
@@ -25,8 +28,12 @@ class PageRequest:
     target: str
     began: float
     capture: Capture | None = None
-    answered: bool = False
+    ending: RequestEnded | None = None
     attribution: RequestAttributed | None = None
+
+    @property
+    def answered(self) -> bool:
+        return self.ending is not None
 
     @property
     def address(self) -> Address:
@@ -52,6 +59,7 @@ class PageRequests:
         self._app = app
         self._requests: dict[int, PageRequest] = {}
         self._unjoined: list[PageRequest] = []
+        self._holders: dict[Capture, PageRequest] = {}
         self.cursor = 0  # The newest key.
 
     def since(self, cursor: int) -> list[PageRequest]:
@@ -91,14 +99,13 @@ class PageRequests:
         request = self._requests.get(event.key)
         if request is None or request.answered:
             return
+        request.ending = event
         named = self._captures.get(event.capture) if event.capture else None
         if named and self._is_fresh(named, request, redirected=event.redirected):
             self._confirm(request, named)
         elif request.capture is None:
-            self._record(request, _why_unseen(event))
-        request.answered = True
-        if request.capture and request.capture.witnessed and request.capture.pending:
-            _finish(request.capture, event)
+            self._record(request, _why_unseen(event, named))
+        _finish(request)
 
     def attributed(self, event: RequestAttributed) -> None:
         if request := self._requests.get(event.key):
@@ -117,10 +124,11 @@ class PageRequests:
 
     def _is_fresh(self, named: Capture, request: PageRequest, *, redirected: bool) -> bool:
         """A cached reply replays the id of the request that it first answered."""
-        if named is request.capture:
+        holder = self._holders.get(named)
+        if holder is request:
             return True
-        holder = self._holder_of(named)
-        taken = holder.answered if holder else named.tab == self._tab
+        # A request that failed never learnt its id, so its capture is still only a guess.
+        taken = bool(holder.ending and not holder.ending.error) if holder else bool(named.tab)
         recent = named.started >= request.began - REPORT_LAG
         return not taken and recent and (redirected or request.could_be(named))
 
@@ -128,7 +136,7 @@ class PageRequests:
         guessed = request.capture
         if guessed is named:
             return
-        holder = self._holder_of(named)
+        holder = self._holders.get(named)
         self._join(request, named)
         # Identical requests overtook each other, so the two guesses change places. After a
         # redirect the guess was the first hop, and stays attributed.
@@ -137,17 +145,19 @@ class PageRequests:
             _describe(spare, None, None)
         if holder and spare:
             self._join(holder, spare)
+        elif holder and holder.answered:
+            self._record(holder, None)  # It was aborted before the browser had sent it.
+            _finish(holder)
         elif holder:
             holder.capture = None
             self._unjoined.append(holder)
 
-    def _holder_of(self, capture: Capture) -> PageRequest | None:
-        return next((each for each in self._requests.values() if each.capture is capture), None)
-
     def _join(self, request: PageRequest, capture: Capture) -> None:
         if request in self._unjoined:
             self._unjoined.remove(request)
+        self._release(request)
         request.capture = capture
+        self._holders[capture] = request
         _describe(capture, self._tab, request.attribution)
 
     def _record(self, request: PageRequest, bypass: Bypass | None) -> None:
@@ -162,20 +172,30 @@ class PageRequests:
     def _forget(self, request: PageRequest) -> None:
         if request in self._unjoined:
             self._unjoined.remove(request)
+        self._release(request)
         if request.capture and request.capture.witnessed:
             request.capture.end("aborted")
 
+    def _release(self, request: PageRequest) -> None:
+        if request.capture and self._holders.get(request.capture) is request:
+            del self._holders[request.capture]
 
-def _why_unseen(event: RequestEnded) -> Bypass | None:
+
+def _why_unseen(event: RequestEnded, replayed: Capture | None) -> Bypass | None:
     if event.error:
         return None  # Aborted or refused before it was sent.
-    return "service_worker" if event.has_service_worker and not event.capture else "cache"
+    # A worker can replay a reply too, whether or not the browser's own cache may.
+    is_cacheable = replayed and _MAY_BE_CACHED.search(replayed.reply.header(b"cache-control"))
+    return "service_worker" if event.has_service_worker and not is_cacheable else "cache"
 
 
-def _finish(capture: Capture, event: RequestEnded) -> None:
-    capture.status = event.status
-    capture.end(event.error)
-    capture.ended = capture.started + event.duration_ms / 1000
+def _finish(request: PageRequest) -> None:
+    """Ends a capture that only the page saw."""
+    capture, event = request.capture, request.ending
+    if capture and event and capture.witnessed and capture.pending:
+        capture.status = event.status
+        capture.end(event.error)
+        capture.ended = capture.started + event.duration_ms / 1000
 
 
 def _describe(capture: Capture, tab: str | None, cause: RequestAttributed | None) -> None:
