@@ -1,11 +1,11 @@
 // Events that wait for the lazy part to map their stacks. They go out in the order that they came.
 import type { Agent, PageEvent, Parts } from "../api";
 
-const MAX_WAIT_MS = 5000;
+const MAX_WAITING = 4000; // They pile up while the hub is away.
 
 export interface Unmapped {
   mapped(sources: Parts["sources"]): Promise<PageEvent>;
-  /** What to report if the stack cannot be mapped in time. */
+  /** What to report if the stack cannot be mapped. */
   plain?: PageEvent;
 }
 
@@ -25,6 +25,7 @@ export class Backlog {
   }
 
   add(item: Unmapped): void {
+    if (this.#waiting.length >= MAX_WAITING) this.#giveUp();
     this.#waiting.push(item);
     if (!this.#isDraining) void this.#drain();
     this.#holdAnswers();
@@ -43,12 +44,10 @@ export class Backlog {
   }
 
   async #drain(): Promise<void> {
-    const { natives } = this.agent;
     this.#isDraining = true;
-    await natives.nextTask();
+    await this.agent.natives.nextTask();
     while (this.#waiting.length) {
       const batch = [...this.#waiting];
-      const timer = natives.setTimeout(() => this.#giveUp(), MAX_WAIT_MS);
       try {
         const sources = await this.agent.load("sources");
         for (const item of batch) {
@@ -60,7 +59,6 @@ export class Backlog {
       } catch {
         this.#giveUp();
       }
-      natives.clearTimeout(timer);
     }
     this.#isDraining = false;
     this.#stopHoldingAnswers?.();

@@ -28,10 +28,18 @@ export class Carrier {
     this.#followObjects();
   }
 
-  /** `parts` are the request's `Request` and `AbortSignal`, if it has them. */
+  /** `parts` are the request's `Request`, `AbortSignal` or XHR. */
   causeOf(address: string, parts: unknown[]): Cause {
     const carried = this.#running ?? this.#makerOf(parts);
     return causeNow(this.agent, this.#firstAttempt(address) ?? carried);
+  }
+
+  /** axios opens its XHR at once, and sends it after a wait. */
+  opened(xhr: XMLHttpRequest): void {
+    const cause = causeNow(this.agent, this.#running);
+    this.#makers.delete(xhr);
+    // One that is sent at once needs no more than its own stack.
+    queueMicrotask(() => this.#makers.set(xhr, cause));
   }
 
   requestEnded(address: string, cause: Cause, hasFailed: boolean): void {
@@ -64,17 +72,17 @@ export class Carrier {
     })();
   }
 
-  /** A cause only inside an effect, a render, an event handler or something carried from those. */
+  /** Only inside an effect, a render, an event handler or something carried from those. */
+  #isWorthNoting(): boolean {
+    if (this.#noted >= CAUSES_PER_TASK) return false;
+    return Boolean(this.#running || currentFiber(this.agent) || eventTarget());
+  }
+
   #note(depth?: number): Cause | undefined {
-    try {
-      if (this.#noted >= CAUSES_PER_TASK) return undefined;
-      if (!(this.#running || currentFiber(this.agent) || eventTarget())) return undefined;
-      this.#noted++;
-      this.#endTurnSoon();
-      return causeNow(this.agent, this.#running, depth);
-    } catch {
-      return undefined;
-    }
+    if (!this.#isWorthNoting()) return undefined;
+    this.#noted++;
+    this.#endTurnSoon();
+    return causeNow(this.agent, this.#running, depth);
   }
 
   #run(cause: Cause | undefined, callback: Callback, self: unknown, given: unknown[]): unknown {
@@ -93,18 +101,23 @@ export class Carrier {
 
   /** axios runs its interceptors in a chain of `then`, which leaves no frame of the app. */
   #followThen(): void {
-    patch(Promise.prototype, "then", (proceed, given) => {
-      const [callback] = given;
-      const cause = typeof callback === "function" && this.#note();
+    const native = Promise.prototype.then;
+    const carried = (callback: unknown) => {
+      if (typeof callback !== "function" || !this.#isWorthNoting()) return callback;
       // A native callback links two promises, and V8 follows that link for its async frames.
-      if (cause && !isNative(callback as Callback)) {
-        const turn = this.#turn;
-        given[0] = (value: unknown) =>
-          this.#run(turn === this.#turn ? cause : undefined, callback as Callback, undefined, [
-            value,
-          ]);
-      }
-      return proceed();
+      if (isNative(callback as Callback)) return callback;
+      const [cause, turn] = [this.#note(), this.#turn];
+      return (value: unknown) =>
+        this.#run(turn === this.#turn ? cause : undefined, callback as Callback, undefined, [
+          value,
+        ]);
+    };
+    // Not a Proxy, which would cost every promise chain in the app several times as much.
+    Object.assign(Promise.prototype, {
+      // biome-ignore lint/suspicious/noThenProperty: this is the promise's own `then`
+      then(this: unknown, onValue: unknown, onError: unknown) {
+        return Reflect.apply(native, this, [carried(onValue), onError]);
+      },
     });
   }
 
@@ -115,7 +128,7 @@ export class Carrier {
         if (typeof callback !== "function") return proceed();
         const noted = this.#note(TIMER_STACK_DEPTH);
         // Without its parent, a timer that sets itself again builds no chain.
-        const cause = noted && { ...noted, parent: undefined, isTimer: true };
+        const cause = noted && { ...noted, parent: undefined, made: "timer" as const };
         const failure = this.#failure;
         if (cause || failure) {
           given[0] = (...values: unknown[]) => {
@@ -137,7 +150,10 @@ export class Carrier {
     watchConstructor("Request", (request, [input, init]) =>
       remember(request, [input, (init as RequestInit | undefined)?.signal]),
     );
-    watchConstructor("AbortController", (controller) => remember(controller.signal, []));
+    watchConstructor("AbortController", ({ signal }) => {
+      const cause = this.#note();
+      if (cause) this.#makers.set(signal, { ...cause, made: "signal" });
+    });
     patch(Request.prototype, "clone", (proceed, _given, request) => {
       const clone = proceed();
       remember(clone, [request]);

@@ -15,8 +15,8 @@ export interface Cause {
   target: Node | null;
   /** The call that led to this one, where the stack does not show it. */
   parent?: Cause | undefined;
-  /** Whether this is a timer being set. */
-  isTimer?: boolean;
+  /** What the call made, if that limits what it can be the cause of. */
+  made?: "timer" | "signal";
   /** Set on a request that failed: its method and URL, by which a retry is known. */
   failedAddress?: string;
 }

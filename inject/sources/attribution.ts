@@ -41,6 +41,7 @@ interface Trail {
   run: AppFrame[];
   fiber: Fiber | null;
   target: Fiber | null;
+  isFromSwr: boolean;
 }
 
 export class Attributor {
@@ -66,7 +67,9 @@ export class Attributor {
   }
 
   async #follow(first: Cause, url: URL): Promise<Trail> {
-    const trail: Trail = { url, at: first.at, frames: [], run: [], fiber: null, target: null };
+    const isFromSwr = /deps\/swr|useSWRHandler/.test(first.trace.stack ?? "");
+    const { at } = first;
+    const trail: Trail = { url, at, frames: [], run: [], fiber: null, target: null, isFromSwr };
     const awaiting: AppFrame[] = [];
     let cause: Cause | undefined = first;
     for (let carries = 0; cause && carries < MAX_CARRIES; carries++, cause = cause.parent) {
@@ -88,25 +91,24 @@ export class Attributor {
 
   /** Queues and batches send the requests of many callers from the callback of the first. */
   #leadsTo(cause: Cause, frames: AppFrame[], url: URL): boolean {
-    if (cause.isTimer) return frames[0]?.depth === 0 && isReactCode(frames[0]);
+    const isMadeInReact = frames[0]?.depth === 0 && isReactCode(frames[0]);
+    if (cause.made === "timer") return isMadeInReact;
+    // A component's own signal is made on another line, and may be for any request.
+    if (cause.made === "signal" && isMadeInReact) return false;
     if (!this.#claims.has(cause)) this.#claims.set(cause, url.href);
     return this.#claims.get(cause) === url.href;
   }
 
   async #map(cause: Cause): Promise<Stack> {
     const text = cause.trace.stack ?? "";
-    const stack = this.#stacks.get(text) ?? (await this.#mapAnew(text));
-    for (const frame of stack.frames) frame.component ??= this.components.around(frame, cause.at);
-    return stack;
-  }
-
-  async #mapAnew(text: string): Promise<Stack> {
+    const known = this.#stacks.get(text);
+    if (known) return known;
     const { frames, isWhole } = await mapStack(text, this.scripts);
     const stack = {
       isWhole,
       frames: frames.map((frame) => ({
         ...frame,
-        component: null,
+        component: this.components.around(frame, cause.at),
         isInHook: /^use[A-Z]/.test(declarationAround(frame) ?? ""),
       })),
     };
@@ -120,7 +122,7 @@ export class Attributor {
     const holder = run.some((frame) => frame.component) ? null : this.#holder(trail);
     if (holder) {
       const place = reactFrame(run, url) ?? (await this.#keyLine(holder, url));
-      return { component: nameOf(holder), place: place ?? callerFrame(run, url) };
+      return { component: nameOf(holder), place: place ?? callerFrame(run, url, true) };
     }
     const chosen = reactFrame(frames, url);
     if (chosen) {
@@ -128,23 +130,26 @@ export class Attributor {
       return { component: outer?.component ?? this.#userOfHook(trail), place: chosen };
     }
     const [endpoint, ...others] = trail.fiber ? rtkEndpoints(trail.fiber) : [];
-    if (!trail.fiber || !endpoint) return { component: null, place: callerFrame(frames, url) };
+    if (!trail.fiber || !endpoint) {
+      return { component: null, place: callerFrame(frames, url, this.components.isReactApp) };
+    }
     const hook = new RegExp(`use${endpoint}Query|\\.${endpoint}\\.useQuery`, "i");
     const line = await soleLineIn(trail.fiber, (each) => hook.test(each), this.scripts);
     return { component: nameOf(trail.fiber), place: others.length ? null : line };
   }
 
   /** The component that gave React, or a library, the function that made the request. */
-  #holder({ run, fiber, target, url, at }: Trail): Fiber | null {
+  #holder({ run, fiber, target, url, at, isFromSwr }: Trail): Fiber | null {
     const entry = run.at(-1);
     if (!entry) return null;
     const passer = fiber ? passerOf(entry, fiber) : passerOfHandler(entry, target);
     if (passer) return passer;
     if (fiber && holds(fiber, entry)) return fiber;
-    const holders = this.components.mounted(at).filter((each) => holds(each, entry));
+    // SWR wraps the fetcher, and so only its key is there to see.
+    const holders = this.components.mounted(at).filter((each) => isFromSwr || holds(each, entry));
     const byKey = holders.filter((each) => keyFor(each, url));
     // A wrapper that one component holds may have been called by any other.
-    const isParticular = run.some((frame) => frame.isInHook || namesUrl(frame, url));
+    const isParticular = !isFromSwr && run.some((frame) => frame.isInHook || namesUrl(frame, url));
     return soleComponent(byKey.length || !isParticular ? byKey : holders);
   }
 
@@ -189,12 +194,13 @@ function reactFrame(frames: AppFrame[], url: URL): AppFrame | undefined {
   );
 }
 
-/** Outside React: the first frame that is not the app's API wrapper. */
-function callerFrame(frames: AppFrame[], url: URL): AppFrame | null {
-  const [innermost] = frames;
+/**
+ * Outside components: the first frame that is not the app's API wrapper. The file that sends is
+ * taken for the wrapper in a React app, and in any other if it only passes a URL on.
+ */
+function callerFrame(frames: AppFrame[], url: URL, isReactApp: boolean): AppFrame | null {
   const isWrapper = (frame: AppFrame) =>
-    frame.file === innermost?.file &&
-    (passesOnItsParameter(frame) || (frame !== innermost && passesOnItsParameter(innermost)));
+    frame.file === frames[0]?.file && (isReactApp || passesOnItsParameter(frame));
   return (
     frames.find((frame) => namesUrl(frame, url)) ?? frames.find((each) => !isWrapper(each)) ?? null
   );

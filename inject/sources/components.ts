@@ -24,6 +24,10 @@ export class Components {
 
   constructor(private readonly agent: Agent) {}
 
+  get isReactApp(): boolean {
+    return this.agent.react.renderers.size > 0;
+  }
+
   /** The mounted components, as they were no earlier than `moment`. */
   mounted(moment: number): Fiber[] {
     if (this.#walkedAt < moment) this.#walk();

@@ -25,9 +25,11 @@ export function holds(fiber: Fiber, frame: Frame): boolean {
   return heldFunctions(fiber).some((held) => isWrittenIn(frame, held)) && !receives(fiber, frame);
 }
 
-/** The keys of the fiber's SWR and TanStack queries: the strings in them. */
+/** The strings in the keys of the fiber's queries, and in the dependencies of its effects. */
 export function queryKeys(fiber: Fiber): string[] {
-  const keys = hookValues(fiber).flatMap((value) => value.options?.queryKey ?? value.current);
+  const keys = hookValues(fiber).flatMap(
+    (value) => value.options?.queryKey ?? value.deps ?? value.current,
+  );
   return keys.filter((key) => typeof key === "string");
 }
 
@@ -48,6 +50,7 @@ function receives(fiber: Fiber, frame: Frame): boolean {
 
 interface HookValue {
   create?: unknown; // An effect.
+  deps?: unknown[] | null;
   0?: unknown; // useCallback.
   current?: unknown;
   options?: { queryFn?: unknown; mutationFn?: unknown; queryKey?: unknown[] }; // A TanStack observer.

@@ -6,6 +6,7 @@ import { isLibraryFile, Script } from "./script";
 const BURST_SECONDS = 2;
 const SHARE_OF_RATE_LIMIT = 0.3;
 const PACE_MS = 30;
+const RETRY_MS = 2000;
 // Turbopack shortens the names of chunks from the front.
 const BUNDLER_OWN = /\/_next\/static\/chunks\/(turbopack-|[^?]*(_modules_|_next_dist_)[^?]*$)/;
 const EVALUATED = /^(about:\/\/React\/|webpack(-internal)?:)/;
@@ -46,7 +47,8 @@ export class Scripts {
   read(url: string): Promise<Script | null> {
     let script = this.#read.get(url);
     if (!script) {
-      script = this.#isReplaced(url) ? Promise.resolve(null) : this.#fetch(url);
+      script =
+        this.#isReplaced(url) || isDynamicPage(url) ? Promise.resolve(null) : this.#fetch(url);
       this.#read.set(url, script);
     }
     return script;
@@ -93,7 +95,9 @@ export class Scripts {
       return new Script(await this.#paced(ask));
     } catch (error) {
       // Only a refusal is final: the hub or the dev server may be back soon.
-      if (Object(error).z1Code !== "not_found") this.#read.delete(url);
+      if (Object(error).z1Code !== "not_found") {
+        this.agent.natives.setTimeout(() => this.#read.delete(url), RETRY_MS);
+      }
       return null;
     }
   }
@@ -102,6 +106,12 @@ export class Scripts {
     while (!this.#mayAsk()) await this.agent.natives.sleep(PACE_MS);
     return ask();
   }
+}
+
+/** An inline script has its page's URL, and asking for a page again can use up a one-time link. */
+function isDynamicPage(url: string): boolean {
+  const page = performance.getEntriesByType("navigation")[0]?.name.replace(/#.*/, "");
+  return url.replace(/#.*/, "") === page && !/^(\/|[^?]*\.html)$/.test(url.slice(origin.length));
 }
 
 function pathOf(url: string): string {

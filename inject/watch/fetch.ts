@@ -1,6 +1,6 @@
 import type { Agent } from "../api";
 import { patch, quietly } from "../patch";
-import type { BeginRequest } from "./requests";
+import type { BeginRequest, WatchedRequest } from "./requests";
 
 /** Reads only the URL and the method: reading a `Request` would consume its body. */
 export function watchFetch(agent: Agent, begin: BeginRequest): void {
@@ -10,20 +10,7 @@ export function watchFetch(agent: Agent, begin: BeginRequest): void {
       const options = init as RequestInit | undefined;
       return begin(options?.method ?? given.method, given.url, [input, options?.signal]);
     });
-    if (!request) return proceed();
-    // The app gets the derived promise, so that a rejection it ignores is still unhandled.
-    return proceed().then(
-      (reply) => {
-        quietly(() =>
-          request.answered(reply.status, (n) => reply.headers.get(n), reply.redirected),
-        );
-        return reply;
-      },
-      (error: unknown) => {
-        quietly(() => request.failed(error instanceof TypeError ? "network error" : "aborted"));
-        throw error;
-      },
-    );
+    return request ? watched(proceed(), request) : proceed();
   });
 
   for (const read of ["json", "text"] as const) {
@@ -32,5 +19,17 @@ export function watchFetch(agent: Agent, begin: BeginRequest): void {
       agent.bodiesBeingRead++;
       return body.finally(() => agent.bodiesBeingRead--);
     });
+  }
+}
+
+/** The app gets this promise and not the native one, so a rejection that it ignores is unhandled. */
+async function watched(pending: Promise<Response>, request: WatchedRequest): Promise<Response> {
+  try {
+    const reply = await pending;
+    quietly(() => request.answered(reply.status, (n) => reply.headers.get(n), reply.redirected));
+    return reply;
+  } catch (error) {
+    quietly(() => request.failed(error instanceof TypeError ? "network error" : "aborted"));
+    throw error;
   }
 }

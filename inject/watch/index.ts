@@ -1,4 +1,5 @@
 import type { Agent } from "../api";
+import { Carrier } from "../attribution/carrier";
 import { watchConsole } from "./console";
 import { watchErrors } from "./errors";
 import { watchEventSource } from "./event-source";
@@ -9,9 +10,10 @@ import { requestReporter } from "./requests";
 import { watchXhr } from "./xhr";
 
 export function watchPage(agent: Agent): void {
-  const begin = requestReporter(agent);
+  const carrier = new Carrier(agent);
+  const begin = requestReporter(agent, carrier);
   watchFetch(agent, begin);
-  watchXhr(begin);
+  watchXhr(begin, carrier);
   watchEventSource(begin);
   const newReporter = lineReporters(agent);
   watchErrors(newReporter());

@@ -1,7 +1,7 @@
 // Tells the hub what the proxy cannot see of a request: that this page made it, and what it got.
 import type { Agent } from "../api";
 import { Backlog } from "../attribution/backlog";
-import { Carrier } from "../attribution/carrier";
+import type { Carrier } from "../attribution/carrier";
 import { quietly } from "../patch";
 import type { RequestEnded } from "../protocol.gen";
 import { isRelayed } from "../relay";
@@ -22,8 +22,7 @@ export type BeginRequest = (
   parts?: unknown[],
 ) => WatchedRequest | undefined;
 
-export function requestReporter(agent: Agent): BeginRequest {
-  const carrier = new Carrier(agent);
+export function requestReporter(agent: Agent, carrier: Carrier): BeginRequest {
   const backlog = new Backlog(agent);
   let count = 0;
 

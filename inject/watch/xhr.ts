@@ -1,9 +1,10 @@
+import type { Carrier } from "../attribution/carrier";
 import { patch, quietly } from "../patch";
 import type { BeginRequest, WatchedRequest } from "./requests";
 
 const FAILURES = { error: "network error", abort: "aborted", timeout: "aborted" };
 
-export function watchXhr(begin: BeginRequest): void {
+export function watchXhr(begin: BeginRequest, carrier: Carrier): void {
   const opened = new WeakMap<XMLHttpRequest, { method: unknown; url: unknown }>();
   const inFlight = new WeakMap<XMLHttpRequest, WatchedRequest>();
   const listening = new WeakSet<XMLHttpRequest>();
@@ -25,14 +26,16 @@ export function watchXhr(begin: BeginRequest): void {
   patch(XMLHttpRequest.prototype, "open", (proceed, [method, url], xhr) => {
     // Opening again, from the app's own load handler or mid-flight, ends the last request silently.
     end(xhr, xhr.readyState === XMLHttpRequest.DONE && xhr.status ? undefined : "aborted");
-    proceed();
+    // Before the call, whose readystatechange listeners may send at once.
     opened.set(xhr, { method, url });
+    quietly(() => carrier.opened(xhr));
+    proceed();
   });
 
   patch(XMLHttpRequest.prototype, "send", (proceed, _given, xhr) => {
     const target = opened.get(xhr);
     const sendable = target && xhr.readyState === XMLHttpRequest.OPENED && !inFlight.has(xhr);
-    const request = sendable ? begin(target.method, target.url) : undefined;
+    const request = sendable ? begin(target.method, target.url, [xhr]) : undefined;
     if (!request) return proceed();
     inFlight.set(xhr, request);
     if (!listening.has(xhr)) {

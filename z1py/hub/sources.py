@@ -15,7 +15,7 @@ from z1py.core.build_maps import evaluated_module, split_off_map, with_project_f
 from z1py.hub.context import Context
 
 MAX_BYTES = 30_000_000
-READ_SECONDS = 10
+READ_SECONDS = 20
 STATIC_FOLDERS = ("", "public", "static")
 
 _SERVER_COMPONENT = re.compile(r"about://React/[^/]+/(file://[^?]+)")
@@ -77,7 +77,7 @@ class Sources:
     def _file_served_at(self, path: str, code: str) -> str:
         """The project's file if it is served as it is; otherwise the URL's path is all there is."""
         for folder in STATIC_FOLDERS:
-            file = (self._project / folder / unquote(path).lstrip("/")).resolve()
+            file = (self._project / folder / (unquote(path).lstrip("/") or "index.html")).resolve()
             is_ours = file.is_relative_to(self._project) and file.is_file()
             if is_ours and file.read_bytes() == code.encode():
                 return file.relative_to(self._project).as_posix()
