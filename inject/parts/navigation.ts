@@ -44,6 +44,22 @@ export default function navigation(agent: Agent): Parts["navigation"] {
     return how === "beforeunload";
   }
 
+  /**
+   * The hub has emptied the HTTP cache, but Chromium also keeps a page's files in memory. It drops
+   * one when the same URL is fetched in another way, and these fetches never reach the network.
+   */
+  function evictFromMemory(): Promise<unknown> {
+    const named = document.querySelectorAll("script[src], img[src], link[href]");
+    const urls = new Set([
+      ...performance.getEntriesByType("resource").map((entry) => entry.name),
+      ...[...named].map((each) => String(Reflect.get(each, "src") ?? Reflect.get(each, "href"))),
+    ]);
+    const own = [...urls].filter((url) => url.startsWith(`${location.origin}/`));
+    const offline = { cache: "only-if-cached", mode: "same-origin" } as const;
+    const fetched = Promise.allSettled(own.map((url) => agent.natives.fetch(url, offline)));
+    return Promise.race([fetched, sleep(SUBRESOURCES_MS)]);
+  }
+
   function reload(): boolean {
     location.reload();
     return !isIntercepted();
@@ -59,8 +75,9 @@ export default function navigation(agent: Agent): Parts["navigation"] {
 
   return {
     commands: {
-      async go({ url, history: steps }) {
+      async go({ url, history: steps, bypass_cache }) {
         await (await agent.load("dom")).beginWatching();
+        if (bypass_cache) await evictFromMemory();
         if (steps !== null) return { leaves_document: await traverse(steps) };
         return { leaves_document: url === null ? reload() : visit(url) };
       },

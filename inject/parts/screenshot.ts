@@ -1,4 +1,4 @@
-// Readies the page for its picture, and puts it back afterwards.
+// Finds the part of the page to picture, scrolls to it, and scrolls back afterwards.
 import type { Agent, Handlers, Parts } from "../api";
 import { failure } from "../failure";
 import type { Area } from "../protocol.gen";
@@ -13,14 +13,6 @@ export default function screenshot(agent: Agent): Parts["screenshot"] {
   // Two agents may picture one tab at once; the page is put back when the last has finished.
   let staged = 0;
   const undo: (() => void)[] = [];
-
-  function hidePanel(): void {
-    const panel = document.querySelector<HTMLElement>("z1-panel");
-    if (!panel) return;
-    const style = panel.style.cssText;
-    panel.style.setProperty("opacity", "0", "important");
-    undo.push(() => Object.assign(panel.style, { cssText: style }));
-  }
 
   function bringIntoView(element: Element): void {
     for (let box = parentOf(element); box; box = parentOf(box)) {
@@ -42,12 +34,11 @@ export default function screenshot(agent: Agent): Parts["screenshot"] {
 
   return {
     commands: {
-      async stage({ selector, nth, full_page }) {
+      async stage({ selector, nth }) {
         staged++;
-        hidePanel();
-        if (selector !== null) return { area: await areaOfElement(selector, nth) };
+        if (selector !== null) return areaOfElement(selector, nth);
         const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
-        return { area: full_page ? areaAt(0, 0, scrollWidth, scrollHeight) : null };
+        return areaAt(0, 0, scrollWidth, scrollHeight);
       },
       unstage() {
         staged = Math.max(0, staged - 1);

@@ -59,10 +59,10 @@ def test_the_reply_has_what_the_load_caused(z1, site):
 
 
 def test_a_hash_keeps_the_document_and_a_query_that_z1_redacts(z1):
-    z1.call("navigate", url="/docs/a?token=s3cr3t-value")
+    z1.call("navigate", url="/docs/a?token=s3cr3t-value&page=2")
     z1.eval(MARK)
     assert z1.value("navigate", url="#end")["url"].endswith("#end")
-    assert z1.eval(f"{IS_MARKED} && location.search.endsWith('3t-value')")
+    assert z1.eval(f"{IS_MARKED} && location.search.includes('3t-value')")
     z1.call("navigate", url="back")
     assert z1.eval(f"[{IS_MARKED}, location.hash]") == [True, ""]
 

@@ -53,12 +53,11 @@ def colours(image):
 
 
 def test_the_viewport_is_pictured_as_it_is_scrolled_and_without_the_panel(z1, kind):
-    until(lambda: z1.eval("Boolean(document.querySelector('z1-panel'))"))
+    until(lambda: kind == "real" or z1.eval("Boolean(document.querySelector('z1-panel'))"))
     reply = z1.call("screenshot")
     assert reply.text == f'screenshot "latest": viewport of /long, 1280x720, {kind}'
     assert colours(picture(reply)) == {RED}
     assert "base64" not in str(reply.value)
-    assert z1.eval("getComputedStyle(document.querySelector('z1-panel')).opacity") == "1"
     z1.eval("scrollTo(0, 9999)")
     assert colours(picture(z1.call("screenshot"))) == {BLUE}
 
@@ -103,9 +102,9 @@ def test_a_change_is_found_by_comparing(z1, kind):
     assert picture(reply).size == (1280, 720)
 
 
-def test_a_missing_element_is_an_error_that_leaves_the_panel_showing(z1, kind):
-    assert z1.error("screenshot", selector="#absent").code == "not_found"
-    assert z1.eval("document.querySelector('z1-panel')?.style.opacity || null") is None
+def test_a_missing_element_is_an_error_and_saves_nothing(z1, kind):
+    assert z1.error("screenshot", name="absent", selector="#absent").code == "not_found"
+    assert z1.error("screenshots", name="absent").code == "not_found"
 
 
 def test_screenshots_outlive_the_proxy(start_z1):

@@ -37,7 +37,7 @@ class Going(Model):
 
 
 class Go(Command[Going]):
-    """Starts a navigation. With neither field set, it is a reload."""
+    """Starts a navigation. With neither url nor history, it is a reload."""
 
     command = "go"
     part = "navigation"
@@ -45,6 +45,7 @@ class Go(Command[Going]):
 
     url: str | None = None  # Relative to the page's own.
     history: int | None = None  # Steps forward, or back if negative.
+    bypass_cache: bool = False
 
 
 class AwaitLoad(Command[Done]):

@@ -122,7 +122,6 @@ class Gallery(Result):
 class Subject(Model):
     selector: str | None = None
     nth: int | None = Field(default=None, ge=0)
-    full_page: bool = False
 
 
 class TakeScreenshot(Operation[Shot], Subject):
@@ -133,6 +132,7 @@ class TakeScreenshot(Operation[Shot], Subject):
     tier = Tier.READ
 
     name: Name = "latest"
+    full_page: bool = False
 
     @model_validator(mode="after")
     def _has_one_subject(self) -> Self:
@@ -161,12 +161,8 @@ class Screenshots(Operation[Result]):
         return self
 
 
-class Staged(Model):
-    area: Area | None  # None for the viewport.
-
-
-class Stage(Command[Staged], Subject):
-    """Hides the panel and scrolls the subject into view, until `unstage`."""
+class Stage(Command[Area], Subject):
+    """Scrolls an element into view, until `unstage`. With no selector, gives the full page."""
 
     command = "stage"
     part = "screenshot"
@@ -188,4 +184,4 @@ class Rerender(Command[Rendered]):
     part = "rerender"
     answer_holds_page_text = False
 
-    area: Area | None
+    area: Area | None  # None for the viewport.

@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 from z1py.contract.effects import Changes, Effects, Settle
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.navigation import Go
+from z1py.contract.origin import Origin
 from z1py.contract.rules import EmptyCache
 from z1py.hub.context import Context
 from z1py.hub.effects import EffectWatch
@@ -15,6 +16,7 @@ from z1py.hub.tabs import Tab
 from z1py.workspace.dev_server import is_listening
 
 DEV_SERVER_SECONDS = 45.0  # For one that Z1 has started and that does not listen yet.
+CONNECT_SECONDS = 20.0
 _POLL_SECONDS = 0.1
 _BAD_GATEWAY = 502
 
@@ -32,7 +34,7 @@ async def go_through_history(call: Invocation, tab: Tab, direction: str) -> Effe
 async def reload(call: Invocation, tab: Tab, *, bypass_cache: bool = False) -> Effects:
     if bypass_cache and tab.document:
         await tab.document.ask(EmptyCache())
-    return await _go(call.context, tab, Go(), "reloaded")
+    return await _go(call.context, tab, Go(bypass_cache=bypass_cache), "reloaded")
 
 
 async def _go(context: Context, tab: Tab, step: Go, did: str) -> Effects:
@@ -41,7 +43,12 @@ async def _go(context: Context, tab: Tab, step: Go, did: str) -> Effects:
     launched = context.browser.find(tab)
     if launched:
         launched.page.dialogs.clear()
+    cursor = context.captures.cursor
     changes = await _start(context, tab, step)
+    if changes.navigating:
+        await context.pulse.until(
+            lambda: watch.arrived or not _is_page_due(context, tab, cursor), CONNECT_SECONDS
+        )
     effects = await watch.effects(did, changes)
     if launched:
         effects.dialogs += launched.page.dialogs
@@ -76,6 +83,21 @@ async def _start_from_page(tab: Tab, step: Go) -> Changes:
         if error.code != Code.NAVIGATED:
             raise
     return Changes(navigating=True)
+
+
+def _is_page_due(context: Context, tab: Tab, cursor: int) -> bool:
+    """Whether a document should be about to connect, however slow the machine is."""
+    loads = [each for each in context.captures.all(since=cursor) if each.kind == "page"]
+    if not loads:
+        return not tab.document
+    last = max(loads, key=lambda load: load.id)
+    if last.status is None:
+        return last.pending and not last.stalled
+    headers = {name.lower(): value.decode("latin-1") for name, value in last.reply.headers}
+    if b"location" in headers:
+        origin = Origin.of(urljoin(str(context.own), headers[b"location"]))
+        return origin is not None and origin.same_server(context.own)
+    return "html" in headers.get(b"content-type", "")
 
 
 async def _await_dev_server(context: Context) -> None:

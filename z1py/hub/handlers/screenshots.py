@@ -2,7 +2,8 @@
 
 import asyncio
 from base64 import b64decode
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 
 from z1py.browser.pictures import for_agent
@@ -24,6 +25,7 @@ from z1py.contract.screenshots import (
 )
 from z1py.contract.text import shortened
 from z1py.hub.context import Context
+from z1py.hub.document import Document
 from z1py.hub.invocation import Invocation, document_of
 from z1py.hub.tabs import Tab
 from z1py.workspace.state import state_folder
@@ -59,18 +61,12 @@ async def read_screenshots(call: Invocation, wanted: Screenshots) -> Result:
 
 
 async def _take_and_save(context: Context, tab: Tab, wanted: TakeScreenshot) -> tuple[Shot, bytes]:
-    document, launched = document_of(tab), context.browser.find(tab)
-    stage = Stage(selector=wanted.selector, nth=wanted.nth, full_page=wanted.full_page)
-    try:
-        whole = (await document.ask(stage)).area
+    async with _staged(document_of(tab), wanted) as whole:
         area = whole and _within_limits(whole)
-        if launched:
+        if launched := context.browser.find(tab):  # Such a tab has no panel.
             encoded = await launched.page.capture(area)
         else:
-            encoded = (await document.ask(Rerender(area=area), RERENDER_SECONDS)).base64
-    finally:
-        with suppress(Z1Error):
-            await asyncio.shield(document.ask(Unstage()))
+            encoded = (await document_of(tab).ask(Rerender(area=area), RERENDER_SECONDS)).base64
     png, (width, height) = _checked(encoded)
     subject = wanted.selector or ("full page" if wanted.full_page else "viewport")
     record = ScreenshotRecord(
@@ -89,6 +85,18 @@ async def _take_and_save(context: Context, tab: Tab, wanted: TakeScreenshot) -> 
     if whole and area != whole:
         shot.notes.append(f"cut from {whole.width}x{whole.height}, which is over the size limit")
     return shot, png
+
+
+@asynccontextmanager
+async def _staged(document: Document, wanted: TakeScreenshot) -> AsyncIterator[Area | None]:
+    if wanted.selector is None and not wanted.full_page:
+        yield None
+        return
+    try:
+        yield await document.ask(Stage(selector=wanted.selector, nth=wanted.nth))
+    finally:
+        with suppress(Z1Error):
+            await document.ask(Unstage())
 
 
 def _store(context: Context) -> ScreenshotStore:
