@@ -16,6 +16,8 @@ export interface ReactHook {
   renderers: Map<number, Renderer>;
   /** The mounted roots, each with the id of its renderer. */
   roots: Map<FiberRoot, number>;
+  /** Goes up with each commit, so that a walk can be skipped when nothing has rendered. */
+  commits: number;
 }
 
 interface DevToolsHook {
@@ -24,7 +26,7 @@ interface DevToolsHook {
 }
 
 export function hookIntoReact(): ReactHook {
-  const seen: ReactHook = { renderers: new Map(), roots: new Map() };
+  const seen: ReactHook = { renderers: new Map(), roots: new Map(), commits: 0 };
   quietly(() => {
     if (!(HOOK in window)) {
       Object.defineProperty(window, HOOK, { value: newHook(), writable: true, configurable: true });
@@ -37,6 +39,7 @@ export function hookIntoReact(): ReactHook {
     });
     patch(hook, "onCommitFiberRoot", (proceed, given) => {
       const [renderer, root] = given as [number, FiberRoot];
+      seen.commits++;
       if (root.current.child) seen.roots.set(root, renderer);
       else seen.roots.delete(root);
       return proceed();

@@ -1,10 +1,14 @@
 // Which component wrote a piece of JSX, and whether that component is the app's or a library's.
+import { isLibraryFile } from "../sources/script";
+import { parseStack } from "../sources/stack";
 import { type Fiber, isComponent, nameOf } from "./fiber";
 
 export type PlaceOf = (fiber: Fiber) => Promise<string | null>;
 
 const SAMPLES = 3; // Of each component's elements.
 const MAX_OWNERS = 30;
+/** A module served by itself, or a Turbopack chunk that is named after one of the app's folders. */
+const OWN_SCRIPT = /\.(jsx|tsx?|mdx)(\?|$)|\/chunks\/(src|app|components)_/;
 
 /** The components that wrote this JSX, nearest first. */
 export function ownersOf(fiber: Fiber): Fiber[] {
@@ -33,7 +37,7 @@ export async function writtenBy(
   for (const at of [fiber, ...ownersOf(fiber)]) {
     if (isServerComponent(at) || hasLostItsPlace(at)) break;
     const source = await placeOf(at);
-    if (!source) continue;
+    if (!source && !isInOwnScript(at)) continue;
     const owner = ownerOf(at);
     if (owner || at === fiber) return { owner, source };
   }
@@ -43,6 +47,12 @@ export async function writtenBy(
 /** React 19 stops recording places after 10,000 elements in a second. */
 function hasLostItsPlace(fiber: Fiber): boolean {
   return Boolean(fiber._debugStack?.stack?.includes("UnknownOwner"));
+}
+
+/** Needs no source map, so it is quick, and holds after an edit has made the map stale. */
+function isInOwnScript({ _debugSource, _debugStack }: Fiber): boolean {
+  const script = _debugSource?.fileName ?? parseStack(_debugStack?.stack ?? "")[1]?.url ?? "";
+  return OWN_SCRIPT.test(script) && !isLibraryFile(script);
 }
 
 /**
@@ -60,7 +70,7 @@ export async function libraryTypes(fibers: Fiber[], placeOf: PlaceOf): Promise<S
   await Promise.all(
     [...used].map(async ([type, uses]) => {
       for (const fiber of written.get(type) ?? uses) {
-        if (hasLostItsPlace(fiber) || (await placeOf(fiber))) return;
+        if (hasLostItsPlace(fiber) || isInOwnScript(fiber) || (await placeOf(fiber))) return;
       }
       library.add(type);
     }),

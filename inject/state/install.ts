@@ -1,3 +1,34 @@
+// The share of state handling that must exist before the app's first script.
+// Reading, writing and naming are in parts/state.ts, which loads on first use.
 import type { Agent } from "../api";
+import { ActionLog } from "./core/log";
+import { rememberPasswords } from "./core/passwords";
+import { type EnhancedStore, enhanceReduxStores } from "./core/redux-enhancer";
+import { Registry } from "./core/registry";
+import { logZustandChanges } from "./core/zustand-changes";
 
-export function installState(_agent: Agent): void {}
+export interface StateCore {
+  log: ActionLog;
+  registry: Registry;
+  reduxStores: Map<string, EnhancedStore>;
+  typedPasswords: Set<string>;
+}
+
+declare module "../api" {
+  interface Agent {
+    state?: StateCore;
+  }
+}
+
+export function installState(agent: Agent): void {
+  const log = new ActionLog(agent.natives);
+  const registry = new Registry(log);
+  const reduxStores = enhanceReduxStores(log);
+  agent.state = { log, registry, reduxStores, typedPasswords: rememberPasswords() };
+  Object.defineProperty(window, "__z1", {
+    value: registry.api,
+    writable: true,
+    configurable: true,
+  });
+  logZustandChanges(agent, log);
+}

@@ -6,12 +6,16 @@ export interface Limits {
   depth: number;
   /** Per array or object. */
   items: number;
+  /** Per object, where that should differ from `items`. */
+  keys?: number;
   /** Characters per string. */
   text: number;
   /** Characters in all, roughly. */
   budget: number;
   /** Whether to run getters; the app's own log calls must have no side effects. */
   getters: boolean;
+  /** Shows a Map with plain keys as an object, so that paths and redaction go by its keys. */
+  mapsAsObjects?: boolean;
 }
 
 export function toJson(root: unknown, limits: Limits): Json {
@@ -36,16 +40,22 @@ export function toJson(root: unknown, limits: Limits): Json {
   function text(value: string): string {
     const kept = Math.max(0, Math.min(limits.text, budget));
     budget -= Math.min(kept, value.length);
-    return value.length > kept ? `${value.slice(0, kept)}… (${value.length} characters)` : value;
+    if (value.length <= kept) return value;
+    // Redaction would not recognise the front half of a JWT.
+    return `${value.slice(0, kept).replace(/\beyJ[\w.-]{0,4000}$/, "")}… (${value.length} characters)`;
   }
 
   function container(value: object): Json {
     const size = sizeOf(value);
     if (ancestors.length > limits.depth) return size === null ? "{…}" : `[… ${size} items]`;
+    if (limits.mapsAsObjects && hasPlainKeys(value)) {
+      return record(value.keys(), value.size, (key) => convert(value.get(key)));
+    }
     if (size !== null) return list(value as Iterable<unknown>, size);
     const { toJSON } = value as { toJSON?: unknown };
     if (limits.getters && typeof toJSON === "function") return convert(toJSON.call(value));
-    return record(value);
+    const keys = Object.keys(value);
+    return record(keys, keys.length, (key) => property(value, key));
   }
 
   function list(items: Iterable<unknown>, size: number): Json[] {
@@ -59,15 +69,14 @@ export function toJson(root: unknown, limits: Limits): Json {
     return converted;
   }
 
-  function record(value: object): Json {
-    const keys = Object.keys(value);
+  function record<Key>(keys: Iterable<Key>, size: number, member: (key: Key) => Json): Json {
     const entries: [string, Json][] = [];
     for (const key of keys) {
-      if (entries.length >= limits.items || budget <= 0) {
-        entries.push(["…", `${keys.length - entries.length} more`]);
+      if (entries.length >= (limits.keys ?? limits.items) || budget <= 0) {
+        entries.push(["…", `${size - entries.length} more`]);
         break;
       }
-      entries.push([text(key), property(value, key)]);
+      entries.push([text(String(key)), member(key)]);
     }
     return Object.fromEntries(entries);
   }
@@ -93,14 +102,23 @@ function primitive(value: unknown): Json {
 }
 
 /** For objects that are better named than opened. */
-function label(value: object): string | undefined {
+export function label(value: object): string | undefined {
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof Error) return `${value.name}: ${value.message}`.slice(0, 2000);
   if (value instanceof RegExp || value instanceof URL) return String(value);
   if (value instanceof Element) return `<${value.localName}${value.id && `#${value.id}`}>`;
   if (value instanceof Node) return `[${value.nodeName}]`;
   if (value instanceof Window || value instanceof Promise) return `[${value.constructor.name}]`;
+  if ("nativeEvent" in value) return "[event]";
+  // Opening a React element would lead through its owner into the whole fiber tree.
+  if ("$$typeof" in value && "props" in value && "type" in value) {
+    return `<${typeof value.type === "string" ? value.type : Object(value.type).name || "…"} />`;
+  }
   return undefined;
+}
+
+export function hasPlainKeys(value: unknown): value is Map<unknown, unknown> {
+  return value instanceof Map && typeof value.keys().next().value !== "object";
 }
 
 function sizeOf(value: object): number | null {

@@ -1,0 +1,97 @@
+// Finds the page's stores, afresh for each command, so that none is stale after a hot reload.
+import type { Agent } from "../api";
+import { failure } from "../failure";
+import { quietly } from "../patch";
+import { isComponent } from "../react/fiber";
+import { hooksOf } from "../react/hooks";
+import { isDevelopment, mountedFibers } from "../react/mounted";
+import { libraryTypes } from "../react/ownership";
+import { classStores } from "./adapters/class-state";
+import { jotaiStores } from "./adapters/jotai";
+import { reduxStores } from "./adapters/redux";
+import { DERIVED, registeredStores } from "./adapters/registered";
+import { swrStores } from "./adapters/swr";
+import { queryStores } from "./adapters/tanstack-query";
+import { useReducerStores } from "./adapters/use-reducer";
+import { useStateStores } from "./adapters/use-state";
+import { zustandStores } from "./adapters/zustand";
+import type { StateCore } from "./install";
+import type { Adapter, Store } from "./store";
+
+/** In the order of a listing: what the whole app shares comes first. */
+const ADAPTERS: Adapter[] = [
+  registeredStores,
+  reduxStores,
+  zustandStores,
+  jotaiStores,
+  queryStores,
+  swrStores,
+  useReducerStores,
+  useStateStores,
+  classStores,
+];
+const NAMES_OFFERED = 20;
+
+export async function discover(agent: Agent, core: StateCore): Promise<Store[]> {
+  const library = isDevelopment(agent) ? await libraryTypesIn(agent) : new Set();
+  // Walked again, because React may have rendered while source maps were read.
+  const components = mountedFibers(agent)
+    .filter(({ fiber }) => isComponent(fiber))
+    .map((each) => ({ ...each, hooks: hooksOf(each.fiber), isOwn: !library.has(each.fiber.type) }));
+  const stores = ADAPTERS.flatMap((adapter) => quietly(() => adapter(components, core)) ?? []);
+  const taken = new Map<string, number>();
+  return stores.map((store) => {
+    const count = (taken.get(store.name) ?? 0) + 1;
+    taken.set(store.name, count);
+    return count === 1 ? store : { ...store, name: `${store.name}#${count}` };
+  });
+}
+
+async function libraryTypesIn(agent: Agent): Promise<Set<unknown>> {
+  const sources = await agent.load("sources");
+  const fibers = mountedFibers(agent).map(({ fiber }) => fiber);
+  return libraryTypes(fibers, (fiber) => sources.placeOf(fiber));
+}
+
+export interface Target {
+  store: Store;
+  path: string | null;
+}
+
+/** The store of this name. The name may run on into a path, or be that of a derived value. */
+export function targetOf(stores: Store[], name: string, path: string | null): Target | undefined {
+  const joined = (first: string) => (path ? `${first}.${path}` : first);
+  const exact = stores.find((store) => store.name === name) ?? behindRedaction(stores, name);
+  if (exact) return { store: exact, path };
+  const [longest] = stores
+    .filter((store) => name.startsWith(`${store.name}.`))
+    .sort((a, b) => b.name.length - a.name.length);
+  if (longest) return { store: longest, path: joined(name.slice(longest.name.length + 1)) };
+  const derived = stores.find((store) => store.name === DERIVED);
+  if (derived && Object.hasOwn(Object(derived.read()), name)) {
+    return { store: derived, path: joined(name) };
+  }
+  return undefined;
+}
+
+/** A name with a secret in it, as a query's key can have, reached the agent redacted. */
+function behindRedaction(stores: Store[], name: string): Store | undefined {
+  const pieces = name.split("[redacted]");
+  if (pieces.length === 1) return undefined;
+  const escaped = pieces.map((piece) => piece.replace(/\W/g, "\\$&"));
+  const matches = stores.filter((store) => new RegExp(`^${escaped.join(".+")}$`).test(store.name));
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+export function notAmong(names: string[], what: string, wanted: string): Error {
+  const isNear = (name: string) => Number(name.toLowerCase().includes(wanted.toLowerCase()));
+  const offered = names.toSorted((a, b) => isNear(b) - isNear(a)).slice(0, NAMES_OFFERED);
+  const more = names.length > NAMES_OFFERED ? ` and ${names.length - NAMES_OFFERED} more` : "";
+  const others = names.length ? `there are ${offered.join(", ")}${more}` : "the page has none";
+  return failure("not_found", `there is no ${what} ${wanted}; ${others}`);
+}
+
+export function noStore(stores: Store[], name: string): Error {
+  const names = stores.map((store) => store.name);
+  return notAmong(names, "store", name);
+}

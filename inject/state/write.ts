@@ -1,0 +1,60 @@
+import type { Agent } from "../api";
+import { failure } from "../failure";
+import { quietly } from "../patch";
+import type { SetState, Wrote } from "../protocol.gen";
+import { compare } from "../values/compare";
+import { consoleText } from "../values/console-text";
+import { membersOf } from "../values/members";
+import { follow, replaced } from "../values/path";
+import { restore } from "../values/restore";
+import { discover, noStore, targetOf } from "./discover";
+import type { StateCore } from "./install";
+import { logAgentAction } from "./logging";
+import { valueOrError } from "./read";
+import { viewFor } from "./secrets";
+import type { Store } from "./store";
+
+const READ_BACK_BUDGET = 200;
+const ASYNC_WRITE_MS = 1000;
+
+export async function writeState(agent: Agent, core: StateCore, asked: SetState): Promise<Wrote> {
+  const dom = await agent.load("dom");
+  const stores = await discover(agent, core);
+  const target = targetOf(stores, asked.name, asked.path);
+  if (!target) throw noStore(stores, asked.name);
+  const { store } = target;
+  const { write } = store;
+  if (typeof write === "string") {
+    throw failure("unsupported", `${asked.name} cannot be written, because ${write}`);
+  }
+  const before = valueOrError(store);
+  const { steps, value: existing } = follow(before, target.path, true);
+  const restored = restore(asked.value, existing, steps);
+  const value = steps.length ? restored.value : merged(store, existing, restored.value);
+  const logged = logAgentAction(core, "z1_set_state", [], store);
+
+  const acted = await dom.act(async () => {
+    try {
+      const writing = logged.run(() => write(replaced(before, steps, value)));
+      await Promise.race([writing, agent.natives.sleep(ASYNC_WRITE_MS)]);
+    } catch (error) {
+      throw failure("script_error", `writing ${store.name} threw ${consoleText([error])}`);
+    }
+    return `set ${[store.name, ...steps].join(".")}`;
+  });
+
+  const now = (await discover(agent, core)).find(({ name }) => name === store.name);
+  logged.noteChange(now);
+  // A write may unmount the very component that held the state; then it has plainly taken.
+  const held = now ? quietly(() => follow(now.read(), steps.join(".")).value) : value;
+  const took = !quietly(() => compare(value, held, 1).found.length);
+  const readBack = took ? null : viewFor(agent)(held, READ_BACK_BUDGET);
+  return { ...acted, store: store.name, path: steps, took, value: readBack, kept: restored.kept };
+}
+
+/** Zustand's and a class's own setState keep the keys that are left out, so this does too. */
+function merged({ kind }: Store, existing: unknown, value: unknown): unknown {
+  const isRecord = (each: unknown) => each && membersOf(each) === each && !Array.isArray(each);
+  const merges = (kind === "zustand" || kind === "class") && isRecord(existing) && isRecord(value);
+  return merges ? { ...(existing as object), ...(value as object) } : value;
+}

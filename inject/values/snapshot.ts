@@ -1,0 +1,27 @@
+import { membersOf } from "./members";
+
+const MAX_DEPTH = 8;
+const KEYS_WORTH_REMEMBERING = 1000;
+/** Even counting the keys of these is slow. */
+const huge = new WeakSet<object>();
+
+/**
+ * A copy of about `budget` members, for comparing a value that changes in place with its past.
+ * What does not fit stays a reference, so there only a replacement shows as a change.
+ */
+export function snapshot(value: unknown, budget: number, depth = 0): unknown {
+  if (depth > MAX_DEPTH || Object.isFrozen(value) || huge.has(value as object)) return value;
+  const members = Object(value).size > budget ? null : membersOf(value);
+  if (!members) return value;
+  const size = Array.isArray(members) ? members.length : Object.keys(members).length;
+  if (size > budget) {
+    if (size > KEYS_WORTH_REMEMBERING && !Array.isArray(members)) huge.add(members);
+    return value;
+  }
+  const copy = Array.isArray(members) ? [...members] : { ...members };
+  const nested = Object.entries(copy).filter(([, member]) => typeof member === "object");
+  for (const [key, member] of nested) {
+    Reflect.set(copy, key, snapshot(member, (budget - size) / nested.length, depth + 1));
+  }
+  return copy;
+}
