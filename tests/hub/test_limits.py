@@ -2,7 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -167,15 +167,15 @@ def test_one_open_call_too_many_fails_alone(z1):
 
 def test_a_client_that_stops_reading_stalls_neither_others_nor_the_proxys_end(start_z1):
     z1 = start_z1()
-    rule = {"match": "/big", "action": "respond", "params": {"body": "x" * 500_000}}
+    for _ in range(10):  # The audit trail keeps these arguments, which makes it a long reply.
+        z1.error("rules", **{f"name{number}": "x" * 2000 for number in range(20)})
+    assert len(json.dumps(z1.value("audit"))) > 400_000
     with raw_client(z1) as deaf:
-        for number in range(80):  # Each reply repeats the body, which fills every buffer.
-            deaf.send(type="call", id=number, tool="inject", arguments=rule)
-        until(lambda: z1.text("audit").count("z1_inject ok") == 80)
+        for number in range(80):  # Far more in replies than the sockets hold.
+            deaf.send(type="call", id=number, tool="audit")
+        deaf.send(type="call", id=80, tool="inject", arguments={"match": "/a", "action": "drop"})
+        until(lambda: z1.value("rules")["rules"])
 
         assert http(z1, "GET", "/").status == 200
         z1.process.terminate()
         assert z1.process.wait(30) == 0
-        with suppress(ConnectionClosed):
-            while True:
-                deaf.receive()
