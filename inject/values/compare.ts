@@ -1,5 +1,5 @@
 // What differs between two values. Parts that both share are never entered.
-import { membersOf } from "./members";
+import { type Members, membersOf } from "./members";
 import { label } from "./to-json";
 
 export interface Difference {
@@ -24,10 +24,8 @@ export function compare(first: unknown, second: unknown, limit: number) {
     } else if (Array.isArray(old) && Array.isArray(now) && old.length !== now.length) {
       yield splice(old, now, path);
     } else {
-      const keys = Array.isArray(now) ? now.keys() : Object.keys({ ...old, ...now });
-      for (const key of keys) {
-        const [was, is] = [Reflect.get(old, key), Reflect.get(now, key)];
-        if (was !== is) yield* differences(was, is, [...path, `${key}`]);
+      for (const key of changedKeys(old, now)) {
+        yield* differences(Reflect.get(old, key), Reflect.get(now, key), [...path, key]);
       }
     }
   }
@@ -50,6 +48,16 @@ export function compare(first: unknown, second: unknown, limit: number) {
     found.push(difference);
   }
   return { found, complete: visits <= MAX_VISITS };
+}
+
+function changedKeys(old: Members, now: Members): string[] {
+  if (Array.isArray(old) && Array.isArray(now)) {
+    const changed: string[] = [];
+    for (let at = 0; at < now.length; at++) if (old[at] !== now[at]) changed.push(`${at}`);
+    return changed;
+  }
+  const changed = Object.keys(now).filter((key) => Reflect.get(old, key) !== Reflect.get(now, key));
+  return [...changed, ...Object.keys(old).filter((key) => !Object.hasOwn(now, key))];
 }
 
 function lookAlike(before: unknown, after: unknown): boolean {

@@ -19,8 +19,9 @@ export function snapshot(value: unknown, budget: number, depth = 0): unknown {
     return value;
   }
   const copy = Array.isArray(members) ? [...members] : { ...members };
-  const nested = Object.entries(copy).filter(([, member]) => typeof member === "object");
-  for (const [key, member] of nested) {
+  const nested = Object.keys(copy).filter((key) => typeof Reflect.get(copy, key) === "object");
+  for (const key of nested) {
+    const member = Reflect.get(copy, key);
     Reflect.set(copy, key, snapshot(member, (budget - size) / nested.length, depth + 1));
   }
   return copy;
