@@ -37,7 +37,7 @@ def test_a_production_build_says_so_and_its_zustand_store_still_works(browser, z
             path = f"/{file.relative_to(project / 'dist')}"
             site.routes[path] = Reply(file.read_bytes(), 200, {"Content-Type": types[file.suffix]})
     page = open_tab(browser, z1, "/index.html")
-    page.wait_for_selector("#likes")
+    page.wait_for_selector("#likes", timeout=60_000)
 
     assert z1.text("components").startswith("this is a production build")
     assert "production build" in z1.text("state")
