@@ -1,6 +1,7 @@
 // Keeps the panel's input from the app, whose capturing listeners would otherwise see it first.
 
 const DETAILS = ["key", "shiftKey", "button", "pointerId", "clientX", "clientY"];
+const LEAVING = /^(blur|focusout)$/;
 const POINTING = /^(pointer|mouse)/;
 
 /**
@@ -19,7 +20,8 @@ export function inputInterceptor(host: Element): (event: Event) => void {
     }
     if (!inPanel) {
       // A focus trap would take the focus back, and a menu would close.
-      const leavesForPanel = event instanceof FocusEvent && event.relatedTarget === host;
+      const leavesForPanel =
+        LEAVING.test(event.type) && (event as FocusEvent).relatedTarget === host;
       if (leavesForPanel) event.stopImmediatePropagation();
       return;
     }

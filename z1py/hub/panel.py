@@ -71,7 +71,7 @@ class Panel:
 
     async def _act_on_record(self, tab: Tab, action: PanelAction) -> Model:
         audit = self._context.audit
-        entry = audit.begin("panel", action.command, action.model_dump(exclude_unset=True))
+        entry = audit.begin("panel", action.command, action.model_dump(exclude_defaults=True))
         entry.tab, entry.tier = tab.id, Tier.WRITE
         try:
             answer = await self._act(tab, action)
