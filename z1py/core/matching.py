@@ -22,7 +22,8 @@ _BARE_AUTHORITY = re.compile(r"(localhost|127\.0\.0\.1|\[::1\]):\d+(/|$)", re.IG
 
 def path_segments(path: str) -> tuple[str, ...]:
     """Decoded, so that `/José` means `/Jos%C3%A9`; a trailing slash makes no difference."""
-    return tuple(unquote(segment) for segment in path.split("/") if segment)
+    segments = filter(None, path.split("/"))
+    return tuple(map(unquote, segments) if "%" in path else segments)
 
 
 def query_pairs(query: str) -> frozenset[tuple[str, str]]:
@@ -71,6 +72,10 @@ class Pattern:
         )
 
     def matches_path(self, path: tuple[str, ...]) -> bool:
+        if "**" not in self.segments:
+            extra = len(path) - len(self.segments)
+            is_long_enough = extra == 0 if self.exact else extra >= 0
+            return is_long_enough and all(map(_fits, self.segments, path))
         # Tracking every position at once keeps several `**` from backtracking.
         positions = [0]
         for wanted in self.segments:
@@ -85,9 +90,9 @@ class Pattern:
         return not self.exact or positions[-1] == len(path)
 
     @property
-    def first_segment(self) -> str | None:
-        """None unless every matching path starts with the same one."""
-        return self.segments[0] if self.segments and "*" not in self.segments[0] else None
+    def telltale(self) -> str | None:
+        """A segment that every matching path has: the last named one, as it is likely rarest."""
+        return next((segment for segment in reversed(self.segments) if "*" not in segment), None)
 
     @property
     def length(self) -> tuple[int, int]:
@@ -110,7 +115,7 @@ class Pattern:
 def _fits(wanted: str, segment: str) -> bool:
     if "*" not in wanted:
         return wanted == segment
-    return fnmatchcase(segment, wanted.replace("[", "[[]"))
+    return wanted == "*" or fnmatchcase(segment, wanted.replace("[", "[[]"))
 
 
 def _split_method(text: str) -> tuple[str | None, str]:

@@ -31,6 +31,7 @@ _SECRET_SHAPE = re.compile(
     r"|(?<=\b[Bb]earer )(?!tokens?\b)[\w.~+/=-]{4,}+"
     r"|(?<=://)[^\s/:@]{1,128}+:[^\s/@]{1,256}+(?=@)"
 )
+_TOKEN_START = re.compile(rb"eyJ|earer ")
 _NESTED_PARAMETER = re.compile(  # In a URL that is itself a parameter's value.
     r"(%3F|%26|%23)([\w.-]{1,64}+)%3D(?:(?!%26|%23)[\w.~%+-])++", re.IGNORECASE
 )
@@ -131,9 +132,8 @@ def redact_headers(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, 
         kind = _header_kind(name)
         if kind == "secret":
             value = REDACTED.encode()
-        elif kind == "url" or b"eyJ" in value or b"earer " in value:
-            value = redact_url(_SECRET_SHAPE.sub(REDACTED, value.decode("latin-1"))).encode(
-                "latin-1"
-            )
+        elif kind == "url" or _TOKEN_START.search(value):
+            text = _SECRET_SHAPE.sub(REDACTED, value.decode("latin-1"))
+            value = redact_url(text).encode("latin-1")
         redacted.append((name, value))
     return redacted

@@ -152,7 +152,7 @@ class RuleBook:
         self._clock = clock
         self._rules: list[Rule] = []  # Highest rank first.
         self._added = 0
-        self._by_first_segment: dict[str | None, list[Rule]] = {None: []}
+        self._places: dict[str | None, list[int]] = {}  # In `_rules`, by telltale segment.
         self.director: Director | None = None
         self.expired: deque[Rule] = deque(maxlen=20)  # The latest, for telling their authors.
         self.listeners: list[Callable[[], None]] = []
@@ -191,22 +191,18 @@ class RuleBook:
         return None
 
     def _candidates(self, address: Address) -> list[Rule]:
-        """Most requests are modules, and most rules are under /api: they never meet."""
-        index = self._by_first_segment
-        return index.get(address.segments[0] if address.segments else None, index[None])
+        """Highest rank first. A rule about other paths costs a request nothing."""
+        places: set[int] = set()
+        for telltale in {None, *address.segments}:
+            places.update(self._places.get(telltale, ()))
+        return [self._rules[place] for place in sorted(places)]
 
     def _arrange(self, rules: list[Rule]) -> None:
         # The sort is stable: among equals, counted rules queue and otherwise the newest wins.
         self._rules = sorted(rules, key=lambda rule: rule.spec.rank, reverse=True)
-        index: dict[str | None, list[Rule]] = {None: []}
-        for rule in self._rules:
-            first = rule.spec.pattern.first_segment
-            if first is None:
-                for candidates in index.values():
-                    candidates.append(rule)
-            else:
-                index.setdefault(first, list(index[None])).append(rule)
-        self._by_first_segment = index
+        self._places = {}
+        for place, rule in enumerate(self._rules):
+            self._places.setdefault(rule.spec.pattern.telltale, []).append(place)
         self._announce()
 
     def add(self, spec: RuleSpec) -> tuple[Rule, list[Rule]]:
