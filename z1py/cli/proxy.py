@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from z1py.cli.imports import importing_quickly
 from z1py.cli.project import project_option
 from z1py.workspace.settings import load_settings
 
@@ -43,6 +44,7 @@ def command(project: Path | None, **flags: Any) -> None:
     settings, warnings = load_settings((project or Path.cwd()).resolve(), flags, os.environ)
     for warning in warnings:
         click.echo(f"z1: {warning}", err=True)
-    from z1py.app import run
+    with importing_quickly():
+        from z1py.app import run
 
     run(settings, say=click.echo, warn=lambda line: click.echo(f"z1: {line}", err=True))
