@@ -1,25 +1,17 @@
 // `@e12` names one element for as long as it is in the page.
+import type { TabMemory } from "../presence/memory";
 
 const refs = new WeakMap<Element, string>();
 const elements = new Map<string, WeakRef<Element>>();
 const collected = new FinalizationRegistry<string>((ref) => elements.delete(ref));
-let count = 0;
 
 export const REF = /^(?:@|ref=)(e\d+)$/;
 
-/** The hub numbers refs on from the tab's last document, so an old one finds no new element. */
-export function numberRefsAfter(last: number): void {
-  count = Math.max(count, last);
-}
-
-export function lastRef(): number {
-  return count;
-}
-
-export function refOf(element: Element): string {
+/** Numbers go on from the tab's last document, so that an old ref never finds a new element. */
+export function refOf(element: Element, memory: Pick<TabMemory, "lastRef">): string {
   let ref = refs.get(element);
   if (!ref) {
-    ref = `e${++count}`;
+    ref = `e${++memory.lastRef}`;
     refs.set(element, ref);
     elements.set(ref, new WeakRef(element));
     collected.register(element, ref);

@@ -1,6 +1,7 @@
 // A selector that finds the same element after a reload.
 import { labelsOf, nameOf, roleOf, stableId, textOf } from "./naming";
-import { matchAll } from "./selectors";
+import { REF } from "./refs";
+import { linksOf, matchAll } from "./selectors";
 import { hostOf } from "./tree";
 
 const MAX_WORDS_LENGTH = 60;
@@ -13,6 +14,11 @@ export function selectorFor(element: Element): string {
   }
   const host = hostOf(element.getRootNode());
   return host ? `${selectorFor(host)} >> ${pathTo(element)}` : pathTo(element);
+}
+
+/** Another selector for the element, if the given one has a ref and so will not last. */
+export function stableFor(selector: string, element: Element): string | null {
+  return linksOf(selector).some((link) => REF.test(link)) ? selectorFor(element) : null;
 }
 
 function* ownSelectors(element: Element): Generator<string> {

@@ -4,6 +4,11 @@ import { click } from "../dom/input/click";
 import { fill } from "../dom/input/fill";
 import { imitatedHands } from "../dom/input/imitated-hands";
 import { patiently, pick } from "../dom/locate";
+import { interact } from "../dom/input/interact";
+import { withNamesCached } from "../dom/naming";
+import { refOf } from "../dom/refs";
+import { Snapshot } from "../dom/snapshot";
+import { awaitElement } from "../dom/wait";
 import { query } from "../dom/query";
 import { outline } from "../dom/sight";
 import { selectorFor } from "../dom/stable-selector";
@@ -33,15 +38,27 @@ export default async function dom(agent: Agent): Promise<Parts["dom"]> {
   const dialogs = await agent.load("dialogs");
   const watch = new Watch(agent, dialogs);
   const imitated = imitatedHands(agent.natives);
+  const memory = agent.memory ?? { lastRef: 0 };
+  let queue = Promise.resolve();
   let current: Action | undefined;
 
-  function performing<Given extends { script: string[] | null }>(
+  /** Agents send calls side by side, but a page has one pointer and one focus. */
+  function performing<Given extends { trusted: boolean }>(
     work: (action: Action, given: Given) => Promise<void>,
   ): (given: Given) => Promise<Turn> {
-    return (given) => {
-      current = new Action(agent, watch, dialogs, given.script ?? imitated);
-      return current.start((action) => work(action, given));
-    };
+    return (given) =>
+      new Promise((answer) => {
+        queue = queue.then(() => {
+          current = new Action(agent, watch, dialogs, given.trusted ? null : imitated);
+          const [turn, end] = current.start((action) => work(action, given));
+          answer(turn);
+          return end;
+        });
+      });
+  }
+
+  async function locate(selector: string, nth: number | null): Promise<Element> {
+    return (await patiently(agent.natives, () => pick(selector, nth))).element;
   }
 
   return {
@@ -49,6 +66,18 @@ export default async function dom(agent: Agent): Promise<Parts["dom"]> {
       z1_query: (given) => query(agent, given),
       click: performing(click),
       fill: performing(fill),
+      interact: performing(interact),
+      async z1_snapshot({ selector, full }) {
+        const modal = document.querySelector("dialog:modal");
+        const root = selector ? await locate(selector, null) : (modal ?? document.documentElement);
+        const snapshot = new Snapshot(full, (element) => refOf(element, memory));
+        const place = location.href.slice(location.origin.length);
+        return { title: document.title, url: place, ...withNamesCached(() => snapshot.of(root)) };
+      },
+      async await_element(given) {
+        const sighting = await dialogs.answerDuring(() => awaitElement(agent.natives, given));
+        return { ...sighting, dialogs: dialogs.take() };
+      },
       resume() {
         if (!current) throw failure("navigated", "the page was replaced during the action");
         return current.resume();
@@ -63,8 +92,7 @@ export default async function dom(agent: Agent): Promise<Parts["dom"]> {
       watch.begin();
       return { did: await dialogs.answerDuring(work), changes: await watch.settle() };
     },
-    locate: async (selector, nth) =>
-      (await patiently(agent.natives, () => pick(selector, nth))).element,
+    locate,
     selectorFor,
     outline,
   };

@@ -6,10 +6,11 @@ from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from z1py.contract.access import Tier
 from z1py.contract.effects import Effects
-from z1py.contract.input import Button, FieldValue
+from z1py.contract.input import Button, FieldValue, Interaction, Nth, Selector
 from z1py.contract.model import Model
 from z1py.contract.operation import Operation, Result
 from z1py.contract.text import compact_json, one_line
+from z1py.contract.waiting import Wait
 
 
 class Rect(Model):
@@ -58,8 +59,10 @@ def _as_names(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
-Selector = Annotated[str, Field(min_length=1, max_length=2000)]
-Nth = Annotated[int | None, Field(ge=0)]
+def _as_text(value: object) -> object:
+    return compact_json(value) if isinstance(value, bool | int | float) else value
+
+
 Value = str | bool | int | float
 _TEXT_OR_FLAG = WithJsonSchema({"anyOf": [{"type": t} for t in ("string", "boolean", "number")]})
 _OBJECT = WithJsonSchema({"type": "object"})
@@ -124,9 +127,66 @@ class Fill(UserAction):
     def entries(self) -> list[FieldValue]:
         values = self.fields or {self.selector or "": self.value}
         return [
-            FieldValue(selector=selector, value=v if isinstance(v, str) else compact_json(v))
+            FieldValue(selector=selector, value=str(_as_text(v)))
             for selector, v in values.items()
         ]
 
 
-DomOperation = Query | Click | Fill
+_NEEDS: dict[Interaction, tuple[str, ...]] = {
+    "hover": ("selector",),
+    "focus": ("selector",),
+    "press": ("value",),
+    "scroll": (),
+    "drag": ("selector", "value"),
+    "upload": ("selector", "value"),
+    "dialog": ("value",),
+}
+
+
+class Interact(UserAction):
+    """Other input; replies with the effects. `value` for press: keys, as "Control+A Delete";
+    scroll: top, bottom, up, down or pixels (none: into view); drag: a target selector or "dx,dy";
+    upload: project files; dialog: accept, dismiss or a prompt's text, for the next one."""
+
+    command = "z1_interact"
+
+    action: Interaction
+    selector: Selector | None = None
+    value: Annotated[str | None, BeforeValidator(_as_text)] = Field(default=None, max_length=4000)
+    nth: Nth = None
+
+    @model_validator(mode="after")
+    def _has_what_it_needs(self) -> Self:
+        if missing := [name for name in _NEEDS[self.action] if getattr(self, name) is None]:
+            raise ValueError(f"{self.action} needs `{'` and `'.join(missing)}`")
+        return self
+
+
+class Outline(Result):
+    title: str
+    url: str
+    lines: list[str]
+    cut: bool
+
+    def render(self) -> str:
+        lines = [f'page "{one_line(self.title, 100)}" {one_line(self.url)}']
+        lines += (one_line(line, 4000) for line in self.lines or ["nothing is shown"])
+        if self.cut:
+            lines.append("… cut here. Pass `selector` for one part of the page.")
+        return "\n".join(lines)
+
+
+class Snapshot(Operation[Outline]):
+    """See the page as a short outline of roles, names and values, with refs such as @e12 that work
+    as selectors. Repeated rows are folded unless `full`."""
+
+    command = "z1_snapshot"
+    part = "dom"
+    tier = Tier.READ
+    how_to_narrow = "Pass `selector`"
+
+    selector: Selector | None = None
+    full: bool = False
+
+
+DomOperation = Snapshot | Query | Click | Fill | Interact | Wait

@@ -1,6 +1,6 @@
 """How the hub and a page carry out an action between them."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,18 +8,21 @@ from z1py.contract.effects import Changes
 from z1py.contract.model import Model
 from z1py.contract.operation import Command
 
+Selector = Annotated[str, Field(min_length=1, max_length=2000)]
+Nth = Annotated[int | None, Field(ge=0)]
 Button = Literal["left", "right", "middle"]
+Interaction = Literal["hover", "focus", "press", "scroll", "drag", "upload", "dialog"]
 
 
 class Input(Model):
     """Trusted input that the page needs next."""
 
-    kind: Literal["move", "down", "up", "click", "press", "type"]
+    kind: Literal["move", "down", "up", "click", "press"]
     x: float = 0
     y: float = 0
     button: Button = "left"
     count: int = Field(default=1, ge=1, le=2)
-    line: int = Field(default=0, ge=0)  # Of the script.
+    chord: str = ""
 
 
 class Target(Model):
@@ -34,6 +37,7 @@ class Turn(Model):
 
     did: str
     targets: list[Target]  # One for each selector so far, in the order given.
+    masked: bool = False  # Keys went into a password field.
     input: Input | None = None
     changes: Changes = Field(default_factory=Changes)
 
@@ -41,8 +45,7 @@ class Turn(Model):
 class Perform(Command[Turn]):
     part = "dom"
 
-    # With trusted input: the only texts and chords that the page may have typed.
-    script: list[str] | None = None
+    trusted: bool = False  # Whether the hub can send real input to this tab.
     nth: int | None
 
 
@@ -64,6 +67,22 @@ class PerformFill(Perform):
 
     fields: list[FieldValue]
     submit: bool
+
+
+class Upload(Model):
+    name: str
+    type: str
+    base64: str
+
+
+class PerformInteraction(Perform):
+    command = "interact"
+
+    action: Interaction
+    selector: str | None
+    value: str | None
+    chords: list[str] = []
+    files: list[Upload] = []
 
 
 class Resume(Command[Turn]):

@@ -12,11 +12,13 @@ from z1py.core.joining import PageRequest
 from z1py.hub.context import Context
 from z1py.hub.document import ANSWER_SECONDS, Document
 from z1py.hub.invocation import Invocation, document_of
+from z1py.hub.notices import BROWSER_CONNECTIONS
 from z1py.hub.records import request_record
 from z1py.hub.tabs import RETURN_SECONDS, Tab
 
 REQUEST_SECONDS = 1.0  # For the requests that an action starts, and for their render.
 LOAD_SECONDS = 30.0  # A dev server may compile a page on its first visit.
+MAX_PAGES = 5
 
 
 async def act(call: Invocation, action: Action) -> Effects:
@@ -26,9 +28,12 @@ async def act(call: Invocation, action: Action) -> Effects:
     except Z1Error as error:
         if error.code != Code.NAVIGATED:
             raise
-        did = f"{action.command} was cut off by a navigation, and was not repeated"
-        acted = Acted(did=did, changes=Changes(navigating=True))
+        acted = Acted(did=cut_off(action.command), changes=Changes(navigating=True))
     return await watch.effects(acted.did, acted.changes)
+
+
+def cut_off(tool: str) -> str:
+    return f"{tool} was cut off by a navigation, and was not repeated"
 
 
 class EffectWatch:
@@ -42,23 +47,29 @@ class EffectWatch:
         self._console_cursor = context.console.cursor
         self._capture_cursor = context.captures.cursor
         self._request_cursors = {each: each.requests.cursor for each in tab.documents}
+        self._dialogs: list[str] = []
+        self._notes: list[str] = []
 
     async def effects(self, did: str, changes: Changes) -> Effects:
-        dialogs = changes.dialogs
-        if not changes.navigating:
-            changes = await self._follow_requests(changes)
-        if changes.navigating:
-            if await self._follow_navigation():
-                await self._follow_requests(Changes())
-            elif not self.tab.document:
-                did += "; the tab has left the app, or shows something other than a page"
-            changes = Changes()
-        captures = {*self._page_loads(), *(each.capture for each in self._requests())}
+        self._keep_remarks(changes)
+        changes = await self._follow_requests(changes)
+        navigated = changes.navigating
+        left = self._document
+        for _ in range(MAX_PAGES):  # A page may ask who the user is, and then move on.
+            if not changes.navigating or not await self._follow_navigation(left, changes):
+                break
+            left = self.tab.document
+            changes = await self._follow_requests(Changes())
+        if navigated and not self.tab.document:
+            did += "; the tab has left the app, or shows something other than a page"
+        loads = [load for load in self._page_loads() if navigated or load.kind == "asset"]
+        captures = {*loads, *(each.capture for each in self._requests())}
         entries = self._context.console.since(self._console_cursor)
         return Effects(
             did=did,
-            url=self._new_url(),
-            dialogs=changes.dialogs or dialogs,
+            url=changes.leaving_for or self._new_url(),
+            dialogs=self._dialogs,
+            notes=self._notes + [_download_note(load) for load in loads if _is_download(load)],
             requests=[
                 request_record(capture, self._context.settings.target)
                 for capture in sorted(filter(None, captures), key=lambda capture: capture.id)
@@ -73,12 +84,17 @@ class EffectWatch:
     def arrived(self) -> bool:
         return self.tab.document not in (None, self._document)
 
+    def _keep_remarks(self, changes: Changes) -> None:
+        """The page says each of these only once."""
+        self._dialogs += changes.dialogs
+        self._notes += changes.notes
+
     async def _follow_requests(self, changes: Changes) -> Changes:
         """Each render may start further requests, so this goes on until one starts none."""
         deadline = time.monotonic() + REQUEST_SECONDS
         followed = 0
-        while len(self._requests()) > followed and not changes.navigating:
-            followed = len(self._requests())
+        while not changes.navigating and (started := self._count_started()) > followed:
+            followed = started
             in_time = await self._context.pulse.until(self._is_quiet, deadline - time.monotonic())
             try:
                 changes = await document_of(self.tab).ask(Settle())
@@ -86,14 +102,17 @@ class EffectWatch:
                 if error.code not in (Code.NAVIGATED, Code.NO_TAB):
                     raise
                 return Changes(navigating=True)
+            self._keep_remarks(changes)
             if not in_time or time.monotonic() > deadline:
                 break
         return changes
 
-    async def _follow_navigation(self) -> bool:
+    async def _follow_navigation(self, left: Document | None, changes: Changes) -> bool:
         """Whether a new document came and loaded. One that moves on at once is followed."""
+        if changes.leaving_for:
+            await self._context.pulse.until(lambda: not self.tab.document, RETURN_SECONDS)
+            return False
         deadline = time.monotonic() + LOAD_SECONDS
-        left = self._document
         while document := await self._next_document(left, deadline):
             await self._await_load(document, deadline - time.monotonic())
             if document.connected:
@@ -120,9 +139,8 @@ class EffectWatch:
             return self.tab.document not in (None, left)
 
         def decided() -> bool:
-            return came() or any(
-                load.stalled and load.kind == "page" for load in self._page_loads()
-            )
+            pages = [load for load in self._page_loads() if load.kind == "page"]
+            return came() or any(load.stalled or _keeps_the_old_page(load) for load in pages)
 
         while time.monotonic() < deadline:
             was_loading = any(load.pending for load in self._page_loads())
@@ -131,6 +149,14 @@ class EffectWatch:
             if not was_loading and not any(load.pending for load in self._page_loads()):
                 break
         return self.tab.document if came() else None
+
+    def _count_started(self) -> int:
+        """Modules count too: a click may load the code for what it is about to show."""
+        return len(self._requests()) + len(self._modules())
+
+    def _modules(self) -> list[Capture]:
+        loads = self._page_loads()
+        return [load for load in loads if load.request.header(b"sec-fetch-dest") == "script"]
 
     def _requests(self) -> list[PageRequest]:
         documents = dict.fromkeys(self.tab.documents, 0) | self._request_cursors
@@ -148,7 +174,10 @@ class EffectWatch:
 
     def _is_quiet(self) -> bool:
         stalled = [capture for capture in self._context.captures.open.values() if capture.stalled]
-        return not self.tab.document or all(_has_come_to_rest(r, stalled) for r in self._requests())
+        if self.tab.document is None:
+            return True
+        loading = any(module.pending and not module.stalled for module in self._modules())
+        return not loading and all(_has_come_to_rest(each, stalled) for each in self._requests())
 
     def _new_url(self) -> str | None:
         if self.tab.url == self._url:
@@ -156,11 +185,26 @@ class EffectWatch:
         return self.tab.url.removeprefix(str(self._context.own))
 
 
+def _is_download(load: Capture) -> bool:
+    disposition = load.reply.header(b"content-disposition")
+    return load.kind == "page" and disposition.lower().startswith("attachment")
+
+
+def _download_note(load: Capture) -> str:
+    return f'download "{load.target}"'
+
+
+def _keeps_the_old_page(load: Capture) -> bool:
+    return load.status in (204, 205) or _is_download(load)
+
+
 def _has_come_to_rest(request: PageRequest, stalled: list[Capture]) -> bool:
     capture = request.capture
     if capture is None:
         # Chromium keeps a GET back while an identical one is open, so the proxy never sees it.
-        return any(each.target == request.target for each in stalled)
+        # Nor does it see any request while stalled ones fill the browser's connections.
+        is_twin = request.method == "GET" and any(request.target == c.target for c in stalled)
+        return is_twin or len(stalled) >= BROWSER_CONNECTIONS
     if capture.stalled or capture.kind == "events":
         return True
     return request.answered and not capture.pending

@@ -5,10 +5,12 @@ import { failure } from "../../failure";
 import type { Input, Target, Turn } from "../../protocol.gen";
 import { type Match, type Obstacle, patiently, pick } from "../locate";
 import { describe, isPassword } from "../naming";
-import { selectorFor } from "../stable-selector";
+import { stableFor } from "../stable-selector";
 import type { Watch } from "../watch";
 import { type Hands, trustedHands } from "./hands";
 import { isMoving, type Point, reach, refusal, whyDisabled } from "./reach";
+
+const INPUT_MS = 10_000; // The call may have been cancelled.
 
 export interface Aim extends Match {
   point: Point;
@@ -17,6 +19,7 @@ export interface Aim extends Match {
 export class Action {
   /** Said before the input, which may end this document. */
   did = "";
+  typesPassword = false;
   readonly notes: string[] = [];
   readonly hands: Hands;
   #targets: Target[] = [];
@@ -27,23 +30,15 @@ export class Action {
     readonly agent: Agent,
     readonly watch: Watch,
     readonly dialogs: Parts["dialogs"],
-    hands: Hands | string[],
+    hands: Hands | null,
   ) {
-    this.hands = Array.isArray(hands) ? trustedHands(hands, (input) => this.#ask(input)) : hands;
+    this.hands = hands ?? trustedHands((input) => this.#ask(input));
   }
 
-  start(work: (action: Action) => Promise<void>): Promise<Turn> {
+  /** Gives the first turn, and the end of the whole action. */
+  start(work: (action: Action) => Promise<void>): [Promise<Turn>, Promise<void>] {
     const turn = this.#nextTurn();
-    this.watch.begin();
-    this.dialogs
-      .answerDuring(() => work(this))
-      .then(() => this.watch.settle())
-      .then((changes) => {
-        changes.notes = [...this.notes, ...(changes.notes ?? [])];
-        this.#turn?.give({ did: this.did, targets: this.#targets, changes });
-      })
-      .catch((error) => this.#turn?.fail(error));
-    return turn;
+    return [turn, this.#run(work).catch((error) => this.#turn?.fail(error))];
   }
 
   resume(): Promise<Turn> {
@@ -65,7 +60,7 @@ export class Action {
       const checked = check(match.element, isLast);
       return typeof checked === "function" ? (checked as Obstacle) : { ...match, ...checked };
     });
-    this.#targets.push(targetOf(selector, found.element));
+    this.#targets.push({ stable: stableFor(selector, found.element), masked: isPassword(found.element) });
     return found;
   }
 
@@ -95,21 +90,25 @@ export class Action {
     });
   }
 
-  #ask(input: Input): Promise<void> {
-    this.dialogs.expectInput(true);
-    this.#turn?.give({ did: this.did, targets: this.#targets, input });
-    return new Promise((resolve) => {
-      this.#goOn = () => {
-        this.dialogs.expectInput(false);
-        resolve();
-      };
-    });
+  async #run(work: (action: Action) => Promise<void>): Promise<void> {
+    this.watch.begin();
+    await this.dialogs.answerDuring(() => work(this));
+    const changes = await this.watch.settle();
+    this.#give({ changes: { ...changes, notes: [...this.notes, ...(changes.notes ?? [])] } });
   }
-}
 
-export function targetOf(selector: string, element: Element): Target {
-  const stable = /(@|ref=)e\d+/.test(selector) ? selectorFor(element) : null;
-  return { stable, masked: isPassword(element) };
+  #give(rest: Pick<Turn, "input" | "changes">): void {
+    this.#turn?.give({ did: this.did, targets: this.#targets, masked: this.typesPassword, ...rest });
+  }
+
+  async #ask(input: Input): Promise<void> {
+    this.dialogs.expectInput(true);
+    this.#give({ input });
+    await new Promise<void>((resolve, reject) => {
+      this.#goOn = resolve;
+      this.agent.natives.setTimeout(() => reject(failure("timeout", "no input came")), INPUT_MS);
+    }).finally(() => this.dialogs.expectInput(false));
+  }
 }
 
 /** `button "Edit" (3 matched)`. */

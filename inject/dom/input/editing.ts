@@ -9,8 +9,8 @@ const COMMANDS = {
   deleteContentForward: "forwardDelete",
 };
 
-// The browser sends `change` on blur only in a focused window, so Z1 sends it for its own edits.
-const uncommitted = new WeakSet<Element>();
+// Fields whose `change` event is still to come, each with the end of its listeners.
+const uncommitted = new WeakMap<Element, AbortController>();
 
 export function isTextField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
   const typed = /^(text|search|url|tel|email|password|number)$/;
@@ -26,11 +26,20 @@ export function edit(field: Element, inputType: keyof typeof COMMANDS, data?: st
   const init = { inputType, data: data ?? null, bubbles: true, cancelable: true, composed: true };
   if (!field.dispatchEvent(new (windowOf(field).InputEvent)("beforeinput", init))) return;
   field.ownerDocument.execCommand(COMMANDS[inputType], false, data);
-  if (isTextField(field)) uncommitted.add(field);
+  if (isTextField(field) && !uncommitted.has(field)) awaitCommit(field);
+}
+
+/** The browser sends `change` on blur only in a window that has the focus. */
+function awaitCommit(field: Element): void {
+  const listening = new AbortController();
+  const { signal } = listening;
+  uncommitted.set(field, listening);
+  field.addEventListener("blur", () => commit(field), { signal });
+  field.addEventListener("change", () => uncommitted.delete(field) && listening.abort(), { signal });
 }
 
 export function commit(field: Element): void {
-  if (uncommitted.delete(field)) announce(field, "change");
+  if (uncommitted.has(field)) announce(field, "change");
 }
 
 export function selectContents(field: Element): void {

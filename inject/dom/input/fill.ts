@@ -132,7 +132,7 @@ async function typeInto(action: Action, field: HTMLElement, text: string): Promi
   if (!lineage(focusedElement()).includes(field)) throw refusal(field, "does not keep the focus");
   selectContents(field);
   if (isEditor(field)) field.ownerDocument.dispatchEvent(new Event("selectionchange"));
-  if (text) await action.hands.type(text);
+  if (text) edit(field, "insertText", text);
   else edit(field, "deleteContentBackward");
 }
 

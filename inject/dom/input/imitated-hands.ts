@@ -1,23 +1,11 @@
 // Not user-event: that leaves its own focus(), value setters and listeners in the developer's page.
 import type { Natives } from "../../natives";
-import { focusedElement } from "../tree";
-import { commit, edit } from "./editing";
 import type { Hands } from "./hands";
 import { pressChord } from "./keyboard";
 import { Mouse } from "./mouse";
 
 export function imitatedHands({ nextTask }: Natives): Hands {
   const mouse = new Mouse(nextTask);
-  const followed = new WeakSet<Document>();
-
-  function commitOnBlur(): void {
-    const page = focusedElement().ownerDocument;
-    if (followed.has(page)) return;
-    followed.add(page);
-    const field = (event: Event) => event.composedPath()[0] as Element;
-    page.addEventListener("blur", (event) => event.isTrusted || commit(field(event)), true);
-  }
-
   return {
     trusted: false,
     move: (to) => mouse.move(to),
@@ -30,13 +18,6 @@ export function imitatedHands({ nextTask }: Natives): Hands {
         await mouse.up(detail);
       }
     },
-    press(chord) {
-      commitOnBlur();
-      return pressChord(chord, nextTask);
-    },
-    async type(text) {
-      commitOnBlur();
-      edit(focusedElement(), "insertText", text);
-    },
+    press: (chord) => pressChord(chord, nextTask),
   };
 }
