@@ -18,7 +18,8 @@ export function groupsOf(siblings: Node[]): Group[] {
   const runs: { shape: string | null; nodes: Node[] }[] = [];
   for (const node of siblings) {
     const run = runs.at(-1);
-    const isBlank = !isElement(node) && !(node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim());
+    const isBlank =
+      !isElement(node) && !(node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim());
     const shape = isElement(node) ? shapeOf(node) : null;
     if (run && (isBlank || (shape && shape === run.shape))) run.nodes.push(node);
     else runs.push({ shape, nodes: [node] });
@@ -50,6 +51,10 @@ function limitFor([first, second]: Element[]): typeof REPEATS | null {
   // A form's fields are never folded.
   if (within(first, FIELDS).length) return first.matches("li") ? DISTINCT : null;
   const words = (element: Element) =>
-    tidy(within(element, CONTROLS).map((each) => each.ariaLabel ?? each.textContent).join());
+    tidy(
+      within(element, CONTROLS)
+        .map((each) => each.ariaLabel ?? each.textContent)
+        .join(),
+    );
   return words(first) === words(second) ? REPEATS : DISTINCT;
 }

@@ -1,7 +1,17 @@
 // An outline of roles, names, values and refs. It stops walking when its room is used up.
 import { getAriaLevel } from "ivya/utils";
 import { type Group, groupsOf } from "./folding";
-import { fieldValue, isEditor, nameOf, quote, roleOf, STATES, shorten, tagOf, tidy } from "./naming";
+import {
+  fieldValue,
+  isEditor,
+  nameOf,
+  quote,
+  roleOf,
+  STATES,
+  shorten,
+  tagOf,
+  tidy,
+} from "./naming";
 import { takesRoom } from "./sight";
 import { eachChild, is, isCollapsed, isContent, isElement } from "./tree";
 
@@ -70,7 +80,10 @@ export class Snapshot {
     if (role && !UNSAID.has(role)) {
       this.#endProse();
       this.#withRole(element, role);
-    } else if (element.matches("input, iframe, canvas, video") || isCustomControl(element, cursor)) {
+    } else if (
+      element.matches("input, iframe, canvas, video") ||
+      isCustomControl(element, cursor)
+    ) {
       this.#endProse();
       this.#container(element, this.#heading(element, tagOf(element), nameOf(element), true));
     } else if (!element.firstChild && LOADING.test(element.className) && takesRoom(element)) {
@@ -149,7 +162,8 @@ export class Snapshot {
     const words = [kind];
     if (name) words.push(quote(name, 100));
     const value = is(element, "select") ? element.selectedOptions[0]?.label : fieldValue(element);
-    if (value && value !== true) words.push(`value=${quote(tidy(value), isEditor(element) ? 200 : 100)}`);
+    if (value && value !== true)
+      words.push(`value=${quote(tidy(value), isEditor(element) ? 200 : 100)}`);
     if (is(element, "select")) words.push(optionsOf(element));
     if (is(element, "input") && !/^(text|checkbox|radio|submit|button)$/.test(element.type)) {
       words.push(`type=${element.type}`);

@@ -20,12 +20,17 @@ export function awaitElement(natives: Natives, given: AwaitElement): Promise<Sig
     if (state === "hidden") {
       if (visible) return instead(() => `${describe(visible)} is still visible`);
       // A page that is still loading has not shown anything yet.
-      if (document.readyState !== "complete" && !isLast) return instead(() => "the page is loading");
-      return { saw: `${shorten(selector, 100)} is ${found.length ? "hidden" : "not in the page"}`, stable };
+      if (document.readyState !== "complete" && !isLast)
+        return instead(() => "the page is loading");
+      return {
+        saw: `${shorten(selector, 100)} is ${found.length ? "hidden" : "not in the page"}`,
+        stable,
+      };
     }
     const [first] = found;
     if (!first) return instead(() => whyMissed(selector, all.length, nth));
-    if (state === "visible" && !visible) return instead(() => `${describe(first)} is there, but hidden`);
+    if (state === "visible" && !visible)
+      return instead(() => `${describe(first)} is there, but hidden`);
     const count = all.length > 1 ? ` (${all.length} matched)` : "";
     return { saw: `${describe(visible ?? first)} is ${state}${count}`, stable };
   }

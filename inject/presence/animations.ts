@@ -12,7 +12,8 @@ export function keepAnimationsEnding(clock: Clock, natives: Natives): void {
     clock.after(check, CHECK_MS);
     for (const animation of document.getAnimations()) {
       if (animation.playState !== "running" || deadlines.has(animation)) continue;
-      const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+      const left =
+        Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
       if (left < Infinity) deadlines.set(animation, natives.now() + left);
     }
     for (const [animation, deadline] of deadlines) {
@@ -27,7 +28,8 @@ export function keepAnimationsEnding(clock: Clock, natives: Natives): void {
 }
 
 function end(animation: Animation): void {
-  const { animationName, transitionProperty: propertyName } = animation as CSSAnimation & CSSTransition;
+  const { animationName, transitionProperty: propertyName } = animation as CSSAnimation &
+    CSSTransition;
   const { target, pseudoElement } = animation.effect as KeyframeEffect;
   const init = { bubbles: true, animationName, propertyName, pseudoElement: pseudoElement ?? "" };
   animation.finish();

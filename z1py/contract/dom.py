@@ -125,10 +125,9 @@ class Fill(UserAction):
         return self
 
     def entries(self) -> list[FieldValue]:
-        values = self.fields or {self.selector or "": self.value}
+        values = self.fields.items() if self.fields else [(self.selector or "", self.value)]
         return [
-            FieldValue(selector=selector, value=str(_as_text(v)))
-            for selector, v in values.items()
+            FieldValue(selector=selector, value=str(_as_text(v))) for selector, v in values
         ]
 
 

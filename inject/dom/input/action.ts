@@ -60,7 +60,10 @@ export class Action {
       const checked = check(match.element, isLast);
       return typeof checked === "function" ? (checked as Obstacle) : { ...match, ...checked };
     });
-    this.#targets.push({ stable: stableFor(selector, found.element), masked: isPassword(found.element) });
+    this.#targets.push({
+      stable: stableFor(selector, found.element),
+      masked: isPassword(found.element),
+    });
     return found;
   }
 
@@ -98,7 +101,12 @@ export class Action {
   }
 
   #give(rest: Pick<Turn, "input" | "changes">): void {
-    this.#turn?.give({ did: this.did, targets: this.#targets, masked: this.typesPassword, ...rest });
+    this.#turn?.give({
+      did: this.did,
+      targets: this.#targets,
+      masked: this.typesPassword,
+      ...rest,
+    });
   }
 
   async #ask(input: Input): Promise<void> {

@@ -35,7 +35,9 @@ function awaitCommit(field: Element): void {
   const { signal } = listening;
   uncommitted.set(field, listening);
   field.addEventListener("blur", () => commit(field), { signal });
-  field.addEventListener("change", () => uncommitted.delete(field) && listening.abort(), { signal });
+  field.addEventListener("change", () => uncommitted.delete(field) && listening.abort(), {
+    signal,
+  });
 }
 
 export function commit(field: Element): void {

@@ -35,7 +35,9 @@ export async function interact(action: Action, given: PerformInteraction): Promi
 
 async function hover(action: Action, selector: string, nth: number | null): Promise<void> {
   // A disabled button may have a tooltip that says why.
-  const aim = await action.find(selector, nth, (element, isLast) => action.pointOn(element, isLast));
+  const aim = await action.find(selector, nth, (element, isLast) =>
+    action.pointOn(element, isLast),
+  );
   action.did = `hovered over ${named(aim)}`;
   await action.hands.move(aim.point);
   if (!action.hands.trusted) {
@@ -48,7 +50,8 @@ async function focus(action: Action, selector: string, nth: number | null): Prom
     return isVisible(element) ? (whyDisabled(element) ?? {}) : () => refusal(element, "is hidden");
   });
   const { element } = match;
-  const target = element.closest("label")?.control ?? element.closest(`${FOCUSABLE}, body`) ?? element;
+  const target =
+    element.closest("label")?.control ?? element.closest(`${FOCUSABLE}, body`) ?? element;
   if (target.matches("body")) (focusedElement() as HTMLElement).blur();
   else (target as HTMLElement).focus();
   const isRefused = target.matches("body") && target !== element;

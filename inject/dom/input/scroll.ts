@@ -7,7 +7,12 @@ import { hitAt, refusal } from "./reach";
 const PAGE_SHARE = 0.9;
 const OBSERVER_MS = 100;
 
-export async function scroll(action: Action, selector: string | null, nth: number | null, how: string | null) {
+export async function scroll(
+  action: Action,
+  selector: string | null,
+  nth: number | null,
+  how: string | null,
+) {
   const visible = (each: Element) => (isVisible(each) ? {} : () => refusal(each, "is hidden"));
   const match = selector === null ? null : await action.find(selector, nth, visible);
   const scroller = scrollerFor(match?.element);
@@ -26,7 +31,9 @@ export async function scroll(action: Action, selector: string | null, nth: numbe
   // Scroll events and intersections come with the next frame, of which a hidden tab has none.
   const { isHidden, sleep } = action.agent.natives;
   if (isHidden()) {
-    (isPage ? scroller.ownerDocument : scroller).dispatchEvent(new Event("scroll", { bubbles: isPage }));
+    (isPage ? scroller.ownerDocument : scroller).dispatchEvent(
+      new Event("scroll", { bubbles: isPage }),
+    );
   } else {
     await Promise.race([new Promise(requestAnimationFrame), sleep(OBSERVER_MS)]);
   }
@@ -41,7 +48,8 @@ function scrollerFor(element: Element | undefined): Element {
 }
 
 function scrolls(element: Element): boolean {
-  const overflows = element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
+  const overflows =
+    element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
   return overflows && /auto|scroll/.test(getComputedStyle(element).overflow);
 }
 

@@ -11,7 +11,12 @@ import { refusal, whyDisabled } from "./reach";
 
 const FILE_INPUT = "input[type=file]";
 
-export async function upload(action: Action, selector: string, nth: number | null, files: Upload[]) {
+export async function upload(
+  action: Action,
+  selector: string,
+  nth: number | null,
+  files: Upload[],
+) {
   // File inputs are usually hidden on purpose.
   const match = await action.find(selector, nth, (element) => whyDisabled(element) ?? {});
   const { element } = match;
@@ -69,7 +74,9 @@ function checkFits(input: HTMLInputElement, files: Upload[]): void {
   const kinds = input.accept.toLowerCase().match(/[^\s,]+/g) ?? ["*/*"];
   for (const { name, type } of files) {
     const fits = (kind: string) =>
-      kind.startsWith(".") ? name.toLowerCase().endsWith(kind) : type.startsWith(kind.split("*")[0] ?? "");
+      kind.startsWith(".")
+        ? name.toLowerCase().endsWith(kind)
+        : type.startsWith(kind.split("*")[0] ?? "");
     if (!kinds.some(fits)) throw refuse(`accepts ${input.accept}, not ${quote(name)}`);
   }
 }

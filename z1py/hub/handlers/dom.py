@@ -32,7 +32,9 @@ _FORM_KEYS = ("Enter", "Escape")  # To submit, and to close a list that lacks th
 
 async def handle(call: Invocation, operation: DomOperation) -> Result:
     match operation:
-        case Query() | Snapshot():
+        case Query():
+            return await (await call.document()).ask(operation)
+        case Snapshot():
             return await (await call.document()).ask(operation)
         case Wait():
             return await wait(call, operation)
