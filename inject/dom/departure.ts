@@ -13,7 +13,10 @@ export class Departure {
   #destination: URL | null = null;
   #notes: string[] = [];
 
-  constructor(signal: AbortSignal) {
+  constructor(
+    signal: AbortSignal,
+    private readonly onLeaving?: () => void,
+  ) {
     const entries: EventTarget | undefined = Reflect.get(window, "navigation");
     entries?.addEventListener("navigate", (e) => this.#navigate(e as NavigateEvent), { signal });
     addEventListener("click", (event) => this.#click(event), { signal });
@@ -37,6 +40,7 @@ export class Departure {
 
   #unload(): void {
     this.#unloading = true;
+    if (this.navigating) this.onLeaving?.();
   }
 
   #navigate({ destination, downloadRequest }: NavigateEvent): void {

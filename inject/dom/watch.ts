@@ -19,10 +19,14 @@ export class Watch {
     private readonly dialogs: Parts["dialogs"],
   ) {}
 
-  begin(): void {
+  begin(onLeaving?: () => void): void {
     this.#began?.listening.abort();
     const listening = new AbortController();
-    this.#began = { sight: look(), departure: new Departure(listening.signal), listening };
+    this.#began = {
+      sight: look(),
+      departure: new Departure(listening.signal, onLeaving),
+      listening,
+    };
     this.dialogs.answerDuring(this.agent.natives.nextTask);
   }
 
@@ -30,6 +34,11 @@ export class Watch {
   async settle(): Promise<Changes> {
     if (!this.#began) return this.rendered().then(() => ({}));
     await this.dialogs.answerDuring(() => this.rendered());
+    return this.changes();
+  }
+
+  changes(): Changes {
+    if (!this.#began) return {};
     const { sight, departure, listening } = this.#began;
     // A `beforeunload` listener keeps a page out of Firefox's back/forward cache.
     this.agent.natives.setTimeout(() => listening.abort(), LISTEN_MS);

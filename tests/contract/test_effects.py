@@ -13,7 +13,9 @@ LISTS = st.lists(TEXTS, max_size=30)
 
 
 @settings(derandomize=True, deadline=None)
-@given(did=TEXTS, url=TEXTS, dialogs=LISTS, notes=LISTS, errors=LISTS, appeared=LISTS, vanished=LISTS)
+@given(
+    did=TEXTS, url=TEXTS, dialogs=LISTS, notes=LISTS, errors=LISTS, appeared=LISTS, vanished=LISTS
+)
 def test_effects_stay_under_1000_characters(**fields):
     assert len(Effects(**fields).render()) < 1000
 

@@ -6,7 +6,7 @@ from tests.harness.site import Reply, html
 from tests.harness.tab_kinds import TAB_KINDS, page_shower, tab_of_kind
 
 LOG = """<script>log = []
-for (const type of %r) addEventListener(type, (e) => log.push(e.type), true)</script>"""
+for (const type of %r) document.addEventListener(type, (e) => log.push(e.type), true)</script>"""
 
 
 @pytest.fixture(scope="module", params=TAB_KINDS)

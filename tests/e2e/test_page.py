@@ -71,7 +71,7 @@ def test_several_matches_are_counted_and_nth_picks_one(z1, show):
 def test_a_miss_lists_what_is_near_and_a_bad_selector_lists_the_forms(z1, show):
     show(SHOP)
 
-    assert 'near: #email (textbox "Email *")' in z1.error("query", selector="label=Emial *").cause
+    assert 'near: #email (textbox "Email *")' in z1.error("query", selector="label=E-mail").cause
     assert "near: #save " in z1.error("click", selector="#sav").cause
     assert "the page has: #email" in z1.error("query", selector=".zzz").cause
     assert z1.error("query", selector="z1-panel").code == "not_found"
@@ -240,7 +240,9 @@ def test_replies_about_a_huge_page_stay_bounded(z1, show):
 
 
 def test_a_wait_survives_a_navigation(z1, site, show):
-    site.routes["/next"] = html("<script>setTimeout(() => document.body.append('Here'), 200)</script>")
+    site.routes["/next"] = html(
+        "<script>setTimeout(() => document.body.append('Here'), 200)</script>"
+    )
     show(SHOP)
     z1.eval("setTimeout(() => location = '/next', 300)")
 

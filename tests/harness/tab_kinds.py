@@ -88,6 +88,7 @@ def tab_of_kind(kind, z1, chromium):
 
 def page_shower(z1, site, tab):
     """A function that serves some HTML as the app's page, and loads it in the tab."""
+
     def show(body):
         site.routes["/"] = html(body, "<title>Test</title>")
         z1.call("browser", action="select", tab=tab)

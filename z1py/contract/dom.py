@@ -126,9 +126,7 @@ class Fill(UserAction):
 
     def entries(self) -> list[FieldValue]:
         values = self.fields.items() if self.fields else [(self.selector or "", self.value)]
-        return [
-            FieldValue(selector=selector, value=str(_as_text(v))) for selector, v in values
-        ]
+        return [FieldValue(selector=selector, value=str(_as_text(v))) for selector, v in values]
 
 
 _NEEDS: dict[Interaction, tuple[str, ...]] = {

@@ -142,11 +142,18 @@ class EffectWatch:
             pages = [load for load in self._page_loads() if load.kind == "page"]
             return came() or any(load.stalled or _keeps_the_old_page(load) for load in pages)
 
+        def is_coming() -> bool:
+            """An HTML page has the agent in it, however long a busy browser takes to run it."""
+            loads = self._page_loads()
+            pages = [load for load in loads if load.kind == "page"]
+            is_first = left is self._document
+            return any(load.pending for load in loads) or (is_first and any(map(_is_html, pages)))
+
         while time.monotonic() < deadline:
-            was_loading = any(load.pending for load in self._page_loads())
+            was_coming = is_coming()
             if await self._context.pulse.until(decided, RETURN_SECONDS):
                 break
-            if not was_loading and not any(load.pending for load in self._page_loads()):
+            if not was_coming and not is_coming():
                 break
         return self.tab.document if came() else None
 
@@ -183,6 +190,11 @@ class EffectWatch:
         if self.tab.url == self._url:
             return None
         return self.tab.url.removeprefix(str(self._context.own))
+
+
+def _is_html(load: Capture) -> bool:
+    is_redirect = 300 <= (load.status or 0) < 400
+    return not is_redirect and "text/html" in load.reply.header(b"content-type")
 
 
 def _is_download(load: Capture) -> bool:

@@ -2,7 +2,7 @@
 // with the input that it needs, and goes on when the hub has sent that to the browser.
 import type { Agent, Parts } from "../../api";
 import { failure } from "../../failure";
-import type { Input, Target, Turn } from "../../protocol.gen";
+import type { Changes, Input, Target, Turn } from "../../protocol.gen";
 import { type Match, type Obstacle, patiently, pick } from "../locate";
 import { describe, isPassword } from "../naming";
 import { stableFor } from "../stable-selector";
@@ -94,9 +94,14 @@ export class Action {
   }
 
   async #run(work: (action: Action) => Promise<void>): Promise<void> {
-    this.watch.begin();
+    // The next document may come before a render does. With trusted input, the hub knows `did`.
+    const answerAtOnce = () => this.#end(this.watch.changes());
+    this.watch.begin(this.hands.trusted ? undefined : answerAtOnce);
     await this.dialogs.answerDuring(() => work(this));
-    const changes = await this.watch.settle();
+    this.#end(await this.watch.settle());
+  }
+
+  #end(changes: Changes): void {
     this.#give({ changes: { ...changes, notes: [...this.notes, ...(changes.notes ?? [])] } });
   }
 

@@ -41,7 +41,18 @@ function awaitCommit(field: Element): void {
 }
 
 export function commit(field: Element): void {
-  if (uncommitted.has(field)) announce(field, "change");
+  if (!uncommitted.has(field) || !isTextField(field)) return;
+  announce(field, "change");
+  // The browser does not know of this, and may send its own for the same value on blur.
+  const { value } = field;
+  const dropRepeat = (event: Event) => {
+    const isRepeat = event.isTrusted && event.target === field && field.value === value;
+    if (isRepeat) event.stopImmediatePropagation();
+  };
+  const view = windowOf(field);
+  view.addEventListener("change", dropRepeat, true);
+  const end = () => view.removeEventListener("change", dropRepeat, true);
+  field.addEventListener("blur", end, { once: true });
 }
 
 export function selectContents(field: Element): void {

@@ -24,8 +24,12 @@ export function Requests() {
   const [shown, show] = useState(null);
   return (
     <section>
-      <button type="button" onClick={() => show("report")}>Show report</button>
-      <button type="button" onClick={() => show("owner")}>Show owner</button>
+      <button type="button" onClick={() => show("report")}>
+        Show report
+      </button>
+      <button type="button" onClick={() => show("owner")}>
+        Show owner
+      </button>
       {shown === "report" && <Report />}
       {shown === "owner" && (
         <Loaded path="/api/project">
