@@ -45,7 +45,7 @@ export function resized(box: Box, edge: Edge, x: number, y: number): Box {
   return { right, bottom, width, height };
 }
 
-export function inPixels(box: Partial<Box>): Record<string, string> {
+export function inPixels(box: Record<string, number>): Record<string, string> {
   return Object.fromEntries(Object.entries(box).map(([side, length]) => [side, `${length}px`]));
 }
 

@@ -1,5 +1,6 @@
 // The <z1-panel> element: keeps it in the page, on top, and within the user's reach.
 import type { Natives } from "../natives";
+import components from "./styles/components.css";
 import controls from "./styles/controls.css";
 import frame from "./styles/frame.css";
 import lists from "./styles/lists.css";
@@ -21,7 +22,7 @@ export class Host {
 
   constructor(private readonly natives: Natives) {
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(frame + controls + lists + network);
+    sheet.replaceSync(frame + controls + lists + network + components);
     const root = this.element.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
     this.layer.className = "layer";

@@ -1,5 +1,6 @@
 import { useErrorBoundary, useRef } from "preact/hooks";
 import { Launcher } from "./launcher";
+import { Picker } from "./picker";
 import type { Store } from "./store";
 import { Window } from "./window";
 
@@ -19,6 +20,7 @@ export function Panel({ store }: { store: Store }) {
   return (
     <div class={`theme ${theme}`}>
       <View store={store} takesFocus={toggled.current} onToggle={toggle} />
+      {store.picking && !error && <Picker store={store} />}
     </div>
   );
 }

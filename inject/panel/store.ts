@@ -31,6 +31,7 @@ export class Store {
   activity = new Rows<AuditEntry>();
   notice: { text: string; isError: boolean } | null = null;
   picking = false;
+  pickedSelector: string | null = null;
   #turn = 0;
   #saveTimer = 0;
   #noticeTimer = 0;

@@ -2,6 +2,7 @@
 import type { FunctionComponent } from "preact";
 import type { Store, Topic } from "../store";
 import { Activity } from "./activity";
+import { Components } from "./components";
 import { Console } from "./console";
 import { Network } from "./network";
 import { Rules } from "./rules";
@@ -18,6 +19,7 @@ export const TABS: [Tab, ...Tab[]] = [
   { id: "network", label: "Network", topic: "requests", View: Network },
   { id: "console", label: "Console", topic: "console", View: Console },
   { id: "rules", label: "Rules", topic: "rules", View: Rules },
+  { id: "components", label: "Components", topic: "summary", View: Components },
   { id: "activity", label: "Activity", topic: "activity", View: Activity },
 ];
 
