@@ -1,7 +1,8 @@
 // Apart from screenshot.ts, because snapdom is large and a launched browser has no use for it.
-import { snapdom } from "@zumer/snapdom";
+import { type CaptureContext, snapdom } from "@zumer/snapdom";
 import type { Handlers, Parts } from "../api";
 import { failure } from "../failure";
+import type { Area } from "../protocol.gen";
 
 declare module "../api" {
   interface Parts {
@@ -22,7 +23,11 @@ export default function rerender(): Parts["rerender"] {
             dpr: 1,
             exclude: "z1-panel",
             excludeMode: "remove",
+            // Left to itself, snapdom drops such a frame with its room, and the page moves up.
+            filter: (element) => !isFrameOutside(element, area),
+            filterMode: "hide",
             backgroundColor: pageColour(),
+            plugins: [{ name: "z1-frames", afterClone: keepSizeOfFrames }],
           });
           return { base64: canvas.toDataURL("image/png").split(",")[1] ?? "" };
         } catch (error) {
@@ -31,6 +36,23 @@ export default function rerender(): Parts["rerender"] {
       },
     },
   };
+}
+
+function isFrameOutside(element: Element, area: Area | null): boolean {
+  if (!(element instanceof HTMLIFrameElement)) return false;
+  const { top, right, bottom, left } = element.getBoundingClientRect();
+  const [x, y] = area ? [area.x - scrollX, area.y - scrollY] : [0, 0];
+  const { width, height } = area ?? { width: innerWidth, height: innerHeight };
+  return bottom <= y || top >= y + height || right <= x || left >= x + width;
+}
+
+/** In snapdom's copy, a frame grows by its border and padding. */
+function keepSizeOfFrames({ nodeMap }: CaptureContext): void {
+  for (const [copy, original] of nodeMap as Map<HTMLElement, Node>) {
+    if (!(original instanceof HTMLIFrameElement)) continue;
+    const size = { width: `${original.offsetWidth}px`, height: `${original.offsetHeight}px` };
+    Object.assign(copy.style, size, { boxSizing: "border-box" });
+  }
 }
 
 /** What the browser paints behind a page that is shorter than its window. */

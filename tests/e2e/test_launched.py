@@ -84,7 +84,7 @@ def test_no_dialog_or_prompt_before_leaving_hangs_a_tab(z1, site, open_tab):
     script = "window.sure = confirm('Sure?'); onbeforeunload = (event) => event.preventDefault()"
     site.routes["/asks"] = html(f"<button>Edit</button><script>{script}</script>")
     open_tab()
-    assert z1.value("navigate", url="/asks")["dialogs"] == ['confirm "Sure?" dismissed']
+    assert z1.value("navigate", url="/asks")["dialogs"] == ['dismissed confirm "Sure?"']
     assert z1.eval("sure") is False
     z1.call("click", selector="button")  # Browsers prompt only after a user's input.
     assert z1.value("navigate", url="/")["url"] == "/"

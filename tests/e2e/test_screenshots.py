@@ -20,7 +20,7 @@ PAGE = """
 </div>
 <iframe style="display: block; height: 100px; border: 5px solid; padding: 5px" src=/frame></iframe>
 <div id="end" style="height: 780px; background: #00f"></div>"""
-FRAME = '<p id="framed" style="width: 60px; height: 30px; background: #ff0"></p>'
+FRAME = '<div id="framed" style="width: 60px; height: 30px; background: #ff0"></div>'
 
 
 @pytest.fixture(scope="module", params=["own", "chromium", "firefox"])

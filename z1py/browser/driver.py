@@ -53,7 +53,7 @@ class Page(ABC):
 
     def note_dialog(self, kind: str, message: str) -> None:
         if kind != "beforeunload":
-            self.dialogs = [*self.dialogs[-4:], f'{kind} "{message[:200]}" dismissed']
+            self.dialogs = [*self.dialogs[-4:], f'dismissed {kind} "{message}"']
 
 
 class PageListener(Protocol):

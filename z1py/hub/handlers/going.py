@@ -9,6 +9,8 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.contract.navigation import Go
 from z1py.contract.origin import Origin
 from z1py.contract.rules import EmptyCache
+from z1py.contract.text import shortened
+from z1py.core.redaction import redact_text
 from z1py.hub.context import Context
 from z1py.hub.effects import EffectWatch
 from z1py.hub.invocation import Invocation, document_of
@@ -51,7 +53,7 @@ async def _go(context: Context, tab: Tab, step: Go, did: str) -> Effects:
         )
     effects = await watch.effects(did, changes)
     if launched:
-        effects.dialogs += launched.page.dialogs
+        effects.dialogs += [shortened(redact_text(each), 250) for each in launched.page.dialogs]
     await _check_dev_server(context, effects)
     if changes.navigating and not watch.arrived:
         _explain_absence(effects, tab)
