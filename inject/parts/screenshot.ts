@@ -9,18 +9,24 @@ declare module "../api" {
   }
 }
 
+type Point = { x: number; y: number };
+
 export default function screenshot(agent: Agent): Parts["screenshot"] {
   // Two agents may picture one tab at once; the page is put back when the last has finished.
   let staged = 0;
   const undo: (() => void)[] = [];
 
+  /** Box by box: what `scrollIntoView` does across frames could not be undone in Firefox. */
   function bringIntoView(element: Element): void {
-    for (let box = parentOf(element); box; box = parentOf(box)) {
-      const { scrollLeft: left, scrollTop: top } = box;
-      const scrolled = box;
-      undo.push(() => scrolled.scrollTo({ left, top, behavior: "instant" }));
+    const { width, height } = element.getBoundingClientRect();
+    for (const box of ancestorsOf(element)) {
+      const [at, port] = [cornerInViewport(element), cornerOfScrollport(box)];
+      const left = overhang(at.x - port.x, width, box.clientWidth);
+      const top = overhang(at.y - port.y, height, box.clientHeight);
+      const before = { left: box.scrollLeft, top: box.scrollTop };
+      undo.push(() => box.scrollTo({ ...before, behavior: "instant" }));
+      box.scrollBy({ left, top, behavior: "instant" });
     }
-    element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   }
 
   async function areaOfElement(selector: string, nth: number | null): Promise<Area> {
@@ -50,22 +56,35 @@ export default function screenshot(agent: Agent): Parts["screenshot"] {
 }
 
 /** Through slots, shadow roots and frames. */
-function parentOf(element: Element): Element | null {
+function ancestorsOf(element: Element): Element[] {
   const root = element.getRootNode() as { host?: Element; defaultView?: Window };
   const outer = root.host ?? root.defaultView?.frameElement;
-  return element.assignedSlot ?? element.parentElement ?? outer ?? null;
+  const parent = element.assignedSlot ?? element.parentElement ?? outer;
+  return parent ? [parent, ...ancestorsOf(parent)] : [];
 }
 
-function cornerInViewport(element: Element): { x: number; y: number } {
-  const { x, y } = element.getBoundingClientRect();
-  const frame = element.ownerDocument.defaultView?.frameElement;
-  if (!frame) return { x, y };
-  const outer = cornerInViewport(frame);
+/** How far to scroll to show the whole of something, or else its start. */
+function overhang(start: number, length: number, room: number): number {
+  return Math.min(start, Math.max(0, start + length - room));
+}
+
+function cornerOfWindow(page: Document): Point {
+  const frame = page.defaultView?.frameElement;
+  if (!frame) return { x: 0, y: 0 };
+  const { x, y } = cornerOfScrollport(frame);
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  return {
-    x: x + outer.x + frame.clientLeft + Number.parseFloat(paddingLeft),
-    y: y + outer.y + frame.clientTop + Number.parseFloat(paddingTop),
-  };
+  return { x: x + Number.parseFloat(paddingLeft), y: y + Number.parseFloat(paddingTop) };
+}
+
+function cornerInViewport(element: Element): Point {
+  const [inner, outer] = [element.getBoundingClientRect(), cornerOfWindow(element.ownerDocument)];
+  return { x: inner.x + outer.x, y: inner.y + outer.y };
+}
+
+function cornerOfScrollport(box: Element): Point {
+  if (box === box.ownerDocument.scrollingElement) return cornerOfWindow(box.ownerDocument);
+  const { x, y } = cornerInViewport(box);
+  return { x: x + box.clientLeft, y: y + box.clientTop };
 }
 
 /** The size is rounded by itself, so that an element that has moved keeps it. */

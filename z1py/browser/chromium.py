@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from z1py.browser.chromium_input import ChromiumInput
 from z1py.browser.connection import Connection, Json
-from z1py.browser.driver import DEFAULT_EMULATION, Browser, Page, PageListener
+from z1py.browser.driver import DEFAULT_EMULATION, START_SECONDS, Browser, Page, PageListener
 from z1py.browser.process import BrowserProcess
 from z1py.browser.quiet import CHROMIUM_FLAGS, CHROMIUM_PREFERENCES
 from z1py.contract.browser import Emulation
@@ -139,8 +139,8 @@ class Chromium(Browser):
             writer.write(text.encode() + b"\0")
 
         self._connection = Connection(send, _messages(reader), self._on_event)
-        product = (await self._connection.call("Browser.getVersion", {}))["product"]
-        self.name = product.replace("/", " ").partition(".")[0]
+        version = await self._connection.call("Browser.getVersion", {}, seconds=START_SECONDS)
+        self.name = version["product"].replace("/", " ").partition(".")[0]
         attach = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
         await self._connection.call("Target.setAutoAttach", attach | {"filter": [{"type": "page"}]})
 

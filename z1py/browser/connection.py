@@ -29,12 +29,14 @@ class Connection:
         self._background: set[asyncio.Task[None]] = set()
         self._reading = asyncio.create_task(self._read(incoming))
 
-    async def call(self, method: str, params: Json, session: str | None = None) -> Json:
+    async def call(
+        self, method: str, params: Json, session: str | None = None, seconds: float = ANSWER_SECONDS
+    ) -> Json:
         try:
-            async with asyncio.timeout(ANSWER_SECONDS):
+            async with asyncio.timeout(seconds):
                 answer = await self._exchange({"method": method, "params": params}, session)
         except TimeoutError:
-            cause = f"the browser did not answer {method} in {ANSWER_SECONDS:g} s"
+            cause = f"the browser did not answer {method} in {seconds:g} s"
             remedy = "The page may be stuck. Close its tab with z1_browser, and open another."
             raise Z1Error(Code.TIMEOUT, cause, remedy) from None
         if answer is None:

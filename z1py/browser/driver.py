@@ -10,7 +10,7 @@ from z1py.contract.browser import Emulation
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.screenshots import Area
 
-START_SECONDS = 60.0
+START_SECONDS = 90.0
 DEFAULT_EMULATION = Emulation(viewport=(1280, 720))
 
 

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, suppress
 import aiohttp
 
 from z1py.browser.connection import Connection, Json
-from z1py.browser.driver import DEFAULT_EMULATION, Browser, Page, PageListener
+from z1py.browser.driver import DEFAULT_EMULATION, START_SECONDS, Browser, Page, PageListener
 from z1py.browser.firefox_input import HIDE_WINDOW_SWITCHES, FirefoxInput, WindowFocus
 from z1py.browser.process import BrowserProcess
 from z1py.browser.quiet import FIREFOX_ENVIRONMENT, FIREFOX_PREFERENCES
@@ -123,7 +123,7 @@ class Firefox(Browser):
         self._focus = WindowFocus(self._connection)
         prompts = {"unhandledPromptBehavior": {"default": "dismiss", "beforeUnload": "accept"}}
         session = await self._connection.call(
-            "session.new", {"capabilities": {"alwaysMatch": prompts}}
+            "session.new", {"capabilities": {"alwaysMatch": prompts}}, seconds=START_SECONDS
         )
         self.name = f"Firefox {session['capabilities']['browserVersion'].partition('.')[0]}"
         events = [f"browsingContext.{event}" for event in _EVENTS]
