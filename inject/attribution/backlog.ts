@@ -20,13 +20,13 @@ export class Backlog {
       if ((event as CustomEvent).detail.name === "z1_eval") this.#stopHoldingAnswers?.();
       else this.#holdAnswers();
     });
-    // Captured, so as to come before the link closes.
-    addEventListener("pagehide", () => this.#giveUp(), true);
   }
 
   add(item: Unmapped): void {
     if (this.#waiting.length >= MAX_WAITING) this.#giveUp();
     this.#waiting.push(item);
+    // At `pagehide` the link is closed already. Listening for good would cost Firefox its bfcache.
+    if (item.plain) addEventListener("beforeunload", this.#giveUp);
     if (!this.#isDraining) void this.#drain();
     this.#holdAnswers();
   }
@@ -61,10 +61,11 @@ export class Backlog {
       }
     }
     this.#isDraining = false;
+    removeEventListener("beforeunload", this.#giveUp);
     this.#stopHoldingAnswers?.();
   }
 
-  #giveUp(): void {
+  readonly #giveUp = (): void => {
     for (const { plain } of this.#waiting.splice(0)) if (plain) this.agent.report(plain);
-  }
+  };
 }

@@ -167,7 +167,7 @@ export class Attributor {
     const literal = await soleLineIn(fiber, (line) => line.includes(`${key}"`), this.scripts);
     const isOnlyQuery = new Set(queryKeys(fiber).filter((each) => each.includes("/"))).size === 1;
     if (literal || !isOnlyQuery) return literal;
-    return soleLineIn(fiber, (line) => /\buseSWR\(|_swr\$.*\]\)\(/.test(line), this.scripts);
+    return soleLineIn(fiber, (line) => /\buseSWR\(|\$swr\$.*\]\)\(/.test(line), this.scripts);
   }
 }
 

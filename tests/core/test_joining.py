@@ -89,11 +89,12 @@ def test_a_twin_aborted_before_it_was_sent_gives_its_capture_back(scene):
     assert scene.listed() == [("Sent", None), ("Aborted", "aborted")]
 
 
-def test_both_hops_of_a_redirect_are_attributed(scene):
-    scene.sends(1, "List")
+def test_both_hops_of_a_redirect_are_attributed_even_afterwards(scene):
+    scene.sends(1, None)
     scene.arrives()
 
     scene.ends(1, scene.arrives("/moved"), redirected=True)
+    scene.page.attributed(RequestAttributed(kind="request_attributed", key=1, component="List"))
 
     assert scene.listed() == [("List", None), ("List", None)]
 

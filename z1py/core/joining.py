@@ -28,6 +28,7 @@ class PageRequest:
     target: str
     began: float
     capture: Capture | None = None
+    first_hop: Capture | None = None  # If it was redirected.
     ending: RequestEnded | None = None
     attribution: RequestAttributed | None = None
 
@@ -110,8 +111,8 @@ class PageRequests:
     def attributed(self, event: RequestAttributed) -> None:
         if request := self._requests.get(event.key):
             request.attribution = event
-            if request.capture:
-                self._join(request, request.capture)
+            for capture in filter(None, (request.first_hop, request.capture)):
+                _describe(capture, self._tab, event)
 
     def close(self) -> None:
         """The document is gone, and with it the only witness of its direct requests."""
@@ -143,6 +144,8 @@ class PageRequests:
         spare = guessed if guessed and request.could_be(named) else None
         if spare:
             _describe(spare, None, None)
+        else:
+            request.first_hop = guessed
         if holder and spare:
             self._join(holder, spare)
         elif holder and holder.answered:

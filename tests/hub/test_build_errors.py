@@ -1,0 +1,70 @@
+"""What the real dev servers in tests/e2e/test_builds.py do not readily produce."""
+
+import json
+import time
+
+import pytest
+
+from z1py.contract.origin import Origin
+from z1py.core.captures import CaptureLog
+from z1py.hub.builds import Builds
+from z1py.hub.pulse import Pulse
+from z1py.workspace.settings import Settings
+
+APP = Origin("http", "localhost", 3000)
+
+
+@pytest.fixture
+def captures():
+    return CaptureLog(time.monotonic, 10, keeps_bodies=False)
+
+
+@pytest.fixture
+def builds(tmp_path, captures):
+    for name in ("a.js", "b.js"):
+        (tmp_path / name).write_text("broken")
+    return Builds(Settings(tmp_path, APP), captures, None, Pulse())
+
+
+def send(captures, **message):
+    captures.on_dev_server_message(json.dumps(message, separators=(",", ":")))
+
+
+def vite_error(file, line):
+    return {"message": "Unexpected token", "stack": "", "loc": {"file": str(file), "line": line}}
+
+
+def test_vite_errors_stand_until_their_own_file_changes_or_is_served(tmp_path, captures, builds):
+    send(captures, type="error", err=vite_error(tmp_path / "a.js", 1))
+    send(captures, type="error", err=vite_error(tmp_path / "b.js", 2))
+    assert builds.error() == "b.js:2: Unexpected token (and 1 other error)"
+
+    (tmp_path / "b.js").write_text("mended")
+    assert builds.error() == "a.js:1: Unexpected token"
+
+    captures.begin("GET", APP, "/a.js?t=1", (), "asset").answer(200, ())
+    assert builds.error() is None
+
+
+def test_a_webpack_loaders_error_gives_the_cause_and_not_the_loader(captures, builds):
+    text = "Module build failed (from babel-loader):\nSyntaxError: Unexpected token (7:2)"
+
+    send(captures, type="errors", data=[{"moduleName": "./a.js", "message": text}])
+
+    assert builds.error() == "a.js:7: SyntaxError: Unexpected token (7:2)"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"type": "error", "message": "not signed in"},
+        {"type": "error", "err": {"message": "x", "stack": "", "loc": 3}},
+        {"type": "errors", "data": ["too long"]},
+        {"type": "sync", "hash": "1", "errors": [None]},
+        {"type": "turbopack-message", "data": 1},
+    ],
+)
+def test_the_apps_own_messages_are_not_build_errors(captures, builds, message):
+    send(captures, **message)
+
+    assert builds.error() is None
