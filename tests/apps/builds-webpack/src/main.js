@@ -6,3 +6,4 @@ heading.textContent = greeting();
 import.meta.webpackHot.accept("./greeting.js", () => {
   heading.textContent = greeting();
 });
+heading.onclick = () => fetch("/api/ping");

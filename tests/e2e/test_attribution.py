@@ -1,0 +1,161 @@
+"""Every way to send a request, in tests/apps/attribution, on each React and dev server."""
+
+import re
+from typing import NamedTuple
+
+import pytest
+
+from tests.harness.apps import APPS, running_app
+from tests.harness.chromium import open_tab
+from tests.harness.waiting import until
+
+SETUPS = {
+    "vite-react19": ["attribution"],
+    "vite-react18": ["attribution"],
+    "next": ["attribution", "attribution-next"],
+}
+MARKER = re.compile(r"(may send|sends) ([a-z/-]+) from (\w+)")
+PATIENCE_MS = 120_000
+
+
+class Case(NamedTuple):
+    component: str
+    source: str
+    is_trap: bool
+
+
+@pytest.fixture(scope="module", params=SETUPS)
+def app(request):
+    overlays = [APPS / name for name in SETUPS[request.param]]
+    with running_app(APPS / request.param, *overlays, flags=["--console"]) as z1:
+        yield z1
+
+
+@pytest.fixture
+def page(browser, app):
+    app.reset()
+    app.call("inject", match="/api", action="respond", params={"body": {}})
+    app.call("inject", match="/api/failing", action="drop")
+    page = open_tab(browser, app)
+    page.wait_for_selector("body[data-ready]", timeout=PATIENCE_MS)
+    return page
+
+
+def source_lines(z1):
+    for file in sorted((z1.project / "src").iterdir()):
+        for number, line in enumerate(file.read_text().splitlines(), 1):
+            yield f"src/{file.name}:{number}", line
+
+
+def marked(z1, marker):
+    return next(place for place, line in source_lines(z1) if line.endswith(f"// {marker}"))
+
+
+def cases(z1):
+    return {
+        f"/api/{name}": Case(component, place, verb == "may send")
+        for place, line in source_lines(z1)
+        for verb, name, component in MARKER.findall(line)
+    }
+
+
+def send_all(z1, page, paths, since=0):
+    """What was said of each path's requests, retries included."""
+    page.evaluate("document.querySelectorAll('.send').forEach((button) => button.click())")
+
+    def unsent():
+        sent = [each["path"] for each in z1.requests(since=since)]
+        return [path for path in paths if sent.count(path) < (2 if "failing" in path else 1)]
+
+    until(lambda: not unsent(), what=unsent)
+    # Requests are attributed in order, so one more is attributed after all of these.
+    cursor = z1.value("observe")["cursor"]
+    requests = z1.requests(since=since)
+    page.get_by_role("button", name="handler").click()
+    until(lambda: any(each["source"] for each in z1.requests(path="/api/handler", since=cursor)))
+    known = {each["id"] for each in requests}
+    said = {path: set() for path in paths}
+    for each in z1.requests(since=since):
+        if each["id"] in known and each["path"] in said:
+            said[each["path"]].add((each["component"], each["source"]))
+    return said
+
+
+def faults(said, expected):
+    def is_right(answer, case):
+        pairs = zip(answer, case, strict=False)
+        return all(given == right or (case.is_trap and given is None) for given, right in pairs)
+
+    return [
+        f"{path}: {answer}, not {expected[path][:2]}"
+        for path, answers in said.items()
+        for answer in answers
+        if not is_right(answer, expected[path])
+    ]
+
+
+def test_every_request_names_its_component_and_line(app, page):
+    expected = cases(app)
+
+    said = send_all(app, page, expected)
+
+    assert sum(not case.is_trap for case in expected.values()) >= 25
+    assert faults(said, expected) == []
+
+
+def test_lines_follow_the_source_through_hot_reloads(app, page):
+    page.evaluate("window.hasNotReloaded = true")
+
+    # An edited file, edited again, and one that lies before unedited ones in Next's chunk.
+    for edit, name in enumerate(["react-cases.jsx", "react-cases.jsx", "hook-cases.jsx"]):
+        file = app.project / "src" / name
+        text = re.sub(r"(?<=>)(handler|hook)\d*(?=</)", rf"\g<1>{edit}", file.read_text())
+        file.write_text(f"// An edit.\n\n{text}")
+        page.get_by_text(re.compile(rf"^(handler|hook){edit}$")).wait_for(timeout=PATIENCE_MS)
+        cursor = app.value("observe")["cursor"]
+        clicked = ("handler", "after-await", "hook-handler", "axios-handler", "mutation", "zustand")
+
+        said = send_all(app, page, [f"/api/{each}" for each in clicked], since=cursor)
+
+        assert faults(said, cases(app)) == []
+    assert page.evaluate("window.hasNotReloaded")
+
+
+def entry_with(z1, text):
+    def found():
+        entries = z1.value("console", n=500)["entries"]
+        return next((each for each in entries if text in each["text"]), None)
+
+    return until(found, what=lambda: z1.text("console"))
+
+
+@pytest.mark.parametrize("button", ["#crash", "#caught"])
+def test_an_error_in_render_names_the_component_and_those_around_it(app, page, button):
+    page.click(button)
+
+    entry = entry_with(app, "reading 'length'")
+    assert (entry["component"], entry["source"]) == ("Total", marked(app, "throws in render"))
+    assert entry["stack"][0] == f"Total ({marked(app, 'throws in render')})"
+    assert entry["component_stack"][0] == f"Total ({marked(app, 'writes the total')})"
+    assert any(owner.startswith("Errors (src/App.jsx:") for owner in entry["component_stack"])
+
+
+def test_console_lines_and_rejections_have_their_original_place(app, page):
+    page.click("#log")
+    page.click("#reject")
+
+    logged, rejected = entry_with(app, "careful"), entry_with(app, "rejection: Error: rejected")
+    assert (logged["component"], logged["source"]) == ("Errors", marked(app, "logs a warning"))
+    assert rejected["source"] == marked(app, "throws after await")
+
+
+def test_an_element_has_the_place_of_its_jsx(app, page):
+    assert marked(app, "writes the button") in app.text("query", selector=".send")
+
+
+def test_webpacks_evaluated_modules_are_mapped(browser):
+    with running_app(APPS / "webpack", APPS / "builds-webpack") as z1:
+        open_tab(browser, z1).click("h1", timeout=PATIENCE_MS)
+
+        expected = next(place for place, line in source_lines(z1) if "/api/ping" in line)
+        until(lambda: expected in z1.text("observe"), what=lambda: z1.text("observe"))

@@ -1,0 +1,116 @@
+"""Compile errors and hot updates, from real dev servers."""
+
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import pytest
+
+from tests.harness.apps import APPS, running_app
+from tests.harness.chromium import open_tab
+from tests.harness.waiting import until
+
+PATIENCE_MS = 120_000
+
+
+class Setup(NamedTuple):
+    overlay: str
+    module: str  # An edit to it is applied in place.
+    entry: str  # An edit to it reloads the page, or renders it again on the server.
+    compiles_module: str  # A request for this makes the dev server compile the module.
+
+
+SETUPS = {
+    "vite-react19": Setup("builds-vite", "src/Greeting.jsx", "src/main.jsx", "/src/Greeting.jsx"),
+    "next": Setup("builds-next", "app/Greeting.jsx", "app/page.jsx", "/"),
+    "webpack": Setup("builds-webpack", "src/greeting.js", "src/main.js", "/"),
+}
+
+
+@pytest.fixture(scope="module", params=SETUPS)
+def app(request):
+    setup = SETUPS[request.param]
+    with running_app(APPS / request.param, APPS / setup.overlay) as z1:
+        yield z1, setup
+
+
+def open_app(browser, z1):
+    page = open_tab(browser, z1)
+    page.wait_for_selector("h1", timeout=PATIENCE_MS)
+    until(lambda: any(each["frames_received"] for each in z1.requests(status="pending")))
+    return page
+
+
+def replace(z1, file, old, new):
+    """Gives the line of the change."""
+    text = (z1.project / file).read_text()
+    (z1.project / file).write_text(text.replace(old, new))
+    return text[: text.index(old)].count("\n") + 1
+
+
+def build_error(z1):
+    return z1.value("status")["build_error"]
+
+
+def await_error(z1, start, poke=lambda: None):
+    def error():
+        poke()
+        found = build_error(z1) or ""
+        return found.startswith(start) and found
+
+    return until(error, what=lambda: f"{start}, not {build_error(z1)}:\n{z1.output[-2000:]}")
+
+
+def test_an_error_is_read_from_the_output_while_no_tab_is_open(app):
+    z1, setup = app
+
+    def compile_module():
+        with suppress(HTTPError), urlopen(z1.url + setup.compiles_module):
+            pass
+
+    compile_module()
+    line = replace(z1, setup.module, "word =", "word = =")
+    await_error(z1, f"{setup.module}:{line}: ", compile_module)
+
+    replace(z1, setup.module, "word = =", "word =")
+    until(lambda: compile_module() or build_error(z1) is None, what=lambda: build_error(z1))
+
+
+def test_waiting_returns_once_each_edit_shows_in_the_page(browser, app):
+    z1, setup = app
+    page = open_app(browser, z1)
+
+    replace(z1, setup.module, '"one"', '"two"')
+    assert setup.module in z1.text("wait", hot_update=True, timeout_ms=60_000)
+    assert page.evaluate("document.querySelector('h1').textContent") == "two"
+    assert z1.error("wait", hot_update=True, timeout_ms=200).code == "timeout"
+
+    replace(z1, setup.entry, "entry one", "entry two")
+    assert setup.entry in z1.text("wait", hot_update=True, timeout_ms=60_000)
+    assert page.title() == "entry two"
+
+    replace(z1, setup.module, '"two"', '"one"')
+    page.wait_for_selector("h1:text('one')", timeout=PATIENCE_MS)
+    assert setup.module in z1.text("wait", hot_update=True, timeout_ms=60_000)
+
+
+@pytest.mark.parametrize(
+    ("broken", "cause"),
+    [
+        ("= = export", "xpected"),
+        ('import "./gone.js?token=hunter2hunter2"; export', "gone.js"),
+    ],
+)
+def test_an_error_has_its_file_and_line_until_it_is_fixed(browser, app, broken, cause):
+    z1, setup = app
+    open_app(browser, z1)
+
+    line = replace(z1, setup.module, "export", broken)
+    error = await_error(z1, f"{setup.module}:{line}: ")
+    assert cause in error
+    assert "hunter2" not in error
+    assert z1.error("wait", hot_update=True, timeout_ms=500).code == "script_error"
+
+    replace(z1, setup.module, broken, "export")
+    until(lambda: build_error(z1) is None, what=lambda: build_error(z1))
