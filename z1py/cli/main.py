@@ -16,6 +16,7 @@ COMMANDS = {
     "status": "Show the proxy, the dev server and the tabs.",
     "stop": "End this project's proxy.",
     "sweep": "Find the loading, empty and error states that a page gets wrong.",
+    "run": "Run scenario files.",
     "export": "Write what Z1 has recorded to a file.",
 }
 

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from z1py.contract.access import Tier
+from z1py.contract.exports import ReadHar, ReadRecording
 from z1py.contract.model import Model
 from z1py.contract.operation import Operation, Result
 from z1py.contract.text import compact_json, counted, one_line
@@ -120,4 +121,16 @@ class Stop(Operation[Stopping]):
     is_tool = False
 
 
-StatusOperation = Status | ReadAudit | Stop
+class CleanSlate(Operation[Result]):
+    """Set every rule aside and open a blank, isolated tab, until the client leaves.
+
+    It has no reply: a progress message gives the tab's id. So the rules come back however the
+    client ends. Clients take turns, because rules apply to every tab.
+    """
+
+    command = "clean_slate"
+    tier = Tier.WRITE
+    is_tool = False
+
+
+StatusOperation = Status | ReadAudit | ReadHar | ReadRecording | CleanSlate | Stop

@@ -1,12 +1,15 @@
-"""The state of each link, the audit trail, and stopping."""
+"""The state of each link, exports, and stopping."""
 
 import asyncio
 import os
+import time
 from typing import assert_never
 
+from z1py.contract.exports import Har, ReadHar, ReadRecording
 from z1py.contract.operation import Result
 from z1py.contract.status import (
     AuditTrail,
+    CleanSlate,
     DevServerRecord,
     ProxyStatus,
     ReadAudit,
@@ -15,7 +18,10 @@ from z1py.contract.status import (
     Stop,
     Stopping,
 )
+from z1py.core.har import har_log
+from z1py.core.recording import record
 from z1py.core.redaction import redact_text
+from z1py.hub.clean_slate import hold_clean_slate
 from z1py.hub.context import Context
 from z1py.hub.invocation import Invocation
 from z1py.hub.notices import connection_warning
@@ -30,6 +36,14 @@ async def handle(call: Invocation, operation: StatusOperation) -> Result:
             return await _status(call, operation)
         case ReadAudit():
             return AuditTrail(entries=list(context.audit), dropped=context.audit.dropped)
+        case ReadHar():
+            await call.hear_from_pages()
+            return Har(log=har_log(context.captures.all(), time.time() - time.monotonic()))
+        case ReadRecording():
+            epoch = time.time() - time.monotonic()
+            return record(context.audit, context.captures, context.own, epoch, operation.last)
+        case CleanSlate():
+            return await hold_clean_slate(call)
         case Stop():
             asyncio.get_running_loop().call_soon(context.stopping.set)  # After this reply.
             return Stopping(pid=os.getpid())
