@@ -12,6 +12,8 @@ class BundleHook(BuildHookInterface):  # type: ignore[misc]
         root = Path(self.root)
         if (root / "PKG-INFO").exists():
             return  # An sdist carries its bundles.
-        if version != "editable" or not (root / "node_modules").exists():
-            npm(["ci", "--ignore-scripts"], cwd=root, check=True, return_completed_process=True)
+        for folder in (root, *(lock.parent for lock in root.glob("ui/*/package-lock.json"))):
+            if version != "editable" or not (folder / "node_modules").exists():
+                install = ["ci", "--ignore-scripts", "--legacy-peer-deps"]
+                npm(install, cwd=folder, check=True, return_completed_process=True)
         node(["scripts/bundle.mjs"], cwd=root, check=True, return_completed_process=True)

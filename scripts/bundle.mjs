@@ -1,5 +1,6 @@
-// Bundles inject/ into z1py/static/: the always-loaded agent, and the parts that load on demand.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Bundles the browser code into z1py/static/: the always-loaded agent, the parts that load on
+// demand, and the pages in ui/.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const OUT = "z1py/static";
@@ -37,5 +38,16 @@ const results = await Promise.all([
     outdir: `${OUT}/parts`,
     globalName: "part",
   }),
+  ...readdirSync("ui")
+    .filter((name) => existsSync(`ui/${name}/entries`))
+    .map((name) =>
+      build({
+        ...shared,
+        entryPoints: [`ui/${name}/entries/*`],
+        outdir: `${OUT}/${name}`,
+        tsconfig: `ui/${name}/tsconfig.json`,
+        loader: { ".html": "copy", ".svg": "dataurl" },
+      }),
+    ),
 ]);
 writeFileSync(`${OUT}/LICENSES.txt`, licenceNotices(results).join(`\n${"-".repeat(72)}\n`));

@@ -18,6 +18,9 @@ COMMANDS = {
     "sweep": "Find the loading, empty and error states that a page gets wrong.",
     "run": "Run scenario files.",
     "export": "Write what Z1 has recorded to a file.",
+    "setup": "Connect a coding agent to Z1.",
+    "workbench": "Try an MCP server's tools and views in a local page.",
+    "chat": "Put Claude Code behind a web page.",
 }
 
 

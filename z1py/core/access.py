@@ -3,14 +3,24 @@
 import hmac
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Literal
 
 from z1py.contract.access import Tier
 from z1py.contract.errors import Code, Z1Error
+from z1py.contract.origin import Origin
 
 KNOWN_CLIENTS = ("claude-code", "cursor", "Visual Studio Code", "codex", "gemini-cli", "z1")
+_AUTHORITY = re.compile(r"([\w.-]+|\[[0-9a-f:.]+\])(:\d+)?", re.IGNORECASE | re.ASCII)
 
 Caller = Literal["client", "page", "stranger"]
+
+
+@lru_cache(maxsize=64)
+def own_origin(host: str) -> Origin | None:
+    """Z1's origin as a Host header spells it; None for a foreign one (DNS rebinding)."""
+    origin = Origin.of(f"http://{host}") if _AUTHORITY.fullmatch(host) else None
+    return origin if origin and origin.is_loopback else None
 
 
 def same_secret(given: str, secret: str) -> bool:

@@ -2,21 +2,12 @@
 
 import posixpath
 import re
-from functools import lru_cache
 from urllib.parse import unquote
 
 from z1py.contract.access import RESERVED_PREFIX
 from z1py.contract.origin import Origin
 
-_AUTHORITY = re.compile(r"([\w.-]+|\[[0-9a-f:.]+\])(:\d+)?", re.IGNORECASE | re.ASCII)
 _RESERVED_NAME = RESERVED_PREFIX.strip("/")
-
-
-@lru_cache(maxsize=64)
-def own_origin(host: str) -> Origin | None:
-    """Z1's origin as a Host header spells it; None for a foreign one (DNS rebinding)."""
-    origin = Origin.of(f"http://{host}") if _AUTHORITY.fullmatch(host) else None
-    return origin if origin and origin.is_loopback else None
 
 
 def origin_form(target: str, own: Origin) -> str | None:

@@ -9,6 +9,7 @@ from aiohttp import web
 from z1py.contract.access import RELAY_PATH
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
+from z1py.core.access import own_origin
 from z1py.core.captures import CaptureLog, kind_of
 from z1py.core.conditions import Request
 from z1py.core.matching import WEBSOCKET, Address
@@ -82,7 +83,7 @@ class Proxy:
         self._pool.close()
 
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
-        own = gate.own_origin(request.headers.get("host", ""))
+        own = own_origin(request.headers.get("host", ""))
         target = gate.origin_form(request.raw_path, own) if own else None
         if own is None or target is None:
             cause = "Z1 answers only to localhost and loopback addresses"

@@ -1,0 +1,1 @@
+"""Tries an MCP server and its views in a local page."""
