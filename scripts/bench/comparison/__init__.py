@@ -1,0 +1,1 @@
+"""Measures Z1 beside its peers. `scripts/bench/compare` installs them and runs this."""
