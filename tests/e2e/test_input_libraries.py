@@ -1,6 +1,7 @@
 """Radix, react-hook-form, Tiptap and TanStack Query, in each kind of tab."""
 
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from tests.harness.apps import APPS, running_app
 from tests.harness.tab_kinds import TAB_KINDS, tab_of_kind
 
 PATIENT = {"timeout_ms": 60_000}
+WATCHER_DEAF_SECONDS = 0.2  # Vite's watcher drops a change within 50 ms of the last one.
 
 
 @pytest.fixture(scope="module")
@@ -148,9 +150,11 @@ def test_a_wait_sees_an_edit_arrive_and_fails_on_a_broken_one(app):
     assert app.value("wait", hot_update=True, **PATIENT)["files"] == ["src/Requests.jsx"]
     assert text_of(app, "text=Show boss") == "Show boss"
 
+    time.sleep(WATCHER_DEAF_SECONDS)
     file.write_text(f"{source} <broken")
     assert "the build failed" in app.error("wait", hot_update=True, **PATIENT).cause
 
+    time.sleep(WATCHER_DEAF_SECONDS)
     file.write_text(source)
     app.call("wait", selector="text=Show owner", **PATIENT)
     app.call("wait", hot_update=True, **PATIENT)

@@ -1,5 +1,6 @@
 // The events of a real mouse, in the browser's order, for a tab that Z1 cannot send input to.
 import { focusedElement, lineage, windowOf } from "../tree";
+import { PointerCapture } from "./capture";
 import type { Button } from "./hands";
 import { type Hit, hitAt, type Point } from "./reach";
 
@@ -16,6 +17,7 @@ export class Mouse {
   #point: Point = { x: 0, y: 0 };
   #over: Hit | null = null;
   #pressed: { on: Element; button: Button; sendsMouseEvents: boolean } | null = null;
+  #capture: PointerCapture | null = null;
 
   /** `pause` lets the app's microtasks, and so React's render, run between two events. */
   constructor(private readonly pause: () => Promise<void>) {}
@@ -35,6 +37,8 @@ export class Mouse {
     const pressed = { on: hit.element, button, sendsMouseEvents: true };
     const init = { ...BUTTONS[button], detail };
     this.#pressed = pressed;
+    this.#capture?.end();
+    this.#capture = new PointerCapture(hit.element);
     pressed.sendsMouseEvents = this.#fire("pointerdown", hit, { ...init, detail: 0 });
     if (pressed.sendsMouseEvents && this.#fire("mousedown", hit, init)) moveFocus(hit);
     if (button === "right") this.#fire("contextmenu", hit, init);
@@ -44,12 +48,13 @@ export class Mouse {
   async up(detail: number): Promise<void> {
     const [hit, pressed] = [this.#cross(), this.#pressed];
     this.#pressed = null;
-    if (!hit || !pressed) return;
+    if (!hit || !pressed) return this.#endCapture();
     const init = { button: BUTTONS[pressed.button].button, detail };
     const underPress = lineage(pressed.on);
     const element = lineage(hit.element).find((each) => underPress.includes(each));
     this.#fire("pointerup", hit, { ...init, detail: 0 });
     if (pressed.sendsMouseEvents) this.#fire("mouseup", hit, init);
+    this.#endCapture();
     if (element) {
       const isLeft = pressed.button === "left";
       this.#fire(isLeft ? "click" : "auxclick", { ...hit, element }, init);
@@ -58,9 +63,17 @@ export class Mouse {
     await this.pause();
   }
 
+  #endCapture(): void {
+    const element = this.#capture?.holder;
+    this.#capture?.end();
+    this.#capture = null;
+    if (element) this.#fire("lostpointercapture", { ...this.#point, element });
+  }
+
   /** Tells the elements that the pointer has left and entered. */
   #cross(): Hit | null {
-    const [from, to] = [this.#over, hitAt(this.#point)];
+    const [from, under, holder] = [this.#over, hitAt(this.#point), this.#capture?.holder];
+    const to = holder ? { ...(under ?? this.#point), element: holder } : under;
     this.#over = to;
     if (!to || from?.element === to.element) return to;
     const left = from?.element.isConnected ? lineage(from.element) : [];
