@@ -6,8 +6,9 @@ unless it is spelt as in JSON, and it stays text then too wherever the argument 
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
@@ -150,6 +151,8 @@ class Source:
         # An unclosed bracket or quote shows only later, so its start is the place to look.
         is_unclosed = not self._is_json and re.search("flow|quoted|simple key", error.context or "")
         mark = error.context_mark if is_unclosed else error.problem_mark
+        if is_unclosed and error.context == "while parsing a flow node":
+            mark = self._unclosed_bracket() or mark
         cause = ", ".join(filter(None, (error.context, error.problem)))
         if self._is_json:
             remedy = "Check the commas, quotes and brackets. JSON has no comments."
@@ -160,6 +163,16 @@ class Source:
         else:
             remedy = f"Check the indentation. If a value holds # : , ? [ * or @: {_QUOTE_IT}"
         return self.error(mark.line + 1 if mark else 1, cause, remedy)
+
+    def _unclosed_bracket(self) -> yaml.Mark | None:
+        opened = []
+        with suppress(yaml.YAMLError):
+            for event in yaml.parse(self._text, yaml.BaseLoader):
+                if isinstance(event, yaml.CollectionStartEvent):
+                    opened.append(event.start_mark)
+                elif isinstance(event, yaml.CollectionEndEvent):
+                    opened.pop()
+        return cast(yaml.Mark, opened[-1]) if opened else None
 
 
 def line_of(node: Node) -> int:
