@@ -5,6 +5,7 @@ import controls from "./styles/controls.css";
 import frame from "./styles/frame.css";
 import lists from "./styles/lists.css";
 import network from "./styles/network.css";
+import sweep from "./styles/sweep.css";
 
 // Modal libraries put these on everything but their own dialog.
 const DISABLING_ATTRIBUTES = ["inert", "aria-hidden"];
@@ -22,7 +23,7 @@ export class Host {
 
   constructor(private readonly natives: Natives) {
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(frame + controls + lists + network + components);
+    sheet.replaceSync(frame + controls + lists + network + components + sweep);
     const root = this.element.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
     this.layer.className = "layer";

@@ -18,6 +18,7 @@ export function condition({ connected, summary }: Store): { tone: string; text: 
   const facts = [
     summary.rules && counted(summary.rules, "rule"),
     summary.held && `${summary.held} held`,
+    summary.sweeping && "sweeping",
     summary.paused && "paused",
   ].filter(Boolean);
   return { tone: facts.length ? "warn" : "good", text: facts.join(" · ") };

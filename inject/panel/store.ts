@@ -10,6 +10,7 @@ import type {
   RequestRow,
   RuleRecord,
   Summary,
+  SweepNews,
 } from "../protocol.gen";
 import { Rows } from "./rows";
 import { tabNamed } from "./tabs";
@@ -29,6 +30,7 @@ export class Store {
   requests = new Rows<Request>();
   console = new Rows<ConsoleEntry>();
   activity = new Rows<AuditEntry>();
+  sweep: SweepNews | null = null;
   notice: { text: string; isError: boolean } | null = null;
   picking = false;
   pickedSelector: string | null = null;
@@ -130,6 +132,7 @@ export class Store {
   #take(topic: Topic, news: News): void {
     const now = this.agent.natives.now();
     this.summary = news.summary ?? this.summary;
+    this.sweep = news.sweep ?? this.sweep;
     if (news.rules) {
       this.rules = news.rules.map((rule) => ({
         ...rule,
@@ -152,6 +155,7 @@ export class Store {
   /** A restarted proxy numbers everything afresh, and has forgotten the pause. */
   #startAfresh(): void {
     this.rules = [];
+    this.sweep = null;
     this.requests = new Rows();
     this.console = new Rows();
     this.activity = new Rows();

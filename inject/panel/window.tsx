@@ -8,7 +8,7 @@ import { TABS, tabNamed } from "./tabs";
 
 const KEY_STEP = 20;
 const NEXT_THEME = { system: "light", light: "dark", dark: "system" } as const;
-const GRIP_LABEL = "Move with the arrow keys; hold Shift to resize";
+const GRIP_LABEL = "Z1: move with the arrow keys; hold Shift to resize";
 
 export function Window({ store, takesFocus, onToggle }: Toggling) {
   const { layout, notice } = store;

@@ -2,13 +2,14 @@ import type { Agent } from "../api";
 import { patch, quietly } from "../patch";
 import type { BeginRequest, WatchedRequest } from "./requests";
 
-/** Reads only the URL and the method: reading a `Request` would consume its body. */
+/** Reads only the URL, method and mode: reading a `Request` would consume its body. */
 export function watchFetch(agent: Agent, begin: BeginRequest): void {
   patch(window, "fetch", (proceed, [input, init]) => {
     const request = quietly(() => {
-      const given = input instanceof Request ? input : { url: input, method: "GET" };
+      const given = input instanceof Request ? input : { url: input, method: "GET", mode: "cors" };
       const options = init as RequestInit | undefined;
-      return begin(options?.method ?? given.method, given.url, [input, options?.signal]);
+      const method = options?.method ?? given.method;
+      return begin(method, given.url, [input, options?.signal], options?.mode ?? given.mode);
     });
     return request ? watched(proceed(), request) : proceed();
   });

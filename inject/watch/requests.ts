@@ -20,16 +20,17 @@ export type BeginRequest = (
   method: unknown,
   url: unknown,
   parts?: unknown[],
+  mode?: string,
 ) => WatchedRequest | undefined;
 
 export function requestReporter(agent: Agent, carrier: Carrier): BeginRequest {
   const backlog = new Backlog(agent);
   let count = 0;
 
-  function begin(method: string, url: URL, parts: unknown[]): WatchedRequest {
+  function begin(method: string, url: URL, parts: unknown[], mode: string): WatchedRequest {
     const key = ++count;
     const began = agent.natives.now();
-    const proxied = url.origin === location.origin || isRelayed(url);
+    const proxied = url.origin === location.origin || (mode === "cors" && isRelayed(url));
     url.hash = "";
     const address = `${method} ${url}`;
     const cause = carrier.causeOf(address, parts);
@@ -60,11 +61,11 @@ export function requestReporter(agent: Agent, carrier: Carrier): BeginRequest {
     };
   }
 
-  return (method, target, parts = []) =>
+  return (method, target, parts = [], mode = "cors") =>
     quietly(() => {
       const url = new URL(String(target), document.baseURI);
       const isTheApps = url.protocol.startsWith("http") && !url.pathname.startsWith("/__devproxy/");
-      return isTheApps ? begin(String(method).toUpperCase(), url, parts) : undefined;
+      return isTheApps ? begin(String(method).toUpperCase(), url, parts, mode) : undefined;
     });
 }
 

@@ -4,9 +4,8 @@ import subprocess
 
 import pytest
 
-from tests.harness.apps import ROOT
 from tests.harness.chromium import open_tab
-from tests.harness.panel import Panel
+from tests.harness.panel import Panel, serious_problems
 from tests.harness.site import as_json
 from tests.harness.waiting import until
 
@@ -191,13 +190,7 @@ def test_the_panel_keeps_its_layout_and_pause_and_heals_after_a_restart(browser,
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_in_any_tab(z1, page, panel, scheme):
-    def problems():
-        found = page.evaluate("axe.run('z1-panel').then((result) => result.violations)")
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        return [(each["id"], [node["html"] for node in each["nodes"]]) for each in serious]
-
     page.emulate_media(color_scheme=scheme)
-    page.add_script_tag(path=ROOT / "node_modules" / "axe-core" / "axe.min.js")
     z1.eval("console.warn('careful'), console.error('wrong'), fetch('/missing').then(() => 1)")
     add_rule(panel, "hold")
     panel.shows("Added rule")
@@ -209,13 +202,14 @@ def test_axe_finds_nothing_serious_in_any_tab(z1, page, panel, scheme):
         "Network": "Release",
         "Console": "wrong",
         "Components": "No React",
+        "Sweep": "Find the states",
         "Activity": "z1_eval",
         "Rules": "1 waiting",
     }
     for tab, text in tabs.items():
         panel.open(tab).shows(text)
-        assert problems() == [], tab
+        assert serious_problems(page) == [], tab
     panel.button("New rule").click()
-    assert problems() == []
+    assert serious_problems(page) == []
     panel.button("Collapse").click()
-    assert problems() == []
+    assert serious_problems(page) == []

@@ -37,7 +37,7 @@ class Script:
         self.page = page
         self.tab = page.evaluate(CONNECT, frame)
 
-    def respond(self, name, **given):
+    def respond(self, name, /, **given):
         return self.page.evaluate("([name, given]) => ask(name, given)", [f"panel_{name}", given])
 
     def ask(self, name, **given):
@@ -45,7 +45,7 @@ class Script:
         assert "failure" not in response
         return response["value"]
 
-    def refusal(self, name, **given):
+    def refusal(self, name, /, **given):
         return self.respond(name, **given)["failure"]["code"]
 
 
@@ -185,3 +185,24 @@ def test_a_connection_waits_for_one_piece_of_news_at_a_time(page, script):
     )
 
     assert not any(overtaken["value"].values())
+
+
+def test_a_page_can_sweep_only_by_reload_and_reads_no_screenshot_of_an_agents(z1, script):
+    assert script.refusal("sweep", match=None, trigger="#delete") == "invalid_argument"
+    assert script.refusal("sweep", match=None, url="/admin") == "invalid_argument"
+    assert script.refusal("sweep", match=None, allow_writes=True) == "invalid_argument"
+    assert script.refusal("sweep_picture", name="latest") == "not_found"
+    assert script.refusal("cancel_sweep") == "not_found"
+
+
+def test_a_page_cannot_push_an_agents_calls_out_of_the_audit_trail(browser, start_z1):
+    z1 = start_z1(env={"Z1_AUDIT_BUFFER": "20"})
+    script = Script(open_tab(browser, z1))
+    z1.call("inject", match="/api", action="drop")
+
+    for _ in range(25):
+        script.ask("pause", paused=False)
+
+    tools = [entry["tool"] for entry in z1.value("audit")["entries"]]
+    assert "z1_inject" in tools
+    assert tools.count("panel_pause") == 20

@@ -130,3 +130,9 @@ def test_the_waiting_page_gives_way_to_the_app_by_itself(browser, tmp_path):
             site.close()
         assert page.url == f"{z1.url}/#kept"
         assert [seen.path for seen in site.seen] == ["/"]
+
+
+def test_a_no_cors_fetch_is_listed_as_out_of_reach(page, z1, origins):
+    page.evaluate("url => fetch(url, {mode: 'no-cors'}).then(() => {})", f"{origins['api']}/ping")
+
+    assert [each["bypass"] for each in z1.requests(path="/ping")] == ["other_origin"]

@@ -2,7 +2,18 @@
 
 from playwright.sync_api import expect
 
+from tests.harness.apps import ROOT
+
 PATIENCE_MS = 60_000
+
+
+def serious_problems(page, within="z1-panel"):
+    """What axe-core finds."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((ROOT / "node_modules" / "axe-core" / "axe.min.js").read_text())
+    found = page.evaluate("within => axe.run(within).then((all) => all.violations)", within)
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    return [(each["id"], [node["html"] for node in each["nodes"]]) for each in serious]
 
 
 class Panel:

@@ -6,18 +6,19 @@ from pydantic import Field
 
 from z1py.contract.faults import Action
 from z1py.contract.model import Model
-from z1py.contract.operation import Command, Done
+from z1py.contract.operation import Command, Done, Image
 from z1py.contract.reports import Long, Short
 from z1py.contract.requests import RequestDetail, RequestRecord
 from z1py.contract.rules import DEFAULT_TTL_MS, RuleRecord
 from z1py.contract.runtime import ConsoleEntry
 from z1py.contract.status import AuditEntry
+from z1py.contract.sweep import Swept
 
 MAX_TTL_MS = 3_600_000
 MAX_PIXELS = 20_000
 
 # A collapsed panel follows "summary". Every other topic brings the rules too.
-Topic = Literal["summary", "rules", "requests", "console", "activity"]
+Topic = Literal["summary", "rules", "requests", "console", "activity", "sweep"]
 
 
 class Layout(Model):
@@ -49,6 +50,7 @@ class Summary(Model):
     rules: int
     held: int
     paused: bool
+    sweeping: bool
     picked: str | None
     may_add_rules: bool
     keeps_console: bool
@@ -60,6 +62,14 @@ class RequestRow(Model):
     waited_ms: int | None  # Until the head of the reply.
 
 
+class SweepNews(Model):
+    running: bool
+    share_done: float
+    step: str
+    swept: Swept | None = None
+    failure: str | None = None
+
+
 class News(Model):
     """What has changed since this connection's last news; None where nothing has."""
 
@@ -69,6 +79,7 @@ class News(Model):
     requests: list[RequestRow] = []
     console: list[ConsoleEntry] = []
     activity: list[AuditEntry] = []
+    sweep: SweepNews | None = None
 
 
 class AwaitNews(Command[News]):
@@ -138,5 +149,24 @@ class PickElement(Command[Done]):
     picked: Picked | None
 
 
+class StartSweep(Command[Done]):
+    """By reload only, and in the asking tab."""
+
+    command = "panel_sweep"
+
+    match: Long | None
+
+
+class CancelSweep(Command[Done]):
+    command = "panel_cancel_sweep"
+
+
+class ReadSweepPicture(Command[Image]):
+    command = "panel_sweep_picture"
+
+    name: Short
+
+
 PanelAction = AddRule | RemoveRule | ReleaseHeld | PauseAgents | PickElement
-PanelRequest = StartPanel | SaveLayout | AwaitNews | ReadRequest | PanelAction
+SweepRequest = StartSweep | CancelSweep | ReadSweepPicture
+PanelRequest = StartPanel | SaveLayout | AwaitNews | ReadRequest | PanelAction | SweepRequest

@@ -19,7 +19,7 @@ BYPASS_LABELS: dict[Bypass, str] = {
     "cache": "browser cache",
 }
 BYPASS_REMEDIES: dict[Bypass, str] = {
-    "other_origin": "start z1 proxy with --relay ORIGIN",
+    "other_origin": "start z1 proxy with --relay ORIGIN; a no-cors fetch always goes direct",
     "service_worker": "turn off that handler (in MSW, return passthrough())",
     "cache": "adding the rule again empties the cache",
 }

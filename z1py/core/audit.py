@@ -1,5 +1,6 @@
 """The trail of every call that a client attempted, allowed or denied."""
 
+import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -27,11 +28,13 @@ class AuditLog:
     def __init__(self, wall_clock: Callable[[], float], capacity: int) -> None:
         self._wall_clock = wall_clock
         self._kept: Ring[_Kept] = Ring(capacity)
+        # Any script can act as the panel, and must not be able to push the agents' calls out.
+        self._by_pages: Ring[AuditEntry] = Ring(capacity)
         self._count = 0
         self.running: dict[int, AuditEntry] = {}  # Oldest first.
         self.listeners: list[Callable[[AuditEntry], None]] = []
 
-    def begin(self, client: str, tool: str, arguments: Any) -> AuditEntry:
+    def begin(self, client: str, tool: str, arguments: Any, *, by_page: bool = False) -> AuditEntry:
         self._count += 1
         entry = AuditEntry(
             id=self._count,
@@ -42,7 +45,11 @@ class AuditLog:
             tier=None,
         )
         named = arguments if isinstance(arguments, dict) else {"": arguments}
-        self._keep(entry, _without_typed_secret(named))
+        uncut, length = _take_arguments(entry, _without_typed_secret(named))
+        if by_page:
+            self._by_pages.append(entry)
+        else:
+            self._keep(entry, uncut, length)
         self.running[entry.id] = entry
         self._announce(entry)
         return entry
@@ -68,21 +75,14 @@ class AuditLog:
         return self._kept.dropped
 
     def __iter__(self) -> Iterator[AuditEntry]:
-        return (kept.entry for kept in self._kept)
+        by_clients = (kept.entry for kept in self._kept)
+        return iter(heapq.merge(by_clients, self._by_pages, key=lambda entry: entry.id))
 
-    def _keep(self, entry: AuditEntry, arguments: dict[str, Any]) -> None:
-        cut, length = {}, 0
-        for name, value in list(arguments.items())[:MAX_ARGUMENTS]:
-            text = compact_json(value)
-            if len(text) > MAX_ARGUMENT_LENGTH or printable(text) != text:
-                cut[name], length = value, length + len(text)
-                text = value if isinstance(value, str) else text
-                value = printable(shortened(text, MAX_ARGUMENT_LENGTH))
-            entry.arguments[one_line(name, 80)] = redact_value(value, name)
+    def _keep(self, entry: AuditEntry, uncut: dict[str, Any], length: int) -> None:
         if length > MAX_UNCUT_LENGTH:
             self._kept.append(_Kept(entry, None))
             return
-        self._kept.append(_Kept(entry, redact_value(cut), length, dict(entry.arguments)))
+        self._kept.append(_Kept(entry, redact_value(uncut), length, dict(entry.arguments)))
         if length:
             self._let_oldest_uncut_go()
 
@@ -106,6 +106,19 @@ class AuditLog:
     def _announce(self, entry: AuditEntry) -> None:
         for listener in self.listeners:
             listener(entry)
+
+
+def _take_arguments(entry: AuditEntry, arguments: dict[str, Any]) -> tuple[dict[str, Any], int]:
+    """Writes them into the entry. Gives those that had to be cut, whole, and their length."""
+    cut, length = {}, 0
+    for name, value in list(arguments.items())[:MAX_ARGUMENTS]:
+        text = compact_json(value)
+        if len(text) > MAX_ARGUMENT_LENGTH or printable(text) != text:
+            cut[name], length = value, length + len(text)
+            text = value if isinstance(value, str) else text
+            value = printable(shortened(text, MAX_ARGUMENT_LENGTH))
+        entry.arguments[one_line(name, 80)] = redact_value(value, name)
+    return cut, length
 
 
 def _without_typed_secret(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from z1py.contract.operation import Done
 from z1py.contract.panel import (
     AddRule,
     AwaitNews,
+    CancelSweep,
     PanelAction,
     PanelRequest,
     PanelStart,
@@ -18,10 +19,13 @@ from z1py.contract.panel import (
     Picked,
     PickElement,
     ReadRequest,
+    ReadSweepPicture,
     ReleaseHeld,
     RemoveRule,
     SaveLayout,
     StartPanel,
+    StartSweep,
+    SweepRequest,
 )
 from z1py.contract.requests import RequestDetail
 from z1py.contract.text import one_line
@@ -31,6 +35,7 @@ from z1py.hub.context import Context
 from z1py.hub.document import Document
 from z1py.hub.panel_feed import Changes, Feed
 from z1py.hub.panel_layout import StoredLayout
+from z1py.hub.panel_sweep import PanelSweep
 from z1py.hub.records import request_detail
 from z1py.hub.tabs import Tab
 
@@ -41,6 +46,7 @@ class Panel:
         self._layout = StoredLayout(context.settings.project)
         self._changes = Changes(context)
         self._feeds: WeakKeyDictionary[Document, Feed] = WeakKeyDictionary()
+        self._sweeps: dict[str, PanelSweep] = {}  # The latest one, under its tab's id.
 
     async def handle(self, tab: Tab, document: Document, request: PanelRequest) -> Model:
         has_panel = self._context.settings.panel and document is tab.document
@@ -53,15 +59,33 @@ class Panel:
         match request:
             case AwaitNews():
                 if document not in self._feeds:
-                    self._feeds[document] = Feed(self._context, self._changes, tab)
+                    self._feeds[document] = Feed(self._context, self._changes, tab, self._sweeps)
                 return await self._feeds[document].next(request.topic)
             case ReadRequest():
                 return self._detail(tab, request.id)
             case SaveLayout():
                 await self._layout.write(request.layout)
                 return Done()
+            case StartSweep() | CancelSweep() | ReadSweepPicture():
+                return self._about_sweep(tab, request)
             case _:
                 return await self._act_on_record(tab, request)
+
+    def _about_sweep(self, tab: Tab, request: SweepRequest) -> Model:
+        if isinstance(request, StartSweep):
+            is_starting = any(sweep.news.running for sweep in self._sweeps.values())
+            if is_starting or self._context.sweeping.locked():
+                raise Z1Error(Code.LIMIT, "a sweep is already running")
+            started = PanelSweep(self._context, tab, request.match)
+            self._sweeps.clear()
+            self._sweeps[tab.id] = started
+        elif tab.id not in self._sweeps:
+            raise Z1Error(Code.NOT_FOUND, "this tab's panel has started no sweep")
+        elif isinstance(request, CancelSweep):
+            self._sweeps[tab.id].cancel()
+        else:
+            return self._sweeps[tab.id].picture(request.name)
+        return Done()
 
     def _detail(self, tab: Tab, capture_id: int) -> RequestDetail:
         capture = self._context.captures.get(capture_id)
@@ -71,7 +95,8 @@ class Panel:
 
     async def _act_on_record(self, tab: Tab, action: PanelAction) -> Model:
         audit = self._context.audit
-        entry = audit.begin("panel", action.command, action.model_dump(exclude_defaults=True))
+        given = action.model_dump(exclude_defaults=True)
+        entry = audit.begin("panel", action.command, given, by_page=True)
         entry.tab, entry.tier = tab.id, Tier.WRITE
         try:
             answer = await self._act(tab, action)

@@ -7,17 +7,18 @@ page that stops asking costs nothing, and a busy proxy pays only for counting a 
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from z1py.contract.access import Tier
-from z1py.contract.panel import News, RequestRow, Summary, Topic
+from z1py.contract.panel import News, RequestRow, Summary, SweepNews, Topic
 from z1py.contract.rules import Clear, Inject, Release
 from z1py.contract.runtime import ConsoleEntry
 from z1py.contract.status import AuditEntry
 from z1py.contract.text import shortened
 from z1py.core.captures import Capture
 from z1py.hub.context import Context
+from z1py.hub.panel_sweep import PanelSweep
 from z1py.hub.pulse import Pulse
 from z1py.hub.records import request_record, rule_record
 from z1py.hub.tabs import Tab
@@ -62,10 +63,14 @@ class Changes:
 class Feed:
     """The news of one connection."""
 
-    def __init__(self, context: Context, changes: Changes, tab: Tab) -> None:
+    def __init__(
+        self, context: Context, changes: Changes, tab: Tab, sweeps: Mapping[str, PanelSweep]
+    ) -> None:
         self._context = context
         self._changes = changes
         self._tab = tab
+        self._sweeps = sweeps
+        self._sweep: SweepNews | None = None
         self._turn = 0
         self._looked_at = 0.0
         self._summary: Summary | None = None
@@ -89,11 +94,13 @@ class Feed:
     def _look(self, topic: Topic) -> News:
         context, tab, news = self._context, self._tab, News()
         rules = context.rules.active()
+        sweep = self._sweeps[tab.id].news if tab.id in self._sweeps else None
         summary = Summary(
             wanted=not tab.launched,
             rules=len(rules),
             held=sum(each.stalled == "held" for rule in rules for each in rule.waiting),
             paused=tab.paused,
+            sweeping=context.sweeping.locked(),
             picked=tab.picked,
             may_add_rules=context.settings.allow.covers(Tier.WRITE),
             keeps_console=context.settings.console,
@@ -114,6 +121,8 @@ class Feed:
         elif topic == "activity":
             calls = self._changed(news, topic, list(context.audit), lambda e: (e.outcome, e.tab))
             news.activity = [_activity_row(entry, tab) for entry in calls]
+        elif topic == "sweep" and sweep is not self._sweep:
+            news.sweep = self._sweep = sweep
         return news
 
     def _changed(

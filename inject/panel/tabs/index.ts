@@ -6,6 +6,7 @@ import { Components } from "./components";
 import { Console } from "./console";
 import { Network } from "./network";
 import { Rules } from "./rules";
+import { Sweep } from "./sweep";
 
 interface Tab {
   id: string;
@@ -19,6 +20,7 @@ export const TABS: [Tab, ...Tab[]] = [
   { id: "network", label: "Network", topic: "requests", View: Network },
   { id: "console", label: "Console", topic: "console", View: Console },
   { id: "rules", label: "Rules", topic: "rules", View: Rules },
+  { id: "sweep", label: "Sweep", topic: "sweep", View: Sweep },
   { id: "components", label: "Components", topic: "summary", View: Components },
   { id: "activity", label: "Activity", topic: "activity", View: Activity },
 ];

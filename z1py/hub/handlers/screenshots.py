@@ -45,6 +45,11 @@ async def save_viewport(context: Context, tab: Tab, name: str) -> ScreenshotReco
     return shot
 
 
+async def picture_viewport(context: Context, tab: Tab) -> bytes:
+    """A PNG that is not saved."""
+    return _checked(await _encoded(context, tab, None))[0]
+
+
 async def read_screenshots(call: Invocation, wanted: Screenshots) -> Result:
     def read() -> Result:
         store = _store(call.context)
@@ -63,15 +68,12 @@ async def read_screenshots(call: Invocation, wanted: Screenshots) -> Result:
 async def _take_and_save(context: Context, tab: Tab, wanted: TakeScreenshot) -> tuple[Shot, bytes]:
     async with _staged(document_of(tab), wanted) as whole:
         area = whole and _within_limits(whole)
-        if launched := context.browser.find(tab):  # Such a tab has no panel.
-            encoded = await launched.page.capture(area)
-        else:
-            encoded = (await document_of(tab).ask(Rerender(area=area), RERENDER_SECONDS)).base64
+        encoded = await _encoded(context, tab, area)
     png, (width, height) = _checked(encoded)
     subject = wanted.selector or ("full page" if wanted.full_page else "viewport")
     record = ScreenshotRecord(
         name=wanted.name,
-        kind="real" if launched else "re-rendered",
+        kind="real" if context.browser.find(tab) else "re-rendered",
         of=shortened(subject, _MAX_RECORDED_LENGTH),
         url=shortened(tab.url.removeprefix(str(context.own)), _MAX_RECORDED_LENGTH),
         taken_at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
@@ -85,6 +87,12 @@ async def _take_and_save(context: Context, tab: Tab, wanted: TakeScreenshot) -> 
     if whole and area != whole:
         shot.notes.append(f"cut from {whole.width}x{whole.height}, which is over the size limit")
     return shot, png
+
+
+async def _encoded(context: Context, tab: Tab, area: Area | None) -> str:
+    if launched := context.browser.find(tab):  # Such a tab has no panel.
+        return await launched.page.capture(area)
+    return (await document_of(tab).ask(Rerender(area=area), RERENDER_SECONDS)).base64
 
 
 @asynccontextmanager

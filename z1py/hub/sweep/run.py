@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -13,7 +14,6 @@ from z1py.core.sweep.endpoints import Endpoint
 from z1py.core.sweep.traffic import SweepTraffic
 from z1py.core.sweep.verdicts import Judge, Visit
 from z1py.hub.handlers.network import empty_caches
-from z1py.hub.handlers.screenshots import save_viewport
 from z1py.hub.invocation import Invocation
 from z1py.hub.sweep import obstacles
 from z1py.hub.sweep.visitor import Visitor
@@ -25,6 +25,8 @@ GRACE_SECONDS = 0.15
 # The others are judged against the first two. A 401 may sign the user out, so it comes last.
 _ORDER: tuple[State, ...] = ("empty", "loading", "error", "offline", "malformed", "unauthorized")
 _NOT_AN_API = re.compile(r"[?&]_rsc=|^/_next/")
+
+KeepPicture = Callable[[str], Awaitable[object]]  # Of the viewport, under this name.
 
 
 @dataclass
@@ -41,7 +43,15 @@ class _Subject:
 
 
 class SweepRun:
-    def __init__(self, call: Invocation, tab: Tab, asked: Sweep, match: Endpoint | None) -> None:
+    def __init__(
+        self,
+        call: Invocation,
+        tab: Tab,
+        asked: Sweep,
+        match: Endpoint | None,
+        keep_picture: KeepPicture,
+    ) -> None:
+        self._keep_picture = keep_picture
         self._call = call
         self._context = call.context
         self._asked = asked
@@ -147,7 +157,8 @@ class SweepRun:
         return not is_plumbing and (self._asked.trigger is not None or not is_write)
 
     def _nothing_to_sweep(self, start: int) -> Z1Error:
-        calls = (c for c in self._context.captures.all(start) if c.kind == "api")
+        own = (c for c in self._context.captures.all(start) if c.tab == self.visitor.tab.id)
+        calls = (capture for capture in own if capture.kind == "api")
         sent = dict.fromkeys(Endpoint.of(capture.address).label()[:80] for capture in calls)
         when = "on the trigger" if self._asked.trigger else "as it loaded"
         cause = f"the page sent no {'matching' if self._match else 'API'} request {when}"
@@ -206,7 +217,8 @@ class SweepRun:
     async def _screenshot(self, name: str) -> str | None:
         """A verdict is worth having without its picture."""
         with suppress(Z1Error):
-            return (await save_viewport(self._context, self.visitor.tab, f"sweep-{name}")).name
+            await self._keep_picture(f"sweep-{name}")
+            return f"sweep-{name}"
         return None
 
     def _result(self, subject: _Subject, state: State) -> StateResult:

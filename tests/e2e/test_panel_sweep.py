@@ -1,0 +1,65 @@
+"""Running a sweep from the panel."""
+
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness.chromium import open_tab
+from tests.harness.panel import PATIENCE_MS, Panel, serious_problems
+from tests.harness.site import as_json, html
+from tests.harness.waiting import until
+
+# It has a loading state and an empty one, and no answer to a failure.
+USERS = """<h1>Users</h1><p id=out>Loading</p><script>
+fetch("/api/users").then((r) => r.json()).then((users) => users.join() || "Nobody")
+  .then((text) => { out.textContent = text; }, () => {});
+</script>"""
+
+
+@pytest.fixture
+def panel(browser, z1, site):
+    site.routes["/"] = html(USERS)
+    site.routes["/api/users"] = as_json(["Ada"])
+    return Panel(open_tab(browser, z1)).open("Sweep")
+
+
+def test_the_grid_gives_each_verdict_with_its_reason_and_picture(z1, panel):
+    panel.button("Sweep this page").click()
+
+    panel.shows("3 findings on /")
+    expect(panel.rows.locator("td")).to_have_text(["ok", "ok", "stuck", "stuck", "stuck"])
+    panel.button("GET /api/users, empty: ok").click()
+    panel.shows("Nobody")
+    picture = panel.root.get_by_alt_text("The page in this state")
+    expect(picture).to_have_js_property("naturalWidth", 1280, timeout=PATIENCE_MS)
+    for scheme in ("light", "dark"):
+        panel.page.emulate_media(color_scheme=scheme)
+        assert serious_problems(panel.page) == []
+    assert panel.page.inner_text("#out") == "Ada"
+    assert "sweep-" not in z1.text("screenshots")
+    [entry] = [each for each in z1.value("audit")["entries"] if each["tool"] == "z1_sweep"][-1:]
+    assert (entry["client"], entry["outcome"]) == ("panel", "ok")
+
+
+def test_an_endpoint_that_the_page_never_calls_is_explained(panel):
+    panel.field("Endpoint").fill("GET /api/user")
+    panel.button("Sweep this page").click()
+
+    panel.shows("the page sent no matching request as it loaded; it sent GET /api/users")
+
+
+def test_cancelling_puts_the_page_back(z1, site, panel):
+    may_answer = threading.Event()
+    site.routes["/api/users"] = lambda _: may_answer.wait(60) and as_json(["Grace"])
+    panel.button("Sweep this page").click()
+    until(lambda: len(site.requests_to("/api/users")) > 1)
+
+    panel.button("Cancel").click()
+    until(lambda: len(site.requests_to("/api/users")) > 2)
+    may_answer.set()
+
+    panel.shows("Sweep this page")
+    expect(panel.page.locator("#out")).to_have_text("Grace")
+    sweeps = [each for each in z1.value("audit")["entries"] if each["tool"] == "z1_sweep"]
+    assert sweeps[-1]["outcome"] == "cancelled"
