@@ -26,7 +26,7 @@ if (!(MARK in window)) {
     }),
   );
   // After the relay, so that the watchers see the app's own URLs.
-  for (const install of [watchPage, installState, installPresence, installPanel, installSweep]) {
+  for (const install of [installPresence, watchPage, installState, installPanel, installSweep]) {
     quietly(() => install(agent));
   }
 }

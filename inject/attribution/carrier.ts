@@ -8,7 +8,7 @@ import { watchConstructor } from "./constructors";
 
 const PROMISE_SWITCH = "z1.promises";
 const CAUSES_PER_TASK = 300;
-const TIMER_STACK_DEPTH = 8;
+const TIMER_STACK_DEPTH = 11; // Z1's own frames come first, and a sweep adds more of them.
 
 type Callback = (...given: unknown[]) => unknown;
 

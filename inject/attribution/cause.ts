@@ -34,12 +34,16 @@ export function eventTarget(): Node | null {
   return target instanceof Element ? target : null;
 }
 
-export function causeNow(agent: Agent, parent?: Cause, depth = STACK_DEPTH): Cause {
+export function traceNow(depth: number): Error {
   const limit = NativeError.stackTraceLimit;
   // Not an assignment, which would throw where the app has frozen the built-ins.
   Reflect.set(NativeError, "stackTraceLimit", depth);
   const trace = new NativeError();
   Reflect.set(NativeError, "stackTraceLimit", limit);
+  return trace;
+}
+
+export function causeNow(agent: Agent, parent?: Cause, depth = STACK_DEPTH): Cause {
   const at = agent.natives.now();
-  return { trace, at, fiber: currentFiber(agent), target: eventTarget(), parent };
+  return { trace: traceNow(depth), at, fiber: currentFiber(agent), target: eventTarget(), parent };
 }

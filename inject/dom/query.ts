@@ -49,7 +49,7 @@ function recordOf(element: Element, styles: string[], textLimit: number): Elemen
     },
     attributes: Object.fromEntries(attributes),
     styles: Object.fromEntries(
-      styles.map((name) => [name, computed.getPropertyValue(dashed(name))]),
+      styles.map((name) => [dashed(name), computed.getPropertyValue(dashed(name))]),
     ),
     component: null,
     source: null,

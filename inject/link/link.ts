@@ -49,6 +49,7 @@ export interface LinkOwner {
 
 export class Link {
   readonly outbox: Outbox;
+  readonly #document = randomKey();
   #socket: WebSocket | undefined;
   #welcomed = false;
   #attempt = 0;
@@ -78,7 +79,7 @@ export class Link {
         type: "hello",
         credential,
         tab_key: this.owner.tabKey,
-        document: randomKey(),
+        document: this.#document,
         frame: this.owner.isFrame,
         place: this.outbox.place(),
       });

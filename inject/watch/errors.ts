@@ -1,5 +1,22 @@
+import { traceNow } from "../attribution/cause";
 import { consoleText } from "../values/console-text";
 import type { Line, ReportLine } from "./lines";
+
+const GUARD_DEPTH = 15;
+const muted = new WeakSet<object>();
+
+/** Chromium fires no `unhandledrejection` for the SyntaxError of `json()`, but does for a copy. */
+export function audible(error: unknown): unknown {
+  if (!(error instanceof SyntaxError && "userAgentData" in navigator)) return error;
+  const copy = new SyntaxError(error.message);
+  muted.add(copy);
+  return copy;
+}
+
+/** React 18 shows every error to the window, and throws it again if no boundary takes it. */
+function isInReactsGuard(): boolean {
+  return /invokeGuardedCallback/.test(traceNow(GUARD_DEPTH).stack ?? "");
+}
 
 export function watchErrors(report: ReportLine): void {
   const uncaught = (prefix: string, error: unknown): Line => ({
@@ -14,9 +31,11 @@ export function watchErrors(report: ReportLine): void {
     report(() => ({
       ...uncaught("Uncaught", event.error ?? event.message.replace(/^Uncaught /, "")),
       thrownAt: `@${event.filename}:${event.lineno}:${event.colno}`,
+      mayBeCaught: isInReactsGuard(),
     }));
   });
-  addEventListener("unhandledrejection", (event) =>
-    report(() => uncaught("Unhandled rejection:", event.reason)),
-  );
+  addEventListener("unhandledrejection", (event) => {
+    if (muted.has(event.reason)) event.stopImmediatePropagation(); // The app would not have heard.
+    report(() => uncaught("Unhandled rejection:", event.reason));
+  });
 }

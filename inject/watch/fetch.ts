@@ -1,5 +1,6 @@
 import type { Agent } from "../api";
 import { patch, quietly } from "../patch";
+import { audible } from "./errors";
 import type { BeginRequest, WatchedRequest } from "./requests";
 
 /** Reads only the URL, method and mode: reading a `Request` would consume its body. */
@@ -14,12 +15,18 @@ export function watchFetch(agent: Agent, begin: BeginRequest): void {
     return request ? watched(proceed(), request) : proceed();
   });
 
+  async function reading(body: Promise<unknown>): Promise<unknown> {
+    agent.bodiesBeingRead++;
+    try {
+      return await body;
+    } catch (error) {
+      throw audible(error);
+    } finally {
+      agent.bodiesBeingRead--;
+    }
+  }
   for (const read of ["json", "text"] as const) {
-    patch(Response.prototype, read, (proceed) => {
-      const body = proceed();
-      agent.bodiesBeingRead++;
-      return body.finally(() => agent.bodiesBeingRead--);
-    });
+    patch(Response.prototype, read, (proceed) => reading(proceed()));
   }
 }
 

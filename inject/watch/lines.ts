@@ -17,6 +17,8 @@ export interface Line extends Pick<Logged, "level" | "text" | "uncaught"> {
   error: unknown;
   /** Where the browser says that it was thrown, for a value that has no stack. */
   thrownAt?: string;
+  /** React has yet to look for an error boundary. */
+  mayBeCaught?: boolean;
 }
 
 export type ReportLine = (make: () => Line) => void;
@@ -26,7 +28,10 @@ export function lineReporters(agent: Agent): () => ReportLine {
   const backlog = new Backlog(agent);
   let busy = false; // Describing a value can log, or throw, again.
 
-  function report({ error, thrownAt, ...line }: Line): void {
+  // When React throws such an error again, its components are gone.
+  let undecided: { text: string; fibers: Fiber[] } | undefined;
+
+  function report({ error, thrownAt, mayBeCaught, ...line }: Line): void {
     const plain: Logged = { kind: "logged", ...line };
     const cause = causeNow(agent, undefined, STACK_DEPTH);
     const stack = quietly(() => (error as Error).stack);
@@ -34,6 +39,16 @@ export function lineReporters(agent: Agent): () => ReportLine {
     // React unlinks the fibers of a tree that has crashed, so they are listed now.
     const fibers: Fiber[] = [];
     for (let at = cause.fiber; at && fibers.length < MAX_ANCESTORS; at = at.return) fibers.push(at);
+    if (mayBeCaught) {
+      undecided = { text: line.text, fibers };
+      Object.assign(plain, {
+        uncaught: false,
+        text: line.text.replace("Uncaught", "React caught"),
+      });
+    } else if (line.text === undecided?.text && !fibers.length) {
+      fibers.push(...undecided.fibers);
+      undecided = undefined;
+    }
     backlog.add({
       plain,
       mapped: async (sources) => ({ ...plain, ...(await sources.explain(cause, thrown, fibers)) }),

@@ -159,3 +159,16 @@ def test_webpacks_evaluated_modules_are_mapped(browser):
 
         expected = next(place for place, line in source_lines(z1) if "/api/ping" in line)
         until(lambda: expected in z1.text("observe"), what=lambda: z1.text("observe"))
+
+
+def test_only_an_error_that_no_boundary_takes_is_uncaught(app, page):
+    def uncaught():
+        entries = app.value("console", n=500)["entries"]
+        return [each for each in entries if each["uncaught"] and "'length'" in each["text"]]
+
+    page.click("#caught")
+    entry_with(app, "reading 'length'")
+    assert uncaught() == []
+
+    page.click("#crash")
+    assert until(uncaught)[0]["component_stack"][0].startswith("Total (")

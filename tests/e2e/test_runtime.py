@@ -1,7 +1,8 @@
 import pytest
 
 from tests.harness.chromium import open_tab
-from tests.harness.site import html
+from tests.harness.site import Reply, html
+from tests.harness.waiting import until
 
 
 @pytest.fixture
@@ -119,3 +120,23 @@ def test_without_the_flag_only_uncaught_errors_are_kept(browser, site, start_z1)
 
     assert texts == ["Uncaught TypeError: boom", "Unhandled rejection: Error: lost"]
     assert "--console" in z1.text("console")
+
+
+def test_an_unhandled_json_failure_is_reported_and_the_app_hears_no_more_than_before(
+    browser, z1, site
+):
+    site.routes["/broken"] = Reply("<!doctype html>")
+    site.routes["/"] = html("""<script>
+      window.heard = [];
+      addEventListener("unhandledrejection", (event) => heard.push(event.reason.name));
+      window.done = fetch("/broken").then((reply) => void reply.clone().json() ?? reply.json())
+        .catch((error) => error.name);
+    </script>""")
+    direct = browser.new_page()
+    direct.goto(site.url)
+
+    page = open_tab(browser, z1)
+
+    until(lambda: "Unhandled rejection: SyntaxError" in z1.text("console"))
+    assert page.evaluate("done") == direct.evaluate("done") == "SyntaxError"
+    assert page.evaluate("heard") == direct.evaluate("heard")

@@ -15,6 +15,7 @@ from z1py.clients.link import HubLink
 from z1py.clients.own_proxy import own_proxy
 from z1py.clients.protocol import Reply
 from z1py.clients.slate import Slate
+from z1py.contract.action_log import ActionLog
 from z1py.contract.browser import UseBrowser
 from z1py.contract.components import Components
 from z1py.contract.dom import Click, Fill, Interact, Query, Snapshot
@@ -27,6 +28,7 @@ from z1py.contract.requests import Observe
 from z1py.contract.rules import Clear, Inject, Release, Rules
 from z1py.contract.runtime import Console, Eval, Storage
 from z1py.contract.screenshots import Comparison, Gallery, Screenshots, Shot, TakeScreenshot
+from z1py.contract.state import SetState, State, Trigger
 from z1py.contract.status import Status
 from z1py.contract.sweep import Sweep
 from z1py.contract.waiting import Wait
@@ -151,3 +153,7 @@ class Z1:
     console = _tool(Console)
     storage = _tool(Storage)
     components = _tool(Components)
+    state = _tool(State)
+    set_state = _tool(SetState)
+    trigger = _tool(Trigger)
+    action_log = _tool(ActionLog)

@@ -82,7 +82,7 @@ class EffectWatch:
 
     @property
     def arrived(self) -> bool:
-        return self.tab.document not in (None, self._document)
+        return self.tab.has_moved_on_from(self._document)
 
     def _keep_remarks(self, changes: Changes) -> None:
         """The page says each of these only once."""
@@ -136,7 +136,7 @@ class EffectWatch:
         """A download, a 204 or another site brings none, and is not waited for long."""
 
         def came() -> bool:
-            return self.tab.document not in (None, left)
+            return self.tab.has_moved_on_from(left)
 
         def decided() -> bool:
             pages = [load for load in self._page_loads() if load.kind == "page"]
@@ -155,6 +155,8 @@ class EffectWatch:
                 break
             if not was_coming and not is_coming():
                 break
+        if any(load.kind == "page" and _keeps_the_old_page(load) for load in self._page_loads()):
+            await self._context.pulse.until(lambda: self.tab.document, RETURN_SECONDS)
         return self.tab.document if came() else None
 
     def _count_started(self) -> int:

@@ -36,6 +36,10 @@ class Tab:
     def documents(self) -> list[Document]:
         return [self.document, *self.frames] if self.document else list(self.frames)
 
+    def has_moved_on_from(self, left: Document | None) -> bool:
+        """Firefox drops a page's socket when a navigation starts, even one that gets a 204."""
+        return self.document is not None and (left is None or self.document.id != left.id)
+
     def record(self, *, current: bool) -> TabRecord:
         return TabRecord(
             id=self.id,

@@ -122,7 +122,7 @@ class Visitor:
 
     async def _note_arrival(self, left: Document | None) -> None:
         """The errors of a page that is being torn down belong to no state."""
-        await self._context.pulse.until(lambda: self.tab.document not in (None, left), LOAD_SECONDS)
+        await self._context.pulse.until(lambda: self.tab.has_moved_on_from(left), LOAD_SECONDS)
         self._console_cursor = self._context.console.cursor
 
     async def _settle(self) -> Visit:
