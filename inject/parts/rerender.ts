@@ -27,7 +27,10 @@ export default function rerender(): Parts["rerender"] {
             filter: (element) => !isFrameOutside(element, area),
             filterMode: "hide",
             backgroundColor: pageColour(),
-            plugins: [{ name: "z1-frames", afterClone: keepSizeOfFrames }],
+            plugins: [
+              { name: "z1-frames", afterClone: keepSizeOfFrames },
+              { name: "z1-margins", afterClone: keepTopMargins },
+            ],
           });
           return { base64: canvas.toDataURL("image/png").split(",")[1] ?? "" };
         } catch (error) {
@@ -52,6 +55,15 @@ function keepSizeOfFrames({ nodeMap }: CaptureContext): void {
     if (!(original instanceof HTMLIFrameElement)) continue;
     const size = { width: `${original.offsetWidth}px`, height: `${original.offsetHeight}px` };
     Object.assign(copy.style, size, { boxSizing: "border-box" });
+  }
+}
+
+/** snapdom takes the top margin off the page's first blocks and off each `<pre>`. */
+function keepTopMargins({ nodeMap }: CaptureContext): void {
+  for (const [copy, original] of nodeMap as Map<HTMLElement, Element>) {
+    if (copy.style?.marginTop !== "0px" || original === document.documentElement) continue;
+    const { marginTop } = getComputedStyle(original);
+    Object.assign(copy.style, { marginTop, marginBlockStart: "" });
   }
 }
 

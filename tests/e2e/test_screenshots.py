@@ -122,3 +122,14 @@ def test_the_developers_tab_is_neither_closed_nor_emulated_in(start_z1, browser)
     open_tab(browser, z1)
     assert z1.error("browser", action="close").code == "unsupported"
     assert z1.error("browser", action="emulate", viewport="400x400").code == "unsupported"
+
+
+@pytest.mark.parametrize("height", [100, 2000])
+def test_a_margin_at_the_top_of_the_page_is_kept(z1, site, kind, height):
+    block = f'<main><div style="margin-top: 30px; height: {height}px; background: #f00"></div>'
+    site.routes["/margin"] = html(f"<style>body {{ margin: 24px }}</style>{block}")
+    z1.call("navigate", url="/margin")
+
+    image = picture(z1.call("screenshot"))
+
+    assert next(y for y in range(image.height) if image.getpixel((100, y)) == RED) == 30
