@@ -3,13 +3,10 @@
 import asyncio
 import os
 import secrets
-import signal
 import socket
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
-
-import uvloop
 
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
@@ -19,6 +16,7 @@ from z1py.core.rules import RuleBook
 from z1py.hub.context import Context
 from z1py.hub.server import Hub
 from z1py.proxy.server import Proxy
+from z1py.system import on_stop_signal, run_loop
 from z1py.workspace.dev_server import DevServer, is_listening
 from z1py.workspace.mcp_config import register_server
 from z1py.workspace.own_port import listen_on_loopback
@@ -36,7 +34,7 @@ Say = Callable[[str], None]
 def run(settings: Settings, say: Say, warn: Say) -> None:
     """Serves until a signal or `z1 stop`."""
     with claim_project(settings.project) as claim:
-        uvloop.run(App(settings, listen_on_loopback(settings.port), say, warn).serve(claim))
+        run_loop(App(settings, listen_on_loopback(settings.port), say, warn).serve(claim))
 
 
 class App:
@@ -56,9 +54,7 @@ class App:
     async def serve(self, claim: Claim) -> None:
         settings = self._settings
         stopping = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
-                asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+        on_stop_signal(stopping.set)
         rules = RuleBook(time.monotonic)
         captures = CaptureLog(time.monotonic, settings.request_buffer, keeps_bodies=settings.bodies)
         token, credential = secrets.token_urlsafe(32), page_credential(settings.project)

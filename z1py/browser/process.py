@@ -4,24 +4,14 @@ import asyncio
 import os
 import shutil
 import socket
-import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from z1py.contract.text import one_line
+from z1py.system import browser_launch
 
-# The shell outlasts the browser, so the profile goes even when Z1 has been killed. It also
-# moves its stdin to the two descriptors on which Chromium speaks.
-_WRAPPER = """
-trap : TERM
-"$@" 3<&0 4<&0 </dev/null
-status=$?
-trap "" TERM
-rm -rf "$0"
-exit $status
-"""
 _KILLED_BY_SIGNAL = 128  # A shell adds the signal's number to this.
 _LAST_OUTPUT_BYTES = 4096
 
@@ -34,7 +24,7 @@ class Tree(Protocol):
     async def stop(self) -> None: ...
 
 
-Spawn = Callable[..., Tree]  # Takes the arguments of `subprocess.Popen`.
+Spawn = Callable[..., Tree]  # Takes `argv`, and the options of `subprocess.Popen`.
 
 
 class BrowserProcess:
@@ -51,26 +41,22 @@ class BrowserProcess:
         channel: socket.socket | None = None,
         env: dict[str, str] | None = None,
     ) -> None:
-        self._tree = self._spawn(
-            ["/bin/sh", "-c", _WRAPPER, str(self.profile), *argv],
-            stdin=channel or subprocess.DEVNULL,
-            stdout=self._log,
-            stderr=self._log,
-            env=os.environ | (env or {}),
-        )
+        with browser_launch(argv, self.profile, channel) as launch:
+            self._tree = self._spawn(
+                **launch, stdout=self._log, stderr=self._log, env=os.environ | (env or {})
+            )
 
     async def ending(self) -> str:
         """Waits for the browser to end, and says how it did."""
         assert self._tree
         code = await self._tree.wait()
-        if code < 0 or code > _KILLED_BY_SIGNAL:
+        if code < 0 or _KILLED_BY_SIGNAL < code < 2 * _KILLED_BY_SIGNAL:
             return f"crashed (signal {abs(code) % _KILLED_BY_SIGNAL})"
         return f"exited with code {code}"
 
     def last_output(self) -> str:
-        log = self._log.fileno()
-        start = max(0, os.fstat(log).st_size - _LAST_OUTPUT_BYTES)
-        lines = os.pread(log, _LAST_OUTPUT_BYTES, start).decode(errors="replace").splitlines()
+        self._log.seek(max(0, os.fstat(self._log.fileno()).st_size - _LAST_OUTPUT_BYTES))
+        lines = self._log.read().decode(errors="replace").splitlines()
         return " ".join(one_line(line.strip()) for line in lines[-3:]).strip()
 
     async def stop(self) -> None:

@@ -1,13 +1,13 @@
 """Runs a companion on loopback, and serves its bundled page."""
 
 import asyncio
-import signal
 from collections.abc import Callable
 from pathlib import Path
 
 from aiohttp import web
 
 from z1py.companion.door import Door
+from z1py.system import on_stop_signal
 from z1py.workspace.own_port import listen_on_loopback
 
 STATIC = Path(__file__).parent.parent / "static"
@@ -29,8 +29,7 @@ async def serve(app: web.Application, port: int, on_listening: Callable[[str], N
     """Serves until a signal. `on_listening` gets the page's address."""
     sockets = listen_on_loopback(port)
     stopping = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    on_stop_signal(stopping.set)
     runner = web.AppRunner(
         app, access_log=None, handler_cancellation=True, shutdown_timeout=SHUTDOWN_SECONDS
     )

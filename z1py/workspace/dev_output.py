@@ -10,8 +10,8 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
+from z1py.system import is_background_job, unread_bytes
 from z1py.workspace.atomic_file import write_atomically
-from z1py.workspace.process_group import is_background_job, unread_bytes
 from z1py.workspace.state import PRIVATE_FILE
 
 LINE_CHARS = 2000

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
+from z1py.system import shell_command
 from z1py.workspace.announcements import Announcements
 from z1py.workspace.dev_output import Echo, OutputLog, OutputRing
 from z1py.workspace.listening import is_listening
-from z1py.workspace.process_group import shell_command
 from z1py.workspace.state import explaining_state_errors
 from z1py.workspace.watchdog import WatchedProcess
 

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
+from z1py.system import is_locked, lock, try_lock
 from z1py.workspace.atomic_file import write_atomically
-from z1py.workspace.process_group import is_locked, lock, try_lock
 from z1py.workspace.state import PRIVATE_FILE, explaining_state_errors, state_folder, state_path
 
 SESSION_VERSION = 1

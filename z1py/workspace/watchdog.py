@@ -1,7 +1,6 @@
 """A process tree that cannot outlive Z1, even if Z1 gets SIGKILL.
 
-The watchdog is a shell in a session of its own, waiting on a pipe from Z1. The system closes
-that pipe however Z1 dies, and only then does the shell run this module, which ends the tree.
+Where the system does not see to that itself, the watchdog runs this module to end the tree.
 """
 
 import asyncio
@@ -13,7 +12,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Any
 
-from z1py.workspace.process_group import end_tree, living_tree, start_leader, start_watchdog
+from z1py.workspace.process_group import end_tree, living_tree, start_watchdog
 
 LEFTOVER_POLL_S = 1.0
 
@@ -28,12 +27,10 @@ class WatchedProcess:
     def __init__(self, argv: Sequence[str], **options: Any) -> None:
         self._watchdog = start_watchdog([sys.executable, "-P", "-m", __name__])
         try:
-            self.process: subprocess.Popen[bytes] = start_leader(argv, **options)
+            self.process: subprocess.Popen[bytes] = self._watchdog.start_leader(argv, **options)
         except BaseException:
             self._dismiss_watchdog()
             raise
-        assert self._watchdog.stdin is not None
-        self._watchdog.stdin.write(b"%d\n" % self.process.pid)
         self._exit: Future[int] = Future()
         self._exit.set_running_or_notify_cancel()  # A cancelled waiter must not cancel it.
         self._gone = False
@@ -67,10 +64,7 @@ class WatchedProcess:
 
     def _dismiss_watchdog(self) -> None:
         self._gone = True
-        self._watchdog.kill()
-        self._watchdog.wait()
-        assert self._watchdog.stdin is not None
-        self._watchdog.stdin.close()
+        self._watchdog.dismiss()
 
 
 if __name__ == "__main__":
