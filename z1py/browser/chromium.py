@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import socket
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -14,6 +13,7 @@ from z1py.browser.process import BrowserProcess
 from z1py.browser.quiet import CHROMIUM_FLAGS, CHROMIUM_PREFERENCES
 from z1py.contract.browser import Emulation
 from z1py.contract.screenshots import Area
+from z1py.system import is_root
 
 _MAX_MESSAGE_BYTES = 512 * 1024 * 1024
 _FLAGS = (
@@ -124,7 +124,7 @@ class Chromium(Browser):
         argv = [program, f"--user-data-dir={self.process.profile}", *_FLAGS, *CHROMIUM_FLAGS]
         if not headed:
             argv += _HEADLESS_FLAGS
-        if os.geteuid() == 0:
+        if is_root():
             argv.append("--no-sandbox")  # It refuses to start as root otherwise.
         self.process.start(argv, channel=self._far_end)
         self._far_end.close()
