@@ -1,7 +1,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,9 +9,26 @@ from z1py.cli.project import link_to, project_option
 from z1py.clients.protocol import Reply, with_notices
 from z1py.contract.errors import Code, Z1Error
 
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+
+def _tool_names(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
+    """Without their prefix if that is how the name was begun, as the hub accepts both."""
+    from click.shell_completion import CompletionItem
+
+    from z1py.contract.catalogue import TOOLS
+
+    prefix = "" if "z1_".startswith(typed[:3]) else "z1_"
+    return [
+        CompletionItem(short, help=click.Command(name, help=kind.__doc__).get_short_help_str(60))
+        for name, kind in TOOLS.items()
+        if (short := name.removeprefix(prefix)).startswith(typed)
+    ]
+
 
 @click.command("call")
-@click.argument("tool")
+@click.argument("tool", shell_complete=_tool_names)
 @click.argument("arguments", metavar="[JSON]", default="")
 @click.option("--json", "as_json", is_flag=True, help="Print the typed result, uncut.")
 @click.option("--tab", metavar="ID", help="The tab to use for this call; see z1 status.")

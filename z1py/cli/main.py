@@ -3,12 +3,16 @@
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from z1py.contract.errors import Z1Error
 
-# With their summaries, so that `z1 --help` imports none of them.
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+# With their summaries, so that `z1 --help` and completion import none of them.
 COMMANDS = {
     "proxy": "Serve your dev server through Z1.",
     "mcp": "Run the MCP server on stdio.",
@@ -22,6 +26,11 @@ COMMANDS = {
     "workbench": "Try an MCP server's tools and views in a local page.",
     "chat": "Put Claude Code behind a web page.",
 }
+EPILOG = """\b
+Shell completion, for your shell's start-up file:
+  eval "$(_Z1_COMPLETE=bash_source z1)"
+  eval "$(_Z1_COMPLETE=zsh_source z1)"
+  _Z1_COMPLETE=fish_source z1 | source"""
 
 
 class LazyGroup(click.Group):
@@ -38,8 +47,17 @@ class LazyGroup(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
 
-@click.group("z1", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+        names = [name for name in COMMANDS if name.startswith(incomplete)]
+        options = click.Command.shell_complete(self, ctx, incomplete)
+        return [CompletionItem(name, help=COMMANDS[name]) for name in names] + options
+
+
+@click.group(
+    "z1", cls=LazyGroup, epilog=EPILOG, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="z1py", prog_name="z1")
 @click.option(
     "--project", type=click.Path(exists=True, file_okay=False, path_type=Path), hidden=True
