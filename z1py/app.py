@@ -1,12 +1,14 @@
 """Wires the proxy process. The proxy and the hub meet only in the objects that are made here."""
 
 import asyncio
+import math
 import os
 import secrets
 import socket
 import time
-from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack
+from typing import Any, TypeVar
 
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
@@ -17,50 +19,86 @@ from z1py.hub.context import Context
 from z1py.hub.server import Hub
 from z1py.proxy.server import Proxy
 from z1py.system import on_stop_signal, run_loop
+from z1py.workspace.address_search import AddressSearch
 from z1py.workspace.dev_server import DevServer, is_listening
 from z1py.workspace.mcp_config import register_server
 from z1py.workspace.own_port import listen_on_loopback
 from z1py.workspace.session import Claim, Session, claim_project
-from z1py.workspace.settings import Settings
+from z1py.workspace.settings import Options, Settings
 from z1py.workspace.state import page_credential, state_folder
 
 POLL_SECONDS = 0.1
+SILENT_SECONDS = 30  # With no address by then, the command may never print one.
 DETACH_SECONDS = 5  # For a command that ends well and leaves the server running behind it.
 LAST_LINES = 15
+OTHER_AGENTS = "Claude Code finds it there; `z1 setup` connects other agents."
+FIRST_STEPS = """\
+Open Z1's address, not the dev server's. Then ask your agent:
+  "Use Z1 to find the loading and error states that my app gets wrong.\""""
 
 Say = Callable[[str], None]
+T = TypeVar("T")
 
 
-def run(settings: Settings, say: Say, warn: Say) -> None:
-    """Serves until a signal or `z1 stop`."""
-    with claim_project(settings.project) as claim:
-        run_loop(App(settings, listen_on_loopback(settings.port), say, warn).serve(claim))
+def run(options: Options, say: Say, warn: Say) -> None:
+    """Serves until a signal or `z1 stop`. `options` hold a target, a command to spawn, or both."""
+    with claim_project(options.project) as claim:
+        run_loop(App(options, listen_on_loopback(options.port), say, warn).run(claim))
 
 
 class App:
-    def __init__(
-        self, settings: Settings, sockets: list[socket.socket], say: Say, warn: Say
-    ) -> None:
-        self._settings = settings
+    def __init__(self, options: Options, sockets: list[socket.socket], say: Say, warn: Say) -> None:
+        self._options = options
         self._sockets = sockets
         self._say = say
         self._warn = warn
         self._own = Origin("http", "localhost", sockets[0].getsockname()[1])
+        self._stopping = asyncio.Event()
         self._child: DevServer | None = None
-        if settings.spawn:
-            log = state_folder(settings.project) / "dev-server.log"
-            self._child = DevServer(settings.spawn, settings.project, settings.target, log, warn)
+        if options.spawn:
+            log = state_folder(options.project) / "dev-server.log"
+            given = isinstance(options, Settings) and options.target
+            target = given or AddressSearch(self._own.port)
+            self._child = DevServer(options.spawn, options.project, target, log, warn)
 
-    async def serve(self, claim: Claim) -> None:
-        settings = self._settings
-        stopping = asyncio.Event()
-        on_stop_signal(stopping.set)
+    async def run(self, claim: Claim) -> None:
+        on_stop_signal(self._stopping.set)
+        async with AsyncExitStack() as on_exit:
+            if self._child:
+                on_exit.push_async_callback(self._child.stop)
+                await self._child.start()
+            if isinstance(self._options, Settings):
+                await self._serve(self._options, claim)
+            elif target := await self._until_stopped(self._find_target(claim)):
+                await self._serve(self._options.aimed_at(target, "the dev server"), claim)
+
+    async def _until_stopped(self, work: Coroutine[Any, Any, T]) -> T | None:
+        working, stopping = asyncio.create_task(work), asyncio.create_task(self._stopping.wait())
+        done, pending = await asyncio.wait([working, stopping], return_when=asyncio.FIRST_COMPLETED)
+        for task in pending:
+            task.cancel()
+        return working.result() if working in done else None
+
+    async def _find_target(self, claim: Claim) -> Origin:
+        assert self._child is not None
+        claim.publish_starting(str(self._own))
+        reminder = asyncio.get_running_loop().call_later(
+            SILENT_SECONDS,
+            self._warn,
+            "still waiting for the dev server to print its address. "
+            "If it never does, give its port as TARGET and the command with --spawn.",
+        )
+        try:
+            return await self._await_start(self._child)
+        finally:
+            reminder.cancel()
+
+    async def _serve(self, settings: Settings, claim: Claim) -> None:
         rules = RuleBook(time.monotonic)
         captures = CaptureLog(time.monotonic, settings.request_buffer, keeps_bodies=settings.bodies)
         token, credential = secrets.token_urlsafe(32), page_credential(settings.project)
-        hub = Hub(
-            Context(settings, self._own, rules, captures, self._child, stopping), token, credential
-        )
+        context = Context(settings, self._own, rules, captures, self._child, self._stopping)
+        hub = Hub(context, token, credential)
         proxy = Proxy(
             settings.target,
             rules,
@@ -71,23 +109,14 @@ class App:
             self._explain_down,
         )
         async with AsyncExitStack() as on_exit:
-            if self._child:
-                on_exit.push_async_callback(self._child.stop)
-                await self._child.start()
             await proxy.start(self._sockets)
             on_exit.push_async_callback(proxy.stop)
             on_exit.push_async_callback(hub.close)
-            self._announce(claim, token)
-            watching = asyncio.create_task(self._watch_dev_server())
-            on_exit.callback(watching.cancel)
-            watching.add_done_callback(lambda _: stopping.set())
-            await stopping.wait()
-            if watching.done():
-                watching.result()
+            self._announce(settings, claim, token)
+            await self._until_stopped(self._watch_dev_server(settings))
 
-    def _announce(self, claim: Claim, token: str) -> None:
+    def _announce(self, settings: Settings, claim: Claim, token: str) -> None:
         """The address comes last, so that whoever reads it finds everything in place."""
-        settings = self._settings
         claim.publish(
             Session(
                 project=settings.project,
@@ -97,23 +126,24 @@ class App:
                 allow_clients=settings.allow_clients,
             )
         )
-        written = None
-        try:
-            written = register_server(settings.project) if settings.mcp_json else None
-        except Z1Error as error:
-            self._warn(str(error))
-        self._say(f"Z1 is at {self._own}, in front of port {settings.target.port}")
-        if written:
-            self._say(written)
+        lines = [f"Z1 is at {self._own}, in front of port {settings.target.port}"]
+        if settings.mcp_json:
+            try:
+                if written := register_server(settings.project):
+                    lines += [written, OTHER_AGENTS]
+            except Z1Error as error:
+                self._warn(str(error))
+            lines.append(FIRST_STEPS)
+        self._say("\n".join(lines))
 
-    async def _watch_dev_server(self) -> None:
+    async def _watch_dev_server(self, settings: Settings) -> None:
         """Ends only by raising, when the dev server has failed to start."""
-        target, child = self._settings.target, self._child
+        target, child = settings.target, self._child
         if child is None and not await is_listening(target):
             self._warn(f"nothing listens on {target.authority} yet. Start it, or use --spawn CMD.")
         if child:
             await self._await_start(child)
-        if self._settings.open:
+        if settings.open:
             import webbrowser
 
             await asyncio.to_thread(webbrowser.open, str(self._own))
@@ -122,24 +152,23 @@ class App:
             self._warn(f"{self._explain_down()}\nZ1 goes on, and serves it again once it is back.")
         await asyncio.Future()
 
-    async def _await_start(self, child: DevServer) -> None:
-        while child.exit_code is None:
-            if await is_listening(self._settings.target):
-                return
+    async def _await_start(self, child: DevServer) -> Origin:
+        deadline = math.inf
+        while time.monotonic() < deadline:
+            if address := await child.address():
+                return address
+            if child.exit_code is not None and deadline == math.inf:
+                deadline = time.monotonic() + (DETACH_SECONDS if await child.wait() == 0 else 0)
             await asyncio.sleep(POLL_SECONDS)
-        if await child.wait() == 0:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(DETACH_SECONDS):
-                    while not await is_listening(self._settings.target):
-                        await asyncio.sleep(POLL_SECONDS)
-                    return
         if output := child.tail(LAST_LINES):
             self._warn("the command's last output:\n" + "\n".join(f"  {line}" for line in output))
+        options, missed, check = self._options, "an address", ""
+        if isinstance(options, Settings):
+            missed, check = options.target.authority, ", and check that TARGET is its port"
         raise Z1Error(
             Code.DEV_SERVER_DOWN,
-            f"{self._settings.spawn!r} exited with code {child.exit_code} "
-            f"before it served {self._settings.target.authority}",
-            "Run it by itself to see why, and check that TARGET is its port.",
+            f"{options.spawn!r} exited with code {child.exit_code} before it served {missed}",
+            f"Run it by itself to see why{check}.",
         )
 
     def _explain_down(self) -> str | None:

@@ -5,7 +5,7 @@ import pytest
 from z1py.contract.access import Tier
 from z1py.contract.errors import Z1Error
 from z1py.contract.origin import Origin
-from z1py.workspace.settings import FIELD_OF_VARIABLE, Settings, load_settings
+from z1py.workspace.settings import FIELD_OF_VARIABLE, Options, Settings, load_settings
 
 TARGET = Origin("http", "localhost", 3001)
 
@@ -78,8 +78,8 @@ def test_an_env_file_is_read_as_people_save_it(project, content, caplog):
 def test_what_cannot_be_read_from_the_env_file_is_reported(project, content, reason):
     (project / ".env").write_bytes(content)
     assert reason in load_settings(project, {"target": "3001"}, {})[1][0]
-    with pytest.raises(Z1Error, match=reason):
-        load_settings(project, {}, {})
+    options, [warning] = load_settings(project, {}, {})
+    assert (options, reason in warning) == (Options(project), True)
 
 
 def test_a_virtual_environment_named_env_is_no_env_file(project):
@@ -96,7 +96,6 @@ def test_a_misspelt_variable_gets_the_right_name(project):
 @pytest.mark.parametrize(
     ("flags", "environ", "message"),
     [
-        ({}, {}, "no TARGET"),
         ({"target": "https://localhost:3001"}, {}, "--allow-https"),
         ({"target": "127.0.0.1:4000"}, {}, "own port.*--port"),
         ({}, {"Z1_TARGET": "example.com:80"}, "Z1_TARGET: .*loopback"),

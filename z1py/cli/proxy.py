@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -6,7 +7,9 @@ import click
 
 from z1py.cli.imports import importing_quickly
 from z1py.cli.project import project_option
-from z1py.workspace.settings import load_settings
+from z1py.contract.access import Tier
+from z1py.workspace.dev_script import find_dev_script
+from z1py.workspace.settings import Settings, load_settings
 
 
 @click.command("proxy")
@@ -19,7 +22,12 @@ from z1py.workspace.settings import load_settings
 @click.option("--bodies", is_flag=True, default=None, help="Keep request and reply bodies.")
 @click.option("--allow-https", is_flag=True, default=None, help="Accept an https TARGET.")
 @click.option(
-    "--allow", metavar="read|write|execute", help="What agents may do.  [default: execute]"
+    "--allow",
+    metavar="read|write|execute",
+    help="What agents may do.  [default: execute]",
+    shell_complete=lambda _ctx, _param, typed: [
+        str(tier) for tier in Tier if tier.startswith(typed)
+    ],
 )
 @click.option(
     "--relay", multiple=True, metavar="ORIGIN", help="Bring a remote API under the rules."
@@ -39,12 +47,18 @@ def command(project: Path | None, **flags: Any) -> None:
     """Serve the dev server at TARGET through Z1.
 
     \b
-    z1 proxy localhost:3001 --spawn "npm run dev"
+    z1 proxy                         run the project's dev script, and find its address
+    z1 proxy --spawn "rails server"  run this command, and find its address
+    z1 proxy 3001                    use a dev server that is already running
     """
-    settings, warnings = load_settings((project or Path.cwd()).resolve(), flags, os.environ)
+    options, warnings = load_settings((project or Path.cwd()).resolve(), flags, os.environ)
     for warning in warnings:
         click.echo(f"z1: {warning}", err=True)
+    if not isinstance(options, Settings) and not options.spawn:
+        script = find_dev_script(options.project)
+        options = replace(options, spawn=script.command)
+        click.echo(f"Starting `{script.command}` ({script.reason})")
     with importing_quickly():
         from z1py.app import run
 
-    run(settings, say=click.echo, warn=lambda line: click.echo(f"z1: {line}", err=True))
+    run(options, say=click.echo, warn=lambda line: click.echo(f"z1: {line}", err=True))

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from z1py.clients.link import HubLink
@@ -16,7 +16,7 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.contract.text import one_line
 from z1py.core.redaction import redact_text
 from z1py.workspace.process_group import end_tree
-from z1py.workspace.session import Session, find_session
+from z1py.workspace.session import Session, StillStarting, find_session
 from z1py.workspace.state import STATE_VARIABLE
 from z1py.workspace.watchdog import WatchedProcess
 
@@ -53,7 +53,8 @@ def own_proxy(
     """Gives the session once the dev server listens. Nothing outlives the block or this process.
 
     In `target` and `spawn`, `{port}` and `{port2}` to `{port9}` each stand for a free port, and
-    `{port}` is the default target. The state folder, screenshots included, goes with the block.
+    `{port}` is the default target. Without one, the address comes from the command's output.
+    The state folder, screenshots included, goes with the block.
     """
     if not target and "{port}" in _FREE_PORT.findall(spawn or ""):
         target = "{port}"
@@ -98,14 +99,18 @@ class _Child:
         state = "the proxy has not started"
         with closing(HubLink(self._session, "own proxy")) as link:
             while self._watched.exit_code is None:
-                with suppress(Z1Error):  # The proxy is not up yet, or is about to say why not.
+                try:
                     server = link.call("z1_status").value["dev_server"]
                     if server["up"]:
                         return self._session()
                     state = f"{server['url']} is {server['state'].partition(', so ')[0]}"
+                except StillStarting:
+                    state = "the command has printed no address that it serves"
+                except Z1Error:
+                    pass  # The proxy is not up yet, or is about to say why not.
                 if time.monotonic() > deadline:
                     cause = f"after {seconds:g} s, {state}"
-                    remedy = "Check that the target is the dev server's port."
+                    remedy = "Give the dev server's port as the target."
                     raise _with_output(Z1Error(Code.DEV_SERVER_DOWN, cause, remedy), self._output())
                 time.sleep(POLL_SECONDS)
         raise self._explain_exit()

@@ -2,7 +2,8 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from z1py.contract.errors import Z1Error
@@ -10,7 +11,9 @@ from z1py.contract.origin import Origin
 from z1py.workspace.listening import is_listening
 from z1py.workspace.target import parse_target
 
-LOCAL_URL = re.compile(r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):[0-9]{1,5}\b")
+LOCAL_URL = re.compile(
+    r"https?://(?:(?:[\w-]+\.)*localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):[0-9]{1,5}\b"
+)
 # How Vite, Next.js and webpack-dev-server label the address to open.
 PAGE_LABEL = re.compile(r"\b(?:Local|Loopback)\b:? +http")
 # How long the target may stay down after an announcement. An unlabelled address is often an
@@ -18,6 +21,12 @@ PAGE_LABEL = re.compile(r"\b(?:Local|Loopback)\b:? +http")
 PAGE_PATIENCE_S = 3.0
 OTHER_PATIENCE_S = 20.0
 MOST_ADDRESSES = 16
+
+
+def local_urls(line: str) -> Iterator[Origin]:
+    for url in LOCAL_URL.findall(line):
+        with suppress(Z1Error):
+            yield parse_target(url)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +50,7 @@ class Announcements:
     def read(self, line: str) -> None:
         if self._taken.search(line):
             self._target_taken = True
-        for url in LOCAL_URL.findall(line):
-            try:
-                origin = parse_target(url)
-            except Z1Error:
-                continue
+        for origin in local_urls(line):
             self._note(origin, is_page=PAGE_LABEL.search(line) is not None)
 
     def _note(self, origin: Origin, *, is_page: bool) -> None:

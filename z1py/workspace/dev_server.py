@@ -1,18 +1,21 @@
-"""The dev server that `--spawn` starts."""
+"""The dev server that Z1 starts."""
 
 import asyncio
 import os
 import subprocess
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
 from z1py.system import shell_command
+from z1py.workspace.address_search import AddressSearch
 from z1py.workspace.announcements import Announcements
 from z1py.workspace.dev_output import Echo, OutputLog, OutputRing
 from z1py.workspace.listening import is_listening
+from z1py.workspace.process_group import listening_ports
 from z1py.workspace.state import explaining_state_errors
 from z1py.workspace.watchdog import WatchedProcess
 
@@ -30,18 +33,18 @@ class DevServer:
         self,
         command: str,
         project: Path,
-        target: Origin,
+        target: Origin | AddressSearch,
         log_path: Path,
         warn: Callable[[str], None],
     ) -> None:
         self.moved_to: Origin | None = None
         self._command = command
         self._project = project
-        self._target = target
+        self._target = target if isinstance(target, Origin) else None
         self._log_path = log_path
         self._warn = warn
         self._output = OutputRing()
-        self._announcements = Announcements(target)
+        self._reader = Announcements(target) if isinstance(target, Origin) else target
         self._child: WatchedProcess | None = None
         self._output_ended = threading.Event()
         self._address_watch: asyncio.Task[None] | None = None
@@ -59,7 +62,7 @@ class DevServer:
 
     async def start(self) -> None:
         # Vite would move to the next port, and Z1 would serve the other program.
-        if await is_listening(self._target):
+        if self._target and await is_listening(self._target):
             raise Z1Error(
                 Code.PORT_IN_USE,
                 f"something already listens on {self._target.authority}",
@@ -72,6 +75,14 @@ class DevServer:
             target=self._read_output, args=(self._child.process, log), name="z1-output", daemon=True
         ).start()
         self._address_watch = asyncio.create_task(self._watch_address())
+
+    async def address(self) -> Origin | None:
+        """Where the command serves the app, once it does."""
+        if self._target:
+            return self._target if await is_listening(self._target) else None
+        assert isinstance(self._reader, AddressSearch) and self.pid is not None
+        self._target = await self._reader.found(partial(listening_ports, self.pid))
+        return self._target
 
     async def wait(self) -> int:
         """The command's exit code, once `tail` holds its last output."""
@@ -122,7 +133,7 @@ class DevServer:
                 log.write(lines)
                 echo.write(lines)
                 for line in lines:
-                    self._announcements.read(line)
+                    self._reader.read(line)
                 if not chunk:
                     break
         echo.close(LAST_OUTPUT_S)
@@ -132,11 +143,26 @@ class DevServer:
         warned = False
         while True:
             await asyncio.sleep(ADDRESS_POLL_S)
-            self.moved_to = await self._announcements.moved_to()
-            if self.moved_to and not warned:
+            if (warning := await self._address_warning()) and not warned:
                 warned = True
-                self._warn(
-                    f"The dev server is at {self.moved_to}, but Z1's target is {self._target}. "
-                    f"Restart Z1 with that address, or make the server use port "
-                    f"{self._target.port}."
-                )
+                self._warn(warning)
+
+    async def _address_warning(self) -> str | None:
+        target = self._target
+        if target is None:
+            return None
+        if isinstance(self._reader, Announcements):
+            self.moved_to = await self._reader.moved_to()
+            if self.moved_to is None:
+                return None
+            return (
+                f"The dev server is at {self.moved_to}, but Z1's target is {target}. "
+                f"Restart Z1 with that address, or make the server use port {target.port}."
+            )
+        other = next((each for each in self._reader.labelled if each.port != target.port), None)
+        if other is None:
+            return None
+        return (
+            f"The command also serves {other}, and Z1 is in front of {target}. "
+            "For the other one, give its port as TARGET and the command with --spawn."
+        )

@@ -2,12 +2,14 @@
 
 A proxy holds two locks, and the system drops both however it dies. `proxy.lock` keeps a second
 proxy out. The lock on `session.json` tells readers that the file is live; it is a separate one
-so that a reader's probe can never turn a starting proxy away.
+so that a reader's probe can never turn a starting proxy away. A proxy that still waits for its
+dev server's address has no session yet, and holds `starting.json` in the same way.
 """
 
 import json
+import os
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -19,6 +21,7 @@ from z1py.workspace.state import PRIVATE_FILE, explaining_state_errors, state_fo
 
 SESSION_VERSION = 1
 SESSION_FILE = "session.json"
+STARTING_FILE = "starting.json"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,30 +34,54 @@ class Session:
     allow_clients: tuple[str, ...] = ()
 
 
+class StillStarting(Z1Error):
+    def __init__(self, session: Session) -> None:
+        super().__init__(
+            Code.PROXY_DOWN,
+            f"the proxy for {session.project} is waiting for its dev server to print an address",
+            "Try again in a few seconds. If it lasts, run `z1 stop` and give z1 proxy a TARGET.",
+        )
+        self.pid = session.pid
+
+
 class Claim:
     """The right to be a project's one proxy."""
 
-    def __init__(self, path: Path, held: ExitStack) -> None:
-        self._path = path
+    def __init__(self, project: Path, folder: Path, held: ExitStack) -> None:
+        self._project = project
+        self._folder = folder
         self._held = held
 
     def publish(self, session: Session) -> None:
+        self._hold(SESSION_FILE, session)
+
+    def publish_starting(self, url: str) -> None:
+        self._hold(
+            STARTING_FILE, Session(project=self._project, url=url, token="", pid=os.getpid())
+        )
+
+    def _hold(self, name: str, session: Session) -> None:
+        path = self._folder / name
         content = json.dumps(asdict(session), default=str).encode()
-        with explaining_state_errors(self._path):
-            write_atomically(self._path, content, PRIVATE_FILE)
-            lock(self._held.enter_context(self._path.open("r+b")))
+        self._held.callback(_remove, path)
+        with explaining_state_errors(path):
+            write_atomically(path, content, PRIVATE_FILE)
+            lock(self._held.enter_context(path.open("r+b")))
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):  # Windows refuses while a reader has it open. Unlocked, it is void.
+        path.unlink()
 
 
 @contextmanager
 def claim_project(project: Path) -> Iterator[Claim]:
     folder = state_folder(project)
-    path = folder / SESSION_FILE
     with ExitStack() as held:
         with explaining_state_errors(folder):
             if not try_lock(held.enter_context((folder / "proxy.lock").open("ab"))):
-                raise _already_running(project, _live_session(path))
-        held.callback(path.unlink, missing_ok=True)
-        yield Claim(path, held)
+                raise _already_running(project, _live_session(folder / SESSION_FILE))
+        yield Claim(project, folder, held)
 
 
 def find_session(project: Path | None, environ: Mapping[str, str]) -> Session:
@@ -63,12 +90,16 @@ def find_session(project: Path | None, environ: Mapping[str, str]) -> Session:
         return _named_session(environ.get("Z1_URL", ""), environ.get("Z1_TOKEN", ""))
     start = Path.cwd() if project is None else project.resolve()
     for folder in [start, *start.parents] if project is None else [start]:
-        if session := _live_session(state_path(folder, environ) / SESSION_FILE):
+        state = state_path(folder, environ)
+        if session := _live_session(state / SESSION_FILE):
             return session
+        if starting := _live_session(state / STARTING_FILE):
+            raise StillStarting(starting)
     raise Z1Error(
         Code.PROXY_DOWN,
         f"no Z1 proxy is running for {start}",
-        'Start one in that folder, such as: z1 proxy localhost:3001 --spawn "npm run dev"',
+        "Start one in that folder: `z1 proxy` runs its dev script, and `z1 proxy PORT` uses a "
+        "server that is running.",
     )
 
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
@@ -13,13 +13,15 @@ from z1py.contract.access import Tier
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
 from z1py.workspace.env_file import read_env_file
-from z1py.workspace.target import TARGET_REMEDY, parse_relay_origin, parse_target
+from z1py.workspace.target import parse_relay_origin, parse_target
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class Options:
+    """Every setting but the target, which may have to come from the dev server's output."""
+
     project: Path
-    target: Origin
+    _: KW_ONLY
     port: int = 4000
     spawn: str | None = None
     console: bool = False
@@ -36,6 +38,18 @@ class Settings:
     console_buffer: int = 500
     audit_buffer: int = 1000
     rate_limit: int = 100  # Messages a second.
+
+    def aimed_at(self, target: Origin, source: str) -> "Settings":
+        """`source` is where the target came from, as an error names it."""
+        values = {field.name: getattr(self, field.name) for field in fields(Options)}
+        settings = Settings(target=target, **values)
+        _check_target(settings, source)
+        return settings
+
+
+@dataclass(frozen=True, slots=True)
+class Settings(Options):
+    target: Origin
 
 
 def _number(least: int, most: int, text: str) -> int:
@@ -113,8 +127,8 @@ class _Given:
 
 def load_settings(
     project: Path, flags: Mapping[str, object], environ: Mapping[str, str]
-) -> tuple[Settings, list[str]]:
-    """The settings, and warnings to print. `flags` holds what the user gave, by field name."""
+) -> tuple[Options, list[str]]:
+    """Whole `Settings` if a target was given, and warnings to print. `flags` go by field name."""
     project = project.resolve()
     if not project.is_dir():
         raise Z1Error(
@@ -123,14 +137,10 @@ def load_settings(
     from_file, warnings = _from_env_file(project / ".env")
     warnings += _misspellings(environ)
     given = from_file | _from_variables(environ) | _from_flags(flags)
-    if "target" not in given:
-        remedy = " ".join([f"{TARGET_REMEDY} Z1_TARGET sets it too.", *warnings])
-        raise Z1Error(Code.INVALID_ARGUMENT, "no TARGET was given", remedy)
-
     values: dict[str, Any] = {field: _parse(field, value) for field, value in given.items()}
-    settings = Settings(project=project, **values)
-    _check_target(settings, given["target"].source)
-    return settings, warnings
+    target = values.pop("target", None)
+    options = Options(project, **values)
+    return options.aimed_at(target, given["target"].source) if target else options, warnings
 
 
 def _from_env_file(path: Path) -> tuple[dict[str, _Given], list[str]]:
