@@ -1,20 +1,19 @@
-"""The `z1` entry in a project's `.mcp.json`. It holds no secret: dev servers serve that file."""
+"""The `z1` entry in an agent's MCP config. It holds no secret: dev servers serve such files."""
 
-import json
 import os
 import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from z1py.contract.errors import Code, Z1Error
+from z1py.workspace.agents import CLAUDE, Agent
 from z1py.workspace.atomic_file import write_atomically
 from z1py.workspace.git_exclude import exclude_from_git
-from z1py.workspace.json_edit import set_member
 from z1py.workspace.state import STATE_VARIABLE, state_root
 
-FILE_NAME = ".mcp.json"
-SERVERS = "mcpServers"
+REMOTE_KEYS = ("url", "httpUrl")
 BOM = "\ufeff"
 
 
@@ -32,73 +31,103 @@ def server_entry(project: Path) -> dict[str, Any]:
     return entry
 
 
-def register_server(project: Path) -> str | None:
+def register_server(project: Path, agent: Agent = CLAUDE) -> str | None:
     """Merges the entry in. Returns a line on what changed, or None if nothing did."""
-    path = project.resolve() / FILE_NAME
+    path = project.resolve() / agent.file
     entry = server_entry(project)
     try:
-        return _register(path, entry)
+        return _register(path, agent, entry)
     except _Unusable as error:
         problem = str(error)
-    except json.JSONDecodeError as error:
-        problem = f"is not valid JSON (line {error.lineno}, column {error.colno}: {error.msg})"
     except UnicodeDecodeError:
         problem = "is not UTF-8 text"
     except UnicodeEncodeError:
         problem = "cannot hold a path that is not valid text in this locale"
     except OSError as error:
         problem = f"cannot be updated ({error.strerror})"
+    paste = agent.syntax.to_paste(agent.servers, {**agent.defaults, **entry})
     raise Z1Error(
         Code.INVALID_FILE,
         f"{path} {problem}, so it was left as it is",
-        f'Fix it and restart Z1, or paste this into "{SERVERS}": "z1": {json.dumps(entry)}',
+        f"Fix it and run this command again, or paste this into {paste}",
     )
 
 
-def _register(path: Path, entry: dict[str, Any]) -> str | None:
+def _register(path: Path, agent: Agent, entry: dict[str, Any]) -> str | None:
     real = Path(os.path.realpath(path))  # Replacing a symlink would cut it.
     try:
         mode = stat.S_IMODE(real.stat().st_mode)
     except FileNotFoundError:
-        write_atomically(real, set_member("{}\n", (SERVERS, "z1"), entry).encode(), None)
+        content = _with_entry(agent.syntax.empty, agent, entry).encode()
+        real.parent.mkdir(exist_ok=True)
+        write_atomically(real, content, None)
         note = ", and kept it out of git" if exclude_from_git(path) else ""
-        return f"Created {FILE_NAME} with the z1 server{note}."
+        return f"Created {agent.file} with the z1 server{note}."
 
-    text = real.read_bytes().decode()
-    if not text.removeprefix(BOM).strip():
-        text = "{}\n"
-    current = _current_entry(text)
-    merged = _merge(current, entry)
-    if merged == current:
+    stored = real.read_bytes().decode()
+    text = stored.removeprefix(BOM)
+    bom = stored.removesuffix(text)
+    if not text.strip():
+        bom, text = "", agent.syntax.empty
+    edited = _with_entry(text, agent, entry)
+    if edited == text:
         return None
     # A rename would get past the file's own permissions.
     if not (mode & stat.S_IWUSR and os.access(real, os.W_OK)):
         raise _Unusable("is read-only")
-    write_atomically(real, set_member(text, (SERVERS, "z1"), merged).encode(), mode)
-    return f"{'Updated the z1 server in' if current else 'Added the z1 server to'} {FILE_NAME}."
+    write_atomically(real, (bom + edited).encode(), mode)
+    had_one = _current_entry(_document(text, agent), agent)
+    return f"{'Updated the z1 server in' if had_one else 'Added the z1 server to'} {agent.file}."
 
 
-def _current_entry(text: str) -> dict[str, Any]:
-    document = json.loads(text.removeprefix(BOM))
+def _with_entry(text: str, agent: Agent, entry: dict[str, Any]) -> str:
+    document = _document(text, agent)
+    current = _current_entry(document, agent)
+    merged = _merge(current, entry, agent)
+    if merged == current:
+        return text
+    # Member by member, so that the user's remarks inside the entry stay.
+    changes = [(["z1", key], value) for key, value in merged.items() if current.get(key) != value]
+    for keys, value in changes if current else [(["z1"], merged)]:
+        text = agent.syntax.set_member(text, [agent.servers, *keys], value)
+
+    # TOML can spell one table in many ways, so the edit is read back before it is trusted.
+    expected = document | {agent.servers: document.get(agent.servers, {}) | {"z1": merged}}
+    with suppress(_Unusable):
+        if _document(text, agent) == expected:
+            return text
+    raise _Unusable("has a layout that Z1 cannot add to safely")
+
+
+def _document(text: str, agent: Agent) -> dict[str, Any]:
+    try:
+        document = agent.syntax.parse(text)
+    except (ValueError, RecursionError) as error:
+        raise _Unusable(f"is not valid {agent.syntax.name} ({error})") from None
     if not isinstance(document, dict):
-        raise _Unusable("does not hold a JSON object")
-    entry = _object_at(_object_at(document, SERVERS), "z1")
-    if "url" in entry:
+        raise _Unusable(f"does not hold {agent.syntax.container}")
+    return document
+
+
+def _current_entry(document: dict[str, Any], agent: Agent) -> dict[str, Any]:
+    entry = _object_at(_object_at(document, agent.servers, agent), "z1", agent)
+    if any(key in entry for key in REMOTE_KEYS):
         raise _Unusable('already has a remote server named "z1"')
     return entry
 
 
-def _merge(current: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
-    # A state folder left by an earlier run would hide this proxy from the server.
-    own = {key: value for key, value in _object_at(current, "env").items() if key != STATE_VARIABLE}
-    merged = current | entry
+def _merge(current: dict[str, Any], entry: dict[str, Any], agent: Agent) -> dict[str, Any]:
+    merged = {**agent.defaults, **current, **entry}
     if "env" in merged:
-        merged["env"] = own | entry.get("env", {})
+        own = _object_at(current, "env", agent)
+        # A state folder left by an earlier run would hide this proxy from the server.
+        kept = {key: value for key, value in own.items() if key != STATE_VARIABLE}
+        merged["env"] = kept | entry.get("env", {})
     return merged
 
 
-def _object_at(parent: dict[str, Any], key: str) -> dict[str, Any]:
+def _object_at(parent: dict[str, Any], key: str, agent: Agent) -> dict[str, Any]:
     member = parent.get(key, {})
     if not isinstance(member, dict):
-        raise _Unusable(f'has something other than an object under "{key}"')
+        raise _Unusable(f'has something other than {agent.syntax.container} under "{key}"')
     return member
