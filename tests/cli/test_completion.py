@@ -40,8 +40,8 @@ def test_bash_completes(typed, offered):
 @pytest.mark.parametrize(
     ("shell", "word", "answer"),
     [
-        ("zsh", "2", "plain\nz1_reload\nReload the"),
-        ("fish", "z1_relo", "plain,z1_reload\tReload the"),
+        ("zsh", "2", "plain\nz1_reload\nReload the page, and"),
+        ("fish", "z1_relo", "plain,z1_reload\tReload the page; and"),
     ],
 )
 def test_zsh_and_fish_get_a_script_and_descriptions(tmp_path, shell, word, answer):

@@ -15,13 +15,12 @@ if TYPE_CHECKING:
 
 def _tool_names(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
     """Without their prefix if that is how the name was begun, as the hub accepts both."""
-    from click.shell_completion import CompletionItem
-
+    from z1py.cli.completion import described
     from z1py.contract.catalogue import TOOLS
 
     prefix = "" if "z1_".startswith(typed[:3]) else "z1_"
     return [
-        CompletionItem(short, help=click.Command(name, help=kind.__doc__).get_short_help_str(60))
+        described(short, click.Command(name, help=kind.__doc__).get_short_help_str(60))
         for name, kind in TOOLS.items()
         if (short := name.removeprefix(prefix)).startswith(typed)
     ]

@@ -48,11 +48,11 @@ class LazyGroup(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
-        from click.shell_completion import CompletionItem
+        from z1py.cli.completion import described
 
         names = [name for name in COMMANDS if name.startswith(incomplete)]
         options = click.Command.shell_complete(self, ctx, incomplete)
-        return [CompletionItem(name, help=COMMANDS[name]) for name in names] + options
+        return [described(name, COMMANDS[name]) for name in names] + options
 
 
 @click.group(
@@ -82,6 +82,7 @@ def main() -> None:
     except click.UsageError as error:
         path = error.ctx.command_path if error.ctx else "z1"
         cause = " ".join(error.format_message().split())
+        cause += "" if cause.rstrip(")").endswith((".", "?")) else "."
         click.echo(f"invalid_argument: {cause} See `{path} --help`.", err=True)
         sys.exit(error.exit_code)
     except click.Abort:
