@@ -89,9 +89,12 @@ class App:
             "If it never does, give its port as TARGET and the command with --spawn.",
         )
         try:
-            return await self._await_start(self._child)
+            target = await self._await_start(self._child)
         finally:
             reminder.cancel()
+        if target is None:
+            raise self._failed_start(self._child)
+        return target
 
     async def _serve(self, settings: Settings, claim: Claim) -> None:
         rules = RuleBook(time.monotonic)
@@ -113,7 +116,7 @@ class App:
             on_exit.push_async_callback(proxy.stop)
             on_exit.push_async_callback(hub.close)
             self._announce(settings, claim, token)
-            await self._until_stopped(self._watch_dev_server(settings))
+            await self._until_stopped(self._watch_dev_server(settings, captures))
 
     def _announce(self, settings: Settings, claim: Claim, token: str) -> None:
         """The address comes last, so that whoever reads it finds everything in place."""
@@ -136,13 +139,14 @@ class App:
             lines.append(FIRST_STEPS)
         self._say("\n".join(lines))
 
-    async def _watch_dev_server(self, settings: Settings) -> None:
+    async def _watch_dev_server(self, settings: Settings, captures: CaptureLog) -> None:
         """Ends only by raising, when the dev server has failed to start."""
         target, child = settings.target, self._child
         if child is None and not await is_listening(target):
             self._warn(f"nothing listens on {target.authority} yet. Start it, or use --spawn CMD.")
-        if child:
-            await self._await_start(child)
+        # It may come up, answer and crash between two looks at its port.
+        if child and not await self._await_start(child) and not captures.has_reply_from(target):
+            raise self._failed_start(child)
         if settings.open:
             import webbrowser
 
@@ -152,7 +156,8 @@ class App:
             self._warn(f"{self._explain_down()}\nZ1 goes on, and serves it again once it is back.")
         await asyncio.Future()
 
-    async def _await_start(self, child: DevServer) -> Origin:
+    async def _await_start(self, child: DevServer) -> Origin | None:
+        """None if the command ended first."""
         deadline = math.inf
         while time.monotonic() < deadline:
             if address := await child.address():
@@ -160,12 +165,15 @@ class App:
             if child.exit_code is not None and deadline == math.inf:
                 deadline = time.monotonic() + (DETACH_SECONDS if await child.wait() == 0 else 0)
             await asyncio.sleep(POLL_SECONDS)
+        return None
+
+    def _failed_start(self, child: DevServer) -> Z1Error:
         if output := child.tail(LAST_LINES):
             self._warn("the command's last output:\n" + "\n".join(f"  {line}" for line in output))
         options, missed, check = self._options, "an address", ""
         if isinstance(options, Settings):
             missed, check = options.target.authority, ", and check that TARGET is its port"
-        raise Z1Error(
+        return Z1Error(
             Code.DEV_SERVER_DOWN,
             f"{options.spawn!r} exited with code {child.exit_code} before it served {missed}",
             f"Run it by itself to see why{check}.",

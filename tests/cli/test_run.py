@@ -105,7 +105,7 @@ def test_a_killed_run_gives_the_rules_back_and_its_tab_goes(z1, tmp_path):
 
 def test_an_expectation_is_tried_until_it_holds(run):
     steps = """
-- eval: setTimeout(() => { window.late = {n: 1}; document.body.innerHTML = "<p>Late</p>" }, 500)
+- eval: 'setTimeout(() => { window.late = {n: 1}; document.body.innerHTML = "<p>Late</p>" }, 500)'
 - expect: {eval: late.n, equals: 1, timeout_ms: 60000}
 - expect: text=Late
 """

@@ -25,7 +25,7 @@ def chromium():
 @pytest.fixture
 def browser(chromium):
     """A fresh profile in the module's Chromium. Pass it to `open_tab`."""
-    context = chromium.new_context(viewport={"width": 1280, "height": 720})
+    context = chromium.new_context(viewport={"width": 1280, "height": 720}, accept_downloads=False)
     yield context
     context.close()
 

@@ -32,7 +32,7 @@ class Visit:
         self.page.goto(self.origin + path, wait_until=wait_until)
 
     def sees(self, text):
-        self.page.get_by_text(text).wait_for()
+        self.page.get_by_text(text).first.wait_for()  # Next.js announces a title a second time.
 
     def await_hot_reload_socket(self):
         # Playwright delivers events only during one of its own calls.

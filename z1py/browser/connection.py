@@ -49,6 +49,9 @@ class Connection:
         result: Json = answer["result"]
         return result
 
+    async def closed(self) -> None:
+        await asyncio.wait([self._reading])
+
     def meanwhile(self, work: Coroutine[Any, Any, object]) -> None:
         """For work whose outcome shows elsewhere, and which a closing tab may cut off."""
 

@@ -4,6 +4,7 @@ import asyncio
 from abc import ABC, abstractmethod
 from typing import Protocol
 
+from z1py.browser.connection import Connection
 from z1py.browser.input import TrustedInput
 from z1py.browser.process import BrowserProcess
 from z1py.contract.browser import Emulation
@@ -67,6 +68,8 @@ class PageListener(Protocol):
 
 
 class Browser(ABC):
+    _connection: Connection  # Once it has started.
+
     def __init__(self, process: BrowserProcess, listener: PageListener) -> None:
         self.name = "the browser"  # Once it has started, as it calls itself, with its version.
         self.process = process
@@ -89,6 +92,10 @@ class Browser(ABC):
 
     async def stop(self) -> None:
         await self.process.stop()
+
+    async def disconnected(self) -> None:
+        """The first sign of a crash; the process's exit code comes a moment later."""
+        await self._connection.closed()
 
     @abstractmethod
     async def open_page(self, *, isolated: bool) -> Page: ...

@@ -234,6 +234,12 @@ class CaptureLog:
         )
         return list(newest_first)[::-1]
 
+    def has_reply_from(self, server: Origin) -> bool:
+        return any(
+            capture.origin == server and capture.status and not (capture.error or capture.rule)
+            for capture in self.all()
+        )
+
     def get(self, capture_id: int) -> Capture | None:
         if capture_id in self.open:
             return self.open[capture_id]

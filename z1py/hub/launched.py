@@ -23,6 +23,7 @@ from z1py.workspace.state import explaining_state_errors, state_folder
 from z1py.workspace.watchdog import WatchedProcess
 
 MAX_LAUNCHED_TABS = 20
+EXIT_SECONDS = 5
 
 _READ_TAB_KEY = 'window[Symbol.for("z1.tab")]'
 # Leaves the key where the agent looks for it (inject/link/identity.ts). So the hub knows the tab
@@ -133,9 +134,13 @@ class LaunchedBrowser:
         return browser
 
     async def _outlive(self, browser: Browser) -> None:
-        how = await browser.process.ending()
+        await browser.disconnected()
         lost = self._tabs_in(browser)
         if self._drop(browser):
+            try:
+                how = await asyncio.wait_for(browser.process.ending(), EXIT_SECONDS)
+            except TimeoutError:
+                how = "closed its connection to Z1"
             for each in lost:
                 self._crashes[each] = f"{browser.name} {how}, and took tab {each.tab.id} with it"
             await browser.stop()

@@ -36,6 +36,7 @@ class _Subject:
     slug: str  # For the names of its screenshots.
     request: Capture  # As the healthy page made it.
     kept_back: bool
+    obstacle: str | None  # To any state. Noted at once: the next reload aborts an open request.
     judge: Judge
     skipped: dict[State, str] = field(default_factory=dict)
     doubts: dict[State, str] = field(default_factory=dict)  # Why `stuck` would prove nothing.
@@ -145,7 +146,8 @@ class SweepRun:
             # The page after a write that never went through is no healthy page.
             judge = Judge(None if kept_back else healthy, [untouched])
             slug = _slug(label, taken=[subject.slug for subject in subjects])
-            subjects.append(_Subject(endpoint, label, slug, capture, kept_back, judge))
+            obstacle = obstacles.to_any_state(capture, kept_back=kept_back)
+            subjects.append(_Subject(endpoint, label, slug, capture, kept_back, obstacle, judge))
         return subjects
 
     def _is_wanted(self, capture: Capture, is_write: bool) -> bool:
@@ -170,8 +172,7 @@ class SweepRun:
 
     async def _force(self, subject: _Subject, state: State) -> None:
         request, kept_back = subject.request, subject.kept_back
-        obstacle = obstacles.to_any_state(request, kept_back=kept_back)
-        obstacle = obstacle or obstacles.to_state(state, request, kept_back=kept_back)
+        obstacle = subject.obstacle or obstacles.to_state(state, request, kept_back=kept_back)
         if obstacle is None:
             if rule_advice.may_be_cached(subject.endpoint.pattern, [request]):
                 await empty_caches(self._context)
