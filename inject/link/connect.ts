@@ -96,9 +96,11 @@ export function connect(settings: AgentSettings): { agent: Agent; credential: Cr
 }
 
 function followPageLife(link: Link): void {
-  for (const change of ["focus", "blur", "visibilitychange", "load", "popstate"]) {
+  for (const change of ["focus", "blur", "load", "popstate"]) {
     addEventListener(change, () => link.outbox.schedule(true));
   }
+  // In the capture phase, because the event may be kept from the app.
+  addEventListener("visibilitychange", () => link.outbox.schedule(true), true);
   addEventListener("pagehide", () => link.close());
   addEventListener("pageshow", (event) => event.persisted && link.open());
   // A page that the browser renders on a guess is not a tab yet.

@@ -26,6 +26,7 @@ export function installPresence(agent: Agent): void {
   const timeLeft = () => memory.drivenUntil - natives.now();
   let expiry: number | undefined;
   let followsFocus = false;
+  let isLeaving = false;
 
   function update(cause?: Event): void {
     const isDriven = timeLeft() > 0;
@@ -33,7 +34,7 @@ export function installPresence(agent: Agent): void {
     if (isDriven) expiry = natives.setTimeout(() => update(), timeLeft() + 1);
     if (isDriven && !followsFocus) keepFocusEventsComing(() => timeLeft() > 0);
     followsFocus ||= isDriven;
-    const present = isDriven && natives.isHidden();
+    const present = isDriven && natives.isHidden() && !isLeaving;
     if (present === clock.running) return;
     const wasHidden = document.hidden;
     clock.run(present);
@@ -44,6 +45,8 @@ export function installPresence(agent: Agent): void {
     if (present) {
       frames.schedule();
       keepAnimationsEnding(clock, natives);
+      // For the app nothing has changed. It would take this event for the user's return, and refetch.
+      cause?.stopImmediatePropagation();
     }
     // Libraries that paused, as TanStack Query's retries do, go on at this event.
     if (document.hidden !== wasHidden && !cause) {
@@ -60,5 +63,12 @@ export function installPresence(agent: Agent): void {
     update();
   });
   addEventListener("visibilitychange", update, true);
+  // A page that goes away turns hidden first, which is when apps save and send their last words.
+  for (const turn of ["pagehide", "pageshow"]) {
+    addEventListener(turn, () => {
+      isLeaving = turn === "pagehide";
+      update();
+    });
+  }
   update();
 }

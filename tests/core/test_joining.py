@@ -67,6 +67,24 @@ def test_an_old_request_from_elsewhere_is_not_claimed(scene):
     assert scene.listed() == [(None, None), ("List", None)]
 
 
+def test_a_request_that_the_last_page_sent_as_it_left_is_not_claimed(scene):
+    scene.arrives().end()
+    scene.now += 0.5
+    scene.sends(1, "List")
+    scene.arrives()
+
+    assert scene.listed() == [(None, None), ("List", None)]
+
+
+def test_a_failed_request_that_is_reported_late_still_finds_its_capture(scene):
+    scene.arrives().end("aborted")
+    scene.now += 0.5
+    scene.sends(1, "List")
+    scene.ends(1, error="aborted")
+
+    assert scene.listed() == [("List", "aborted")]
+
+
 def test_identical_requests_that_overtook_each_other_change_places(scene):
     scene.sends(1, "First")
     scene.sends(2, "Second")

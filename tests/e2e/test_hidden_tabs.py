@@ -54,3 +54,15 @@ def test_a_tab_is_left_alone_until_it_is_driven_and_then_catches_up(z1, site, pl
         z1.call("browser", action="select", tab=tab)
         z1.call("wait", selector="text=framed", timeout_ms=60_000)
         until(lambda: site.requests_to("/state")[-1].path == "/state?visible")
+
+
+def test_a_driven_page_turns_hidden_as_it_leaves_and_never_seems_to_return(z1, site):
+    site.routes["/leaving"] = html("""<script>
+        document.addEventListener('visibilitychange', () =>
+          sessionStorage.turns = [sessionStorage.turns, document.visibilityState].join("")
+        )</script>""")
+    z1.call("navigate", url="/leaving")
+
+    z1.call("reload")
+
+    assert z1.eval("sessionStorage.turns") == "hidden"

@@ -17,6 +17,7 @@ from z1py.core.redaction import redact_text, redact_url
 
 MAX_REQUESTS = 1000  # Remembered per document.
 REPORT_LAG = 2.0  # Seconds that a report may have spent on its way.
+USUAL_LAG = 0.1
 
 _MAY_BE_CACHED = re.compile(r"max-age=0*[1-9]")
 
@@ -84,7 +85,7 @@ class PageRequests:
             self._forget(self._requests.pop(next(iter(self._requests))))
         if not event.proxied:
             self._record(request, "other_origin")
-        elif capture := self._oldest_unclaimed(request):
+        elif capture := self._oldest_unclaimed(request, USUAL_LAG):
             self._join(request, capture)
         else:
             self._unjoined.append(request)
@@ -102,6 +103,9 @@ class PageRequests:
             return
         request.ending = event
         named = self._captures.get(event.capture) if event.capture else None
+        has_unnamed_hop = request.capture is None and (named is None or event.redirected)
+        if has_unnamed_hop and (overlooked := self._oldest_unclaimed(request, REPORT_LAG)):
+            self._join(request, overlooked)
         if named and self._is_fresh(named, request, redirected=event.redirected):
             self._confirm(request, named)
         elif request.capture is None:
@@ -119,9 +123,13 @@ class PageRequests:
         for request in self._requests.values():
             self._forget(request)
 
-    def _oldest_unclaimed(self, request: PageRequest) -> Capture | None:
-        recent = self._captures.started_since(request.began - REPORT_LAG)
-        return next((c for c in recent if c.tab is None and request.could_be(c)), None)
+    def _oldest_unclaimed(self, request: PageRequest, lag: float) -> Capture | None:
+        """One that had ended `lag` before the request began is taken to be another page's."""
+        for capture in self._captures.started_since(request.began - REPORT_LAG):
+            was_over = capture.ended is not None and capture.ended < request.began - lag
+            if capture.tab is None and not was_over and request.could_be(capture):
+                return capture
+        return None
 
     def _is_fresh(self, named: Capture, request: PageRequest, *, redirected: bool) -> bool:
         """A cached reply replays the id of the request that it first answered."""
