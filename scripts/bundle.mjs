@@ -13,7 +13,6 @@ const shared = {
   legalComments: "none",
   metafile: true,
   loader: { ".css": "text" },
-  alias: { "@testing-library/dom": "./inject/dom/testing-library-shim.ts" },
   logLevel: "warning",
 };
 

@@ -9,7 +9,7 @@ const api = {
   name: "team-api",
   configureServer({ httpServer }) {
     httpServer.once("listening", () => {
-      const server = startApi(apiPort, `http://localhost:${port}`);
+      const server = startApi(apiPort, `http://localhost:${httpServer.address().port}`);
       httpServer.once("close", () => server.close());
     });
   },

@@ -45,15 +45,6 @@ export function look(): Sight {
   return sight;
 }
 
-/** A line for each piece of text, and for each box that holds none. */
-export function outline(): string[] {
-  return [...look()].flatMap(([element, { text, emptyClass }]) => {
-    if (text) return tidy(text);
-    if (emptyClass === null || !takesRoom(element)) return [];
-    return tidy(`<${tagOf(element)}> ${nameOf(element)}`);
-  });
-}
-
 export function takesRoom(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return width > 0 && height > 0;

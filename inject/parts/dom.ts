@@ -8,7 +8,6 @@ import { patiently, pick } from "../dom/locate";
 import { withNamesCached } from "../dom/naming";
 import { query } from "../dom/query";
 import { refOf } from "../dom/refs";
-import { outline } from "../dom/sight";
 import { Snapshot } from "../dom/snapshot";
 import { selectorFor } from "../dom/stable-selector";
 import { awaitElement } from "../dom/wait";
@@ -28,8 +27,6 @@ declare module "../api" {
       locate(selector: string, nth: number | null): Promise<Element>;
       /** A selector without a ref, which still works after a reload. */
       selectorFor(element: Element): string;
-      /** A line for each visible piece of text, and `<div.spinner>` for each box without any. */
-      outline(): string[];
     };
   }
 }
@@ -94,6 +91,5 @@ export default async function dom(agent: Agent): Promise<Parts["dom"]> {
     },
     locate,
     selectorFor,
-    outline,
   };
 }

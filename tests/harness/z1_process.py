@@ -15,7 +15,8 @@ from z1py.clients.link import HubLink
 from z1py.contract.errors import Z1Error
 from z1py.workspace.session import find_session
 
-Z1 = str(Path(sys.executable).with_name("z1"))
+# TESTED_Z1 names an installed `z1` to test in place of this checkout's.
+Z1 = os.environ.get("TESTED_Z1") or str(Path(sys.executable).with_name("z1"))
 
 
 def run_z1(*arguments, cwd, env=None, **options):
