@@ -1,6 +1,6 @@
 // What the page shows at one moment. Reading all of it, instead of following mutations, also
 // catches what a class, an attribute or :hover shows or hides somewhere else.
-import { isPassword, nameOf, tagOf, tidy } from "./naming";
+import { isPassword } from "./naming";
 import { eachChild, is, isCollapsed, isContent, isElement } from "./tree";
 
 const OPAQUE = { visibilityProperty: true, opacityProperty: true };
