@@ -1,0 +1,161 @@
+"""The two ways to reach a server, and what it means when each one breaks."""
+
+import asyncio
+import os
+import shlex
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import anyio
+import httpx2
+from mcp import StdioServerParameters, stdio_client
+from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.message import SessionMessage
+from pydantic import ValidationError
+
+from z1py.workbench.board import Board
+from z1py.workbench.problems import Failure, Problem, explain, is_disconnection
+from z1py.workspace.dev_output import OutputRing, plain_line
+
+CONNECT_SECONDS = 5
+MAX_MESSAGE_BYTES = 64 * 1024 * 1024  # A view with its assets inlined passes the SDK's 1 MB.
+STDERR_LINES = 30
+PIPE_BYTES = 1024 * 1024
+
+
+class Http:
+    kind = "http"
+    longest_pause = 0.5  # Seconds between attempts; a refused connection costs nothing.
+
+    def __init__(self, url: str, auth: httpx2.Auth) -> None:
+        self.label = url
+        self._auth = auth
+        self._last_reply: httpx2.Response | None = None
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[tuple[Any, Any]]:
+        self._last_reply = None
+        async with (
+            httpx2.AsyncClient(
+                auth=self._auth,
+                timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+                trust_env=False,  # No proxy stands between two ports of this machine.
+                event_hooks={"response": [self._note_reply]},
+            ) as http,
+            streamable_http_client(
+                self.label,
+                http_client=http,
+                max_sse_event_size=MAX_MESSAGE_BYTES,
+                keep_open_on_network_error=True,
+            ) as streams,
+        ):
+            yield streams
+
+    def stderr(self) -> tuple[str, ...]:
+        return ()
+
+    def explain(self, error: BaseException) -> Problem:
+        if isinstance(reason := error.__cause__, httpx2.ConnectError):
+            if "SSL" in str(reason) or "certificate" in str(reason):
+                remedy = "Use http, or add the certificate to the system's trust store."
+                return Problem(f"No secure connection to {self.label}: {reason}", remedy)
+            remedy = "Start the server. The workbench connects as soon as it is up."
+            return Problem(f"Nothing is listening at {self.label}", remedy)
+        if is_disconnection(error):
+            return Problem("The server dropped the connection", "Look at its terminal.")
+        return explain(error)
+
+    def explain_handshake(self, error: BaseException) -> Problem:
+        """The SDK reports a wrong address as a JSON-RPC error that the server never sent."""
+        reply = self._last_reply
+        if reply is None or is_disconnection(error):
+            return self.explain(error)
+        kind = reply.headers.get("content-type", "").partition(";")[0]
+        is_web_page = kind not in ("application/json", "text/event-stream")
+        if reply.status_code in (404, 405) or (reply.status_code == 200 and is_web_page):
+            cause = f"{self.label} is not an MCP endpoint: it answers {reply.status_code} {kind}"
+            return Problem(cause.strip(), "Check the path. Streamable HTTP is usually at /mcp.")
+        if reply.is_server_error and is_web_page:
+            return Problem(f"The server answers {reply.status_code}", "Look at its terminal.")
+        return self.explain(error)
+
+    async def _note_reply(self, reply: httpx2.Response) -> None:
+        if reply.request.method == "POST":
+            self._last_reply = reply
+
+
+class Stdio:
+    kind = "stdio"
+    longest_pause = 4.0  # Each attempt starts a process.
+
+    def __init__(self, command: list[str], board: Board) -> None:
+        self.label = shlex.join(command)
+        self._server = StdioServerParameters(
+            command=command[0], args=command[1:], env=dict(os.environ)
+        )
+        self._board = board
+        self._stderr = OutputRing()
+        self._pipe: int | None = None
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[tuple[Any, Any]]:
+        """Raises once the server has exited, which the SDK tells only to a waiting request."""
+        sender, messages = anyio.create_memory_object_stream[SessionMessage | Exception]()
+
+        async def pass_on() -> None:
+            with sender, suppress(anyio.BrokenResourceError):
+                async for message in reader:
+                    if isinstance(message, ValidationError):
+                        self._report_stray(message)
+                    else:
+                        await sender.send(message)
+            raise Failure(self._exited())
+
+        self._stderr = OutputRing()
+        self._pipe, child_end = os.pipe()
+        os.set_blocking(self._pipe, False)
+        asyncio.get_running_loop().add_reader(self._pipe, self._read_stderr)
+        try:
+            with os.fdopen(child_end, "w") as errlog, messages:
+                async with (
+                    stdio_client(self._server, errlog) as (reader, writer),
+                    anyio.create_task_group() as tasks,
+                ):
+                    tasks.start_soon(pass_on)
+                    yield messages, writer
+                    tasks.cancel_scope.cancel()
+        finally:
+            self._read_stderr()
+            asyncio.get_running_loop().remove_reader(self._pipe)
+            os.close(self._pipe)
+            self._pipe = None
+
+    def stderr(self) -> tuple[str, ...]:
+        self._read_stderr()
+        return tuple(self._stderr.tail(STDERR_LINES))
+
+    def explain(self, error: BaseException) -> Problem:
+        if isinstance(error, OSError):
+            return Problem(f"Cannot start {self.label}: {error.strerror}", "Check the command.")
+        return self._exited() if is_disconnection(error) else explain(error)
+
+    explain_handshake = explain
+
+    def _exited(self) -> Problem:
+        stderr = self.stderr()
+        cause = "The server exited" if stderr else "The server exited, with nothing on stderr"
+        return Problem(cause, "The workbench starts it again.", stderr)
+
+    def _read_stderr(self) -> None:
+        if self._pipe is not None:
+            with suppress(BlockingIOError):
+                self._board.write("stderr", *self._stderr.feed(os.read(self._pipe, PIPE_BYTES)))
+
+    def _report_stray(self, error: ValidationError) -> None:
+        """A `print` or `console.log` in a stdio server lands among its messages."""
+        if line := plain_line(str(error.errors()[0]["input"])):
+            self._board.write("stdout", line)
+
+
+Transport = Http | Stdio
