@@ -9,7 +9,7 @@ from typing import Any
 
 import anyio
 import httpx2
-from mcp import StdioServerParameters, stdio_client
+from mcp import MCPError, StdioServerParameters, stdio_client, types
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
@@ -76,8 +76,10 @@ class Http:
         if reply.status_code in (404, 405) or (reply.status_code == 200 and is_web_page):
             cause = f"{self.label} is not an MCP endpoint: it answers {reply.status_code} {kind}"
             return Problem(cause.strip(), "Check the path. Streamable HTTP is usually at /mcp.")
-        if reply.is_server_error and is_web_page:
+        if reply.is_error and is_web_page:
             return Problem(f"The server answers {reply.status_code}", "Look at its terminal.")
+        if reply.is_success and isinstance(error, MCPError) and error.code == types.PARSE_ERROR:
+            return Problem("The server's reply is not valid MCP", "Check the path and the port.")
         return self.explain(error)
 
     async def _note_reply(self, reply: httpx2.Response) -> None:
