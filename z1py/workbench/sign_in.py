@@ -68,7 +68,7 @@ class SignIn:
             request = await self.auth.start_authorization(
                 demand.challenge if demand else None,
                 session_id=USER,
-                redirect_uri=page_url + CALLBACK_PATH,
+                redirect_uri=f"{page_url.removesuffix('/')}/{CALLBACK_PATH}",
             )
         except OAuthError as error:
             raise Failure(await self.refused(error)) from error
