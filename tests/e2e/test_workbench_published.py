@@ -136,6 +136,10 @@ def test_the_budget_view_draws_its_data_and_keeps_it_through_every_mode(chromium
             assert frame.bounding_box()["width"] == pytest.approx(width, abs=20)
             expect(total).to_contain_text("$110,000 / $100,000")
         expect(bench.inspect("State")).to_contain_text("toolResult")
+        # This view goes by `prefers-color-scheme`, not by what the host tells it.
+        for theme, colour in {"Dark": "rgb(17, 24, 39)", "Light": "rgb(255, 255, 255)"}.items():
+            bench.press(theme)
+            expect(bench.view.locator("body")).to_have_css("background-color", colour)
 
 
 def test_z1s_own_server_gets_a_form_for_every_tool(chromium, z1):

@@ -16,7 +16,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def shared_bench(chromium, folder, shared_site):
     declared = {"ALLOWED_ORIGIN": f"http://localhost:{shared_site.port}"}
-    with bench_on(chromium, SHOP, folder, declared) as bench:
+    with bench_on(chromium, SHOP, folder, declared, with_view_storage=True) as bench:
         yield bench
 
 

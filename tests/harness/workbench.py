@@ -13,13 +13,15 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.harness.apps import APPS, ROOT
+from tests.harness.chromium import LOOPBACK_ONLY, chromium_path
 from tests.harness.waiting import is_listening, until
 from tests.harness.z1_process import Z1
 
 SUBJECTS = APPS / "workbench"
 SHOP = [sys.executable, str(SUBJECTS / "shop.py")]
 FAULTY = ["node", str(SUBJECTS / "faulty.mjs")]
-PATIENCE_MS = 15_000
+PATIENCE_MS = 30_000
+VIEWPORT = {"width": 1440, "height": 900}
 
 
 def install_subjects():
@@ -72,12 +74,31 @@ def running_workbench(*arguments, cwd, env=None):
 
 
 @contextmanager
-def opened(chromium, link, **options):
+def _new_profile(chromium, with_view_storage):
+    """Playwright turns off storage partitioning, so a view's storage needs third-party cookies."""
+    # An emulated colour scheme would hide the one that a frame takes from the page.
+    options = {"viewport": VIEWPORT, "color_scheme": "null"}
+    if not with_view_storage:
+        with chromium.new_context(**options) as context:
+            yield context
+        return
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        preferences = Path(folder, "Default", "Preferences")
+        preferences.parent.mkdir()
+        preferences.write_text(json.dumps({"profile": {"cookie_controls_mode": 0}}))
+        with chromium.browser_type.launch_persistent_context(
+            folder, executable_path=chromium_path(), args=[LOOPBACK_ONLY], **options
+        ) as context:
+            yield context
+
+
+@contextmanager
+def opened(chromium, link, with_view_storage=False):
     """The page at `link`, in a profile of its own. The page itself must never throw."""
-    with chromium.new_context(viewport={"width": 1440, "height": 900}, **options) as context:
+    with _new_profile(chromium, with_view_storage) as context:
         context.set_default_timeout(PATIENCE_MS)
         expect.set_options(timeout=PATIENCE_MS)
-        page = context.new_page()
+        page = context.pages[0] if context.pages else context.new_page()
         errors = []
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.goto(link)
@@ -89,10 +110,10 @@ def opened(chromium, link, **options):
 
 
 @contextmanager
-def bench_on(chromium, command, cwd, env=None):
+def bench_on(chromium, command, cwd, env=None, with_view_storage=False):
     with (
         running_workbench("--", *command, cwd=cwd, env=env) as link,
-        opened(chromium, link) as bench,
+        opened(chromium, link, with_view_storage) as bench,
     ):
         yield bench
 

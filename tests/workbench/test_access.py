@@ -29,7 +29,9 @@ async def test_every_route_refuses_a_foreign_host_or_origin(page, stranger):
 
 async def test_a_views_origin_cannot_open_the_socket(page):
     with pytest.raises(WSServerHandshakeError, match="403"):
-        await page.client.ws_connect("/socket", origin=f"http://view-1.localhost:{page.client.port}")
+        await page.client.ws_connect(
+            "/socket", origin=f"http://view-1.localhost:{page.client.port}"
+        )
 
 
 @pytest.mark.parametrize("first", ["", "null", "é", '{"id": 1, "command": {"do": "restart"}}'])

@@ -1,10 +1,9 @@
 import shlex
-import subprocess
 import sys
 
 import pytest
 
-from tests.harness.z1_process import Z1
+from z1py.cli.main import main
 from z1py.contract.errors import Z1Error
 from z1py.workbench.address import server_command, server_url
 
@@ -57,11 +56,13 @@ def test_a_command_in_one_pair_of_quotes_is_split():
         (["--", "KEY=1", "node"], "there is no program 'KEY=1'"),
     ],
 )
-def test_a_mistaken_command_line_gets_a_remedy(tmp_path, arguments, said):
+def test_a_mistaken_command_line_gets_a_remedy(tmp_path, monkeypatch, capsys, arguments, said):
     (tmp_path / "server.js").touch()
-    command = [Z1, "workbench", *arguments]
-    ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["z1", "workbench", *arguments])
+    with pytest.raises(SystemExit) as ended:
+        main()
 
-    assert ended.returncode != 0
-    assert said in ended.stderr
-    assert "Traceback" not in ended.stderr
+    assert ended.value.code != 0
+    [line] = capsys.readouterr().err.splitlines()
+    assert said in line
