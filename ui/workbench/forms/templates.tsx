@@ -51,6 +51,7 @@ function FieldTemplate(props: FieldTemplateProps) {
   if (step === undefined || schema[BRANCH]) return children;
 
   const name = String(step);
+  const type = typeOf(schema);
   const isEntry = ADDITIONAL_PROPERTY_FLAG in schema;
   const isOptional = !required && !isEntry && typeof step === "string";
   const isGroup = schema.type === "object" || Array.isArray(schema.items);
@@ -69,7 +70,7 @@ function FieldTemplate(props: FieldTemplateProps) {
         ) : (
           <label htmlFor={id}>{name}</label>
         )}
-        <span className="muted">{typeOf(schema)}</span>
+        {type && <span className="muted">{type}</span>}
         {required && typeof step === "string" && <span className="needed">required</span>}
         {isEntry && <Action text="Remove" name={name} onClick={props.onRemoveProperty} />}
         {isAbsent && (
