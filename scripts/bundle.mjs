@@ -20,9 +20,11 @@ function licenceNotices(results) {
   const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));
   const folders = inputs.map((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]);
   return [...new Set(folders.filter(Boolean))].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    const manifest = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    const { name, version, license, author } = manifest;
     const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    const text = file ? readFileSync(`${folder}/${file}`, "utf8") : "";
+    const credit = `By ${author?.name ?? author ?? "its authors"}. The package has no licence file.\n`;
+    const text = file ? readFileSync(`${folder}/${file}`, "utf8") : credit;
     return `${name} ${version} (${license})\n\n${text}`;
   });
 }
