@@ -1,5 +1,7 @@
 import click
 
+from z1py.cli.imports import importing_quickly
+
 _SERVER_COMMAND = "z1.workbench.command"
 
 
@@ -34,12 +36,13 @@ def command(ctx: click.Context, address: tuple[str, ...], port: int, open_page: 
     if len(address) != (1 if words is None else 0):
         raise click.UsageError("Give either the server's URL, or -- and then its command.")
 
-    import asyncio
-    import logging
-    import webbrowser
+    with importing_quickly():
+        import asyncio
+        import logging
+        import webbrowser
 
-    from z1py.companion.serving import serve
-    from z1py.workbench import create_app, page_link
+        from z1py.companion.serving import serve
+        from z1py.workbench import create_app, page_link
 
     # The SDK logs a traceback for each fault of the server. The page explains them instead.
     logging.getLogger("mcp").addHandler(logging.NullHandler())
