@@ -14,9 +14,9 @@ def until(condition, seconds=60, what=None):
     return value
 
 
-def free_port():
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+        return int(probe.getsockname()[1])
 
 
 def is_listening(port):
