@@ -214,6 +214,15 @@ def test_a_views_errors_are_reported_with_their_own_line(bench, folder):
     expect(console).to_contain_text("Unhandled rejection: late")
 
 
+def test_debug_lines_show_only_on_request(bench, widget):
+    widget.evaluate("console.debug('chatter'), console.log('news')")
+    console = bench.inspect("Console")
+    expect(console.locator(".line")).to_contain_text(["news"])
+    expect(console).not_to_contain_text("chatter")
+    console.get_by_label("Debug").check()
+    expect(console.locator(".line")).to_contain_text(["chatter", "news"])
+
+
 def test_markup_in_a_tools_output_stays_data_in_its_widget(bench):
     item = "</script><h1>injected</h1><!--"
     bench.call("show_cart", {"item": item})

@@ -1,7 +1,7 @@
 import { memo, useMemo, useState } from "react";
 import { Choice, Counted } from "../controls";
 import { clock, duration, shortened } from "../format";
-import { JsonTree } from "../json-tree";
+import { JsonTree, LongText } from "../json-tree";
 import { savedStore, useStore } from "../store";
 import { openAiGlobals } from "./apps-sdk";
 import { environment } from "./environment";
@@ -10,11 +10,14 @@ import type { ConsoleLine, Message } from "./journal";
 import { hostContext } from "./mcp-apps";
 
 const PREVIEW_CHARS = 200;
+const LINE_CHARS = 400;
 const ONLY_LOGGED =
   /^(ui\/(message|open-link|download-file)|sendFollowUpMessage|openExternal|requestModal|link click|window\.open)$/;
 const shown = savedStore("inspector", {
   tab: "messages" as "messages" | "state" | "console" | "policy",
   isFolded: false,
+  // The MCP Apps SDK logs every message at this level, which would bury the errors.
+  hasDebug: false,
 });
 
 function toneOf({ name }: ConsoleLine): string {
@@ -73,9 +76,9 @@ function State({ host }: { host: ViewHost }) {
 }
 
 export function Inspector({ host }: { host: ViewHost }) {
-  const { tab, isFolded } = useStore(shown);
+  const { tab, isFolded, hasDebug } = useStore(shown);
   const messages = useStore(host.messages.entries);
-  const lines = useStore(host.console.entries);
+  const lines = useStore(host.console.entries).filter(({ name }) => hasDebug || name !== "debug");
   const errors = lines.filter((line) => toneOf(line) === "bad").length;
   const journal = { messages: host.messages, console: host.console }[tab as string];
   return (
@@ -93,9 +96,19 @@ export function Inspector({ host }: { host: ViewHost }) {
             policy: "CSP",
           }}
           value={tab}
-          onChange={(chosen) => shown.set({ tab: chosen, isFolded: false })}
+          onChange={(chosen) => shown.patch({ tab: chosen, isFolded: false })}
         />
         <span className="tag">{host.view.runtime === "openai" ? "Apps SDK" : "MCP Apps"}</span>
+        {tab === "console" && (
+          <label className="ability">
+            <input
+              type="checkbox"
+              checked={hasDebug}
+              onChange={({ target }) => shown.patch({ hasDebug: target.checked })}
+            />
+            Debug
+          </label>
+        )}
         {journal && (
           <button type="button" className="plain" onClick={() => journal.clear()}>
             Clear
@@ -119,7 +132,9 @@ export function Inspector({ host }: { host: ViewHost }) {
               <div key={line.id} className={`line ${toneOf(line)}`}>
                 <time>{clock(line.at, true)}</time>
                 <span className="source">{line.name}</span>
-                <span>{line.text}</span>
+                <span>
+                  <LongText text={line.text} step={LINE_CHARS} />
+                </span>
               </div>
             ))}
           {tab === "console" && lines.length === 0 && (
