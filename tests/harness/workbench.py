@@ -10,7 +10,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import ViewportSize, expect
 
 from tests.harness.apps import APPS, ROOT
 from tests.harness.chromium import LOOPBACK_ONLY, chromium_path
@@ -21,14 +21,14 @@ SUBJECTS = APPS / "workbench"
 SHOP = [sys.executable, str(SUBJECTS / "shop.py")]
 FAULTY = ["node", str(SUBJECTS / "faulty.mjs")]
 PATIENCE_MS = 30_000
-VIEWPORT = {"width": 1440, "height": 900}
+VIEWPORT: ViewportSize = {"width": 1440, "height": 900}
 
 
-def install_subjects():
+def install_subjects() -> None:
     subprocess.run([ROOT / "scripts" / "npm-install", SUBJECTS], check=True)
 
 
-def published(name, *arguments):
+def published(name: str, *arguments: str) -> list[str]:
     """The stdio command of a server from npm."""
     install_subjects()
     package = SUBJECTS / "node_modules" / "@modelcontextprotocol" / name
