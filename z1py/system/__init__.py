@@ -27,3 +27,4 @@ is_locked = _this.is_locked
 
 is_background_job = _this.is_background_job
 unread_bytes = _this.unread_bytes
+read_waiting = _this.read_waiting

@@ -153,3 +153,8 @@ def unread_bytes(descriptor: int) -> int:
     # At the writing end, Linux answers FIONREAD and macOS gives the size.
     answer = fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4))
     return max(status.st_size, int.from_bytes(answer, sys.byteorder))
+
+
+def read_waiting(descriptor: int) -> bytes:
+    """What a pipe holds now, which may be nothing. Never blocks."""
+    return os.read(descriptor, unread_bytes(descriptor))

@@ -20,6 +20,7 @@ import win32api
 import win32con
 import win32file
 import win32job
+import win32pipe
 import winerror
 
 # A lock also stops reading, so it covers a byte far past the end of the file.
@@ -179,3 +180,11 @@ def is_background_job() -> bool:
 def unread_bytes(descriptor: int) -> int:
     """A pipe's writing end does not tell."""
     return 0
+
+
+def read_waiting(descriptor: int) -> bytes:
+    try:
+        _, count, _ = win32pipe.PeekNamedPipe(msvcrt.get_osfhandle(descriptor), 0)
+    except pywintypes.error:  # Every writer has gone.
+        return b""
+    return os.read(descriptor, count)
