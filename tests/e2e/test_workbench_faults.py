@@ -15,6 +15,7 @@ from tests.harness.workbench import (
     opened,
     running_workbench,
 )
+from z1py.workbench.board import OUTPUT_LINES
 
 
 @pytest.fixture(scope="module")
@@ -135,6 +136,12 @@ def test_a_stray_line_on_stdout_is_pointed_out(bench):
     bench.call("print")
     expect(bench.output).to_contain_text("a stray line")
     expect(bench.output).to_contain_text("log to stderr")
+
+
+def test_more_stderr_than_a_pipe_holds_is_read_to_its_end(bench):
+    bench.call("flood")
+    expect(bench.output.locator(".last-line")).to_contain_text("line 20000 ")
+    expect(bench.output.locator(".line")).to_have_count(OUTPUT_LINES)
 
 
 def test_a_servers_markup_stays_text(bench):

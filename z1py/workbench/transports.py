@@ -1,6 +1,5 @@
 """The two ways to reach a server, and what it means when each one breaks."""
 
-import asyncio
 import os
 import shlex
 from collections.abc import AsyncIterator
@@ -14,6 +13,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
+from z1py.system import read_waiting
 from z1py.workbench.board import Board
 from z1py.workbench.problems import Failure, Problem, explain, is_disconnection
 from z1py.workspace.dev_output import OutputRing, plain_line
@@ -21,7 +21,7 @@ from z1py.workspace.dev_output import OutputRing, plain_line
 CONNECT_SECONDS = 5
 MAX_MESSAGE_BYTES = 64 * 1024 * 1024  # A view with its assets inlined passes the SDK's 1 MB.
 STDERR_LINES = 30
-PIPE_BYTES = 1024 * 1024
+STDERR_POLL_SECONDS = 0.05
 
 
 class Http:
@@ -116,8 +116,6 @@ class Stdio:
 
         self._stderr = OutputRing()
         self._pipe, child_end = os.pipe()
-        os.set_blocking(self._pipe, False)
-        asyncio.get_running_loop().add_reader(self._pipe, self._read_stderr)
         try:
             with os.fdopen(child_end, "w") as errlog, messages:
                 async with (
@@ -125,11 +123,12 @@ class Stdio:
                     anyio.create_task_group() as tasks,
                 ):
                     tasks.start_soon(pass_on)
+                    tasks.start_soon(self._follow_stderr)
                     yield messages, writer
                     tasks.cancel_scope.cancel()
         finally:
             self._read_stderr()
-            asyncio.get_running_loop().remove_reader(self._pipe)
+            self._board.write("stderr", *self._stderr.feed(b""))
             os.close(self._pipe)
             self._pipe = None
 
@@ -149,10 +148,17 @@ class Stdio:
         cause = "The server exited" if stderr else "The server exited, with nothing on stderr"
         return Problem(cause, "The workbench starts it again.", stderr)
 
-    def _read_stderr(self) -> None:
-        if self._pipe is not None:
-            with suppress(BlockingIOError):
-                self._board.write("stderr", *self._stderr.feed(os.read(self._pipe, PIPE_BYTES)))
+    async def _follow_stderr(self) -> None:
+        """Polls, because on Windows the event loop cannot watch a pipe."""
+        while True:
+            await anyio.sleep(0 if self._read_stderr() else STDERR_POLL_SECONDS)
+
+    def _read_stderr(self) -> bool:
+        """Returns whether there was any."""
+        chunk = b"" if self._pipe is None else read_waiting(self._pipe)
+        if chunk:
+            self._board.write("stderr", *self._stderr.feed(chunk))
+        return bool(chunk)
 
     def _report_stray(self, error: ValidationError) -> None:
         """A `print` or `console.log` in a stdio server lands among its messages."""

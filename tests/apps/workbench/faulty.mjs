@@ -13,6 +13,7 @@ const tools = [
   tool("crash"),
   tool("hang"),
   tool("print"),
+  tool("flood"),
   tool("grow"),
   tool("protocol_error"),
   tool("bad_reply"),
@@ -43,6 +44,9 @@ function call({ name, arguments: given }) {
     case "print":
       console.log("a stray line");
       return { result: text("printed") };
+    case "flood":
+      for (let n = 1; n <= 20_000; n++) console.error(`line ${n} ${"x".repeat(100)}`);
+      return { result: text("flooded") };
     case "grow":
       tools.push(tool("grown"));
       send({ method: "notifications/tools/list_changed" });
