@@ -21,6 +21,7 @@ class Code(StrEnum):
     PROXY_RUNNING = "proxy_running"
     PORT_IN_USE = "port_in_use"
     DEV_SERVER_DOWN = "dev_server_down"
+    AGENT_FAILED = "agent_failed"
     INTERNAL = "internal"
 
 
