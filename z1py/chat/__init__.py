@@ -1,1 +1,20 @@
-"""Claude Code, served as AG-UI."""
+"""Claude Code as an AG-UI agent. Needs the `[chat]` extra; see docs/chat.md."""
+
+from z1py.chat.chat import Chat
+from z1py.chat.events import ChatEvent, MessageEvent, SessionsEvent, StatusEvent
+from z1py.chat.options import Options
+from z1py.chat.session import Reply, Session
+from z1py.chat.state import Approval, State
+
+__all__ = [
+    "Approval",
+    "Chat",
+    "ChatEvent",
+    "MessageEvent",
+    "Options",
+    "Reply",
+    "Session",
+    "SessionsEvent",
+    "State",
+    "StatusEvent",
+]

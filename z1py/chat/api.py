@@ -1,0 +1,148 @@
+"""`/api`: sessions, their controls, the file listing and the event stream."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+
+from aiohttp import web
+from claude_agent_sdk import PermissionMode
+from pydantic import StrictBool, StrictInt
+
+from z1py.chat.bodies import event_stream, json_reply, read_model
+from z1py.chat.events import ChatEvent
+from z1py.chat.session import Session
+from z1py.chat.sessions import Sessions
+from z1py.chat.state import Answer
+from z1py.contract.model import Model
+
+
+class NewSession(Model):
+    folder: str | None = None
+
+
+class Changes(Model):
+    model: str | None = None
+    permission_mode: PermissionMode = "default"
+    thinking_budget: StrictInt | None = None
+
+
+class NewMessage(Model):
+    text: str
+
+
+class Rewind(Model):
+    message_id: str
+
+
+class Toggle(Model):
+    enabled: StrictBool
+
+
+class Api:
+    def __init__(self, sessions: Sessions) -> None:
+        self._sessions = sessions
+
+    def routes(self) -> list[web.RouteDef]:
+        one = "/api/sessions/{session}"
+        return [
+            web.get("/api/sessions", self._list),
+            web.post("/api/sessions", self._create),
+            web.get(one, self._state),
+            web.patch(one, self._change),
+            web.delete(one, self._end),
+            web.post(f"{one}/activate", self._activate),
+            web.post(f"{one}/interrupt", self._interrupt),
+            web.post(f"{one}/rewind", self._rewind),
+            web.get(f"{one}/messages", self._messages),
+            web.post(f"{one}/messages", self._send),
+            web.post(f"{one}/approvals/{{approval}}", self._answer),
+            web.get(f"{one}/capabilities", self._capabilities),
+            web.get(f"{one}/mcp", self._mcp_status),
+            web.patch(f"{one}/mcp/{{server}}", self._toggle),
+            web.post(f"{one}/mcp/{{server}}/reconnect", self._reconnect),
+            web.get("/api/files", self._files),
+            web.get("/api/events", self._events),
+        ]
+
+    def _session(self, request: web.Request) -> Session:
+        return self._sessions.get(request.match_info["session"])
+
+    async def _list(self, _: web.Request) -> web.Response:
+        return json_reply(self._sessions.listing.model_dump(exclude={"type"}))
+
+    async def _create(self, request: web.Request) -> web.Response:
+        wanted = await read_model(request, NewSession)
+        return json_reply(self._sessions.create(wanted.folder).state, 201)
+
+    async def _state(self, request: web.Request) -> web.Response:
+        return json_reply(self._session(request).state)
+
+    async def _change(self, request: web.Request) -> web.Response:
+        session, changes = self._session(request), await read_model(request, Changes)
+        if "permission_mode" in changes.model_fields_set:
+            await session.set_permission_mode(changes.permission_mode)
+        if "model" in changes.model_fields_set:
+            await session.set_model(changes.model)
+        if "thinking_budget" in changes.model_fields_set:
+            await session.set_thinking_budget(changes.thinking_budget)
+        return json_reply(session.state)
+
+    async def _end(self, request: web.Request) -> web.Response:
+        await self._sessions.end(request.match_info["session"])
+        return await self._list(request)
+
+    async def _activate(self, request: web.Request) -> web.Response:
+        return json_reply(self._sessions.activate(request.match_info["session"]).state)
+
+    async def _interrupt(self, request: web.Request) -> web.Response:
+        session = self._session(request)
+        await session.interrupt()
+        return json_reply(session.state)
+
+    async def _rewind(self, request: web.Request) -> web.Response:
+        session = self._session(request)
+        await session.rewind_files((await read_model(request, Rewind)).message_id)
+        return json_reply(session.state)
+
+    async def _messages(self, request: web.Request) -> web.Response:
+        return json_reply({"messages": self._session(request).messages})
+
+    async def _send(self, request: web.Request) -> web.Response:
+        message = await read_model(request, NewMessage)
+        return json_reply(await self._session(request).send(message.text))
+
+    async def _answer(self, request: web.Request) -> web.Response:
+        answer = await read_model(request, Answer)
+        reply = await self._session(request).answer(
+            request.match_info["approval"], **answer.model_dump()
+        )
+        return json_reply(reply)
+
+    async def _capabilities(self, request: web.Request) -> web.Response:
+        return json_reply(await self._session(request).capabilities())
+
+    async def _mcp_status(self, request: web.Request) -> web.Response:
+        return json_reply({"servers": await self._session(request).mcp_status()})
+
+    async def _toggle(self, request: web.Request) -> web.Response:
+        name, toggle = request.match_info["server"], await read_model(request, Toggle)
+        servers = await self._session(request).toggle_mcp_server(name, toggle.enabled)
+        return json_reply({"servers": servers})
+
+    async def _reconnect(self, request: web.Request) -> web.Response:
+        servers = await self._session(request).reconnect_mcp_server(request.match_info["server"])
+        return json_reply({"servers": servers})
+
+    async def _files(self, request: web.Request) -> web.Response:
+        active = self._sessions.active
+        folder = request.query.get("folder") or (active.folder if active else None)
+        inside = request.query.get("path", "")
+        return json_reply(await asyncio.to_thread(self._sessions.folders.listing, folder, inside))
+
+    async def _events(self, request: web.Request) -> web.StreamResponse:
+        async def events() -> AsyncGenerator[ChatEvent]:
+            with self._sessions.events() as feed:
+                yield self._sessions.listing
+                async for event in feed:
+                    yield event
+
+        return await event_stream(request, events())

@@ -1,0 +1,26 @@
+"""The built-in page, and the frame in which it shows the model's HTML."""
+
+from aiohttp import web
+
+from z1py.companion.door import Door
+from z1py.companion.serving import STATIC, add_page
+
+_LOCAL_ONLY = (
+    "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data: blob:; "
+    "style-src 'self' 'unsafe-inline'"
+)
+_PAGE_POLICY = f"{_LOCAL_ONLY}; script-src 'self'; connect-src 'self'; frame-src 'self'"
+# A srcdoc frame would inherit the page's ban on inline scripts, so this one has its own address.
+_FRAME_POLICY = (
+    f"{_LOCAL_ONLY}; script-src 'self' 'unsafe-inline'; sandbox allow-scripts; "
+    "frame-ancestors 'self'"
+)
+
+
+def add_chat_page(app: web.Application, door: Door) -> None:
+    async def frame(_: web.Request) -> web.FileResponse:
+        headers = {"Content-Security-Policy": _FRAME_POLICY}
+        return web.FileResponse(STATIC / "chat" / "frame.html", headers=headers)
+
+    add_page(app, door, "chat", _PAGE_POLICY)
+    door.leave_open(app.router.add_get("/frame", frame).resource)
