@@ -1,0 +1,49 @@
+import type { ToolCall, ToolMessage } from "@ag-ui/client";
+import { useMemo } from "preact/hooks";
+import { parsedInput } from "../model/frontend-tools";
+import { Images, textOf } from "./content";
+import { lookOf } from "./looks";
+
+interface Props {
+  call: ToolCall;
+  result?: ToolMessage;
+  folder: string;
+  seconds?: number;
+}
+
+export function hasFailed(result?: ToolMessage): boolean {
+  return Boolean(result?.error || result?.metadata?.is_error);
+}
+
+export function ToolCard({ call, result, folder, seconds }: Props) {
+  const { name, arguments: written } = call.function;
+  const look = useMemo(() => lookOf(name, parsedInput(written) ?? {}, folder), [written]);
+  const failed = hasFailed(result);
+  const output = textOf(result?.content ?? "")
+    .replace(/<system-reminder>.*?<\/system-reminder>|<\/?tool_use_error>/gs, "")
+    .trim();
+  const [tone, status] = failed
+    ? ["bad", "failed"]
+    : result
+      ? ["good", "done"]
+      : ["busy", "running"];
+  const hasPicture = Array.isArray(result?.content);
+  return (
+    <details
+      class={call.metadata?.parent_tool_call_id ? "card nested" : "card"}
+      open={look.speaksForItself || hasPicture || failed}
+    >
+      <summary>
+        <span class={`dot ${tone}`} role="img" aria-label={status} />
+        <b>{look.verb}</b>
+        <span class="subject">{look.subject}</span>
+        {!result && seconds && <span class="muted">{Math.round(seconds)} s</span>}
+      </summary>
+      {look.body}
+      {output && (failed || !look.speaksForItself) && (
+        <pre class={failed ? "output bad" : "output"}>{output}</pre>
+      )}
+      {result && <Images content={result.content} alt={`Picture from ${look.verb}`} />}
+    </details>
+  );
+}

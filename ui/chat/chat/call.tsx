@@ -1,0 +1,34 @@
+import type { ToolCall, ToolMessage } from "@ag-ui/client";
+import { asks } from "../asks";
+import { steps } from "../asks/steps";
+import { textOf } from "../cards/content";
+import { hasFailed, ToolCard } from "../cards/tool-card";
+import { parsedInput } from "../model/frontend-tools";
+import type { Thread } from "../model/thread";
+
+interface Props {
+  thread: Thread;
+  call: ToolCall;
+  result?: ToolMessage;
+  seconds?: number;
+}
+
+export function Call({ thread, call, result, seconds }: Props) {
+  const ask = [...asks, steps].find(({ name }) => name === call.function.name);
+  const props = ask && parsedInput(call.function.arguments);
+  if (!props || !ask.schema.safeParse(props).success || hasFailed(result)) {
+    return <ToolCard call={call} result={result} folder={thread.state.folder} seconds={seconds} />;
+  }
+  return (
+    <fieldset
+      class={result ? "ask" : "ask open"}
+      disabled={Boolean(result) || !thread.pending.includes(call.id)}
+    >
+      <ask.View
+        props={props}
+        given={result && parsedInput(textOf(result.content))}
+        answer={(value) => thread.reply(call.id, { content: JSON.stringify(value) })}
+      />
+    </fieldset>
+  );
+}

@@ -1,0 +1,19 @@
+// Runs in the sandbox: shows the model's HTML, and pictures it, which no outsider can.
+
+import { snapdom } from "@zumer/snapdom";
+
+async function obey({ source, data, ports }: MessageEvent): Promise<void> {
+  if (source !== parent) return;
+  if (ports[0]) {
+    const options = { clip: "viewport", invalidate: true, backgroundColor: "#fff" } as const;
+    const picture = await snapdom.toCanvas(document.documentElement, options);
+    ports[0].postMessage(picture.toDataURL());
+  } else {
+    document.open(); // Also removes every listener.
+    addEventListener("message", obey);
+    document.write(`<!doctype html><style>html{font:14px system-ui,sans-serif}</style>${data}`);
+    document.close();
+  }
+}
+
+addEventListener("message", obey);

@@ -1,0 +1,8 @@
+import "../model/no-eval";
+import { render } from "preact";
+import { Sessions } from "../model/sessions";
+import { App } from "../shell/app";
+
+const sessions = new Sessions();
+render(<App sessions={sessions} />, document.body);
+void sessions.follow();

@@ -1,0 +1,172 @@
+import { HttpAgent, type Message, type ResumeEntry, type ToolCall } from "@ag-ui/client";
+import { request } from "../../shared/api";
+import { Canvas } from "./canvas";
+import { automaticResult, declarations, type Result } from "./frontend-tools";
+import { Observable } from "./observable";
+import { api } from "./server";
+import { type Answer, type Approval, type Capabilities, isBusy, type State } from "./types";
+
+export type Attempt = <T>(action: Promise<T>) => Promise<T | undefined>;
+
+/** One session's conversation. Its runs go one at a time; the server owns the truth. */
+export class Thread extends Observable {
+  messages: readonly Message[] = [];
+  /** The frontend tool calls that Claude is waiting for. */
+  pending: readonly string[] = [];
+  capabilities?: Capabilities;
+  isLoaded = false;
+  draft = "";
+  readonly canvas: Canvas;
+  private readonly answered = new Set<string>();
+  private readonly announced = new Set<string>();
+  private readonly leaving = new AbortController();
+  private queue: Promise<unknown>;
+  private runs = 0;
+  private agentPath = "";
+
+  constructor(
+    public state: State,
+    readonly attempt: Attempt,
+  ) {
+    super();
+    this.canvas = new Canvas(state.id, attempt);
+    this.queue = attempt(Promise.all([this.findAgent(), this.canvas.fetch()]));
+    void this.enqueue("connect");
+    void attempt(this.findCapabilities());
+  }
+
+  get approval(): Approval | undefined {
+    return this.state.approvals.find(({ id }) => !this.answered.has(id));
+  }
+
+  control<T>(method: string, path: string, body?: unknown): Promise<T | undefined> {
+    return this.attempt(api<T>(method, `sessions/${this.state.id}${path}`, body));
+  }
+
+  write(draft: string): void {
+    this.draft = draft;
+    this.changed();
+  }
+
+  async send(content: string): Promise<void> {
+    const id = crypto.randomUUID();
+    if (await this.enqueue("run", [{ id, role: "user", content }])) return;
+    this.messages = this.messages.filter((message) => message.id !== id);
+    this.write(this.draft || content);
+  }
+
+  async answer({ id }: Approval, payload: Answer): Promise<void> {
+    this.answered.add(id);
+    this.changed();
+    if (await this.enqueue("run", [], [{ interruptId: id, status: "resolved", payload }])) return;
+    this.answered.delete(id);
+    this.changed();
+  }
+
+  reply(call: string, result: Result): void {
+    this.pending = this.pending.filter((id) => id !== call);
+    this.changed();
+    void this.enqueue("run", [toolMessage(call, result)]);
+  }
+
+  hearState(state: State): void {
+    this.state = state;
+    this.changed();
+    if (isBusy(state) && !this.runs) void this.enqueue("connect");
+  }
+
+  hearMessage(id: string): void {
+    this.announced.add(id);
+    this.catchUp();
+  }
+
+  leave(): void {
+    this.leaving.abort();
+  }
+
+  /** Another tab, a program or a background task may have added to the conversation. */
+  private catchUp(): void {
+    if (this.runs) return;
+    for (const { id } of this.messages) this.announced.delete(id);
+    if (this.announced.size) void this.enqueue("connect");
+    this.announced.clear();
+  }
+
+  private async findAgent(): Promise<void> {
+    const { agents } = await (await request("copilotkit/info")).json();
+    this.agentPath = `copilotkit/agent/${Object.keys(agents)[0]}`;
+  }
+
+  private async findCapabilities(): Promise<void> {
+    this.capabilities = await api("GET", `sessions/${this.state.id}/capabilities`);
+    this.changed();
+  }
+
+  /** Resolves to whether the server took the request. */
+  private enqueue(method: "run" | "connect", added: Message[] = [], resume?: ResumeEntry[]) {
+    this.runs++;
+    const done = this.queue.then(async () => {
+      const wasTaken = await this.run(method, added, resume);
+      this.runs--;
+      if (wasTaken && !this.leaving.signal.aborted) {
+        this.serveFrontendTools();
+        this.catchUp();
+      }
+      return wasTaken;
+    });
+    this.queue = done;
+    return done;
+  }
+
+  private async run(method: string, added: Message[], resume?: ResumeEntry[]): Promise<boolean> {
+    this.messages = [...this.messages, ...added];
+    this.changed();
+    const agent = new HttpAgent({
+      url: `${this.agentPath}/${method}`,
+      fetch: request,
+      threadId: this.state.id,
+      initialMessages: method === "connect" ? [] : [...this.messages],
+    });
+    const abort = () => agent.abortRun();
+    let wasTaken = false;
+    agent.subscribe({
+      onRunStartedEvent: () => {
+        wasTaken = true;
+        this.pending = [];
+        // Only now: leaving earlier could lose what the request carries.
+        if (this.leaving.signal.aborted) abort();
+        this.leaving.signal.addEventListener("abort", abort);
+      },
+      onMessagesChanged: () => {
+        this.messages = agent.messages;
+        this.isLoaded = true;
+        this.changed();
+      },
+      onRunFinishedEvent: ({ event: { outcome } }) => {
+        this.pending = (outcome?.type === "success" && outcome.pendingToolCallIds) || [];
+      },
+    });
+    await this.attempt(agent.runAgent({ tools: declarations, resume }));
+    this.leaving.signal.removeEventListener("abort", abort);
+    this.changed();
+    return wasTaken;
+  }
+
+  private serveFrontendTools(): void {
+    const results = callsIn(this.messages)
+      .filter(({ id }) => this.pending.includes(id))
+      .flatMap((call) => {
+        const result = automaticResult(call, this.canvas);
+        return result ? [toolMessage(call.id, result)] : [];
+      });
+    if (results.length) void this.enqueue("run", results);
+  }
+}
+
+function callsIn(messages: readonly Message[]): ToolCall[] {
+  return messages.flatMap((message) => (message.role === "assistant" && message.toolCalls) || []);
+}
+
+function toolMessage(toolCallId: string, result: Result): Message {
+  return { id: crypto.randomUUID(), role: "tool", toolCallId, ...result };
+}
