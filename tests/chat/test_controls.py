@@ -8,11 +8,12 @@ import pytest
 from tests.harness.chat import TOKEN, ChatProcess, events_of
 from tests.harness.mock_model import use
 from tests.harness.waiting import until
+from z1py.system import is_root
 
 pytestmark = pytest.mark.slow
 
 FLAGS = [
-    *("--allow-bypass", "--allow-tool", "Bash(env)", "--allow-tool", "mcp__z1"),
+    *("--allow-tool", "Bash(env)", "--allow-tool", "mcp__z1"),
     *("--system-prompt", "You are a parrot.", "--append-system-prompt", "-- Speak in rhyme."),
 ]
 
@@ -46,7 +47,8 @@ def test_an_allowed_tool_runs_unasked_and_cannot_see_the_token(chat, model):
 def test_capabilities_list_models_modes_and_the_account(chat):
     capabilities = chat.api("GET", "sessions/active/capabilities")
     assert "haiku" in [model["value"] for model in capabilities["models"]]
-    assert "bypassPermissions" in capabilities["permission_modes"]
+    assert "plan" in capabilities["permission_modes"]
+    assert "bypassPermissions" not in capabilities["permission_modes"]
     assert capabilities["account"]["apiKeySource"] == "ANTHROPIC_API_KEY"
     assert "made-up" not in json.dumps(capabilities)
 
@@ -70,10 +72,15 @@ def test_a_thinking_budget_applies_or_is_refused(chat, model, change):
     assert model.requests[-1].get("thinking", {"type": "disabled"})["type"] == "disabled"
 
 
-def test_bypass_asks_nothing_once_enabled_at_start(chat, model, change):
-    change(permission_mode="bypassPermissions")
-    assert not chat.send(model.on("rush", [use("Bash", command="touch rushed")]))["approvals"]
-    assert (chat.shop / "rushed").exists()
+def test_bypass_asks_nothing_once_enabled_at_start_except_that_root_is_refused(tmp_path, model):
+    bypass = "PATCH", "sessions/active", {"permission_mode": "bypassPermissions"}
+    with ChatProcess(tmp_path, model, "--allow-bypass") as chat:
+        if is_root():  # Claude Code's own rule.
+            assert "Run as an ordinary user" in chat.refusal(*bypass)
+        else:
+            chat.api(*bypass)
+            reply = chat.send(model.on("rush", [use("Bash", command="touch rushed")]))
+            assert not reply["approvals"] and (chat.shop / "rushed").exists()
 
 
 def test_rewinding_undoes_the_edits_since_a_message(chat, model, change):

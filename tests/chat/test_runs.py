@@ -20,7 +20,9 @@ WIPE = {"name": "wipe", "description": "Wipe it."}
 
 @pytest.fixture
 def ui(node, chat):
-    yield Interface(node, chat, "thread")
+    ui = Interface(node, chat, "thread")
+    ui.run(method="connect")
+    yield ui
     chat.api("POST", "sessions/thread/interrupt")
 
 

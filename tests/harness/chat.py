@@ -37,17 +37,19 @@ def is_alive(process):
 class ChatProcess:
     """Its folders, `shop` and `blog`, lie in `root`."""
 
-    def __init__(self, root, model, *flags):
+    def __init__(self, root, model, *flags, without=None):
         self.model = model
         self.home, self.shop, self.blog = (root / name for name in ("home", "shop", "blog"))
         for folder in (self.home, self.shop, self.blog):
             folder.mkdir(exist_ok=True)
+        environment = empty_environment(self.home, model.url) | {"Z1_CHAT_TOKEN": TOKEN}
+        environment.pop(without, None)
         self._log = root / "chat.log"
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [Z1, "chat", "shop", "blog", "--port", "0", *map(str, flags)],
                 cwd=root,
-                env=empty_environment(self.home, model.url) | {"Z1_CHAT_TOKEN": TOKEN},
+                env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=subprocess.STDOUT,
@@ -112,7 +114,7 @@ class ChatProcess:
     def __exit__(self, *_):
         self.process.terminate()
         self.process.wait(60)
-        assert self.output == f"Z1 chat is at {self.link}\n"
+        assert self.output == f"Z1 chat is at {self.link}\n", self.output
 
     def _link(self):
         assert self.process.poll() is None, self.output

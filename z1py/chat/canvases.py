@@ -67,9 +67,8 @@ class Canvases:
         if not 0 < len(name) <= MAX_NAME:
             cause = f"the name has {len(name)} characters"
             raise Z1Error(Code.INVALID_ARGUMENT, cause, f"Give 1 to {MAX_NAME}.")
-        return name, self._folder(
-            request
-        ) / f"{hashlib.sha256(name.encode()).hexdigest()[:32]}.json"
+        digest = hashlib.sha256(name.encode()).hexdigest()[:32]
+        return name, self._folder(request) / f"{digest}.json"
 
     async def _get(self, request: web.Request) -> web.Response:
         return json_reply(self._canvas(request))

@@ -44,6 +44,7 @@ class Claude:
         self._on_frame = on_frame
         self._frontend = FrontendTools(questions.ask_result)
         self._servers: Mapping[str, McpServerConfig] = {}
+        self._connecting = asyncio.Lock()
         self._idle = asyncio.Event()
         self._idle.set()
         self.is_running = False
@@ -69,15 +70,22 @@ class Claude:
         return self._transport.ended
 
     async def start(self) -> None:
-        await self._while_alive(self._client.connect(), "start")
-        self.info = await self._client.get_server_info() or {}
+        async with self._connecting:
+            await self._while_alive(self._client.connect(), "start")
+            self.info = await self._client.get_server_info() or {}
+
+    async def is_alive(self) -> bool:
+        if self._transport.has_exited:
+            await asyncio.wait([self.ended])
+        return not self.ended.done()
 
     def give_up(self, error: Z1Error) -> None:
         self._transport.end(error)
 
     async def close(self) -> None:
-        await self._transport.close()
-        await self._client.disconnect()
+        await self._transport.stop()
+        async with self._connecting:  # A failed start disconnects too, and two at once raise.
+            await self._client.disconnect()
 
     async def offer(self, tools: Sequence[Tool]) -> None:
         if list(tools) != list(self._frontend.offered):

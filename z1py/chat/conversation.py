@@ -100,9 +100,9 @@ class Conversation:
     async def claude(self) -> Claude:
         """The running CLI. After a crash, a new one that takes up the same conversation."""
         self._refuse_if_ended()
+        if not self._starting and self._claude and await self._claude.is_alive():
+            return self._claude
         if self._starting is None:
-            if self._claude and not self._claude.ended.done():
-                return self._claude
             self._starting = asyncio.create_task(self._start())
         return await asyncio.shield(self._starting)
 

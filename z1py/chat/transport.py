@@ -43,6 +43,11 @@ class WatchedTransport(Transport):
         self._complaints: deque[str] = deque(maxlen=3)
         self.ended: asyncio.Future[Z1Error] = asyncio.get_running_loop().create_future()
 
+    @property
+    def has_exited(self) -> bool:
+        """True a moment before `ended`, which waits for the last words."""
+        return self._process is not None and self._process.exit_code is not None
+
     async def connect(self) -> None:
         self._process = self._spawn()
         child = self._process.process
@@ -72,7 +77,9 @@ class WatchedTransport(Transport):
             self.ended.set_result(error)
 
     async def close(self) -> None:
-        self.end(Z1Error(Code.AGENT_FAILED, "Claude Code was ended", "Try again."))
+        """The SDK calls this when a start fails, before it says why. The owner calls `stop`."""
+
+    async def stop(self) -> None:
         if self._process:
             await self._process.stop()
         for pipe in self._pipes:
@@ -114,6 +121,8 @@ class WatchedTransport(Transport):
         how = f"was ended by signal {-code}" if code < 0 else f"exited with code {code}"
         said = f": {one_line(' '.join(self._complaints), 500)}" if self._complaints else ""
         remedy = "Send a message to start it again."
+        if "root/sudo" in said:
+            remedy = "Run as an ordinary user, or leave out --allow-bypass."
         self.end(Z1Error(Code.AGENT_FAILED, f"Claude Code {how}{said}", remedy))
 
     async def _hear(self, output: asyncio.StreamReader) -> None:
