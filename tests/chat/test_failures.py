@@ -1,6 +1,5 @@
 """What goes wrong around the CLI ends the run clearly, and leaves no process behind."""
 
-import json
 import signal
 from pathlib import Path
 
@@ -28,15 +27,6 @@ def test_a_missing_or_broken_cli_is_named_and_the_next_run_works(tmp_path, model
         cli.unlink()
         cli.symlink_to(BUNDLED)
         assert ui.run("c").text == "You said: c"
-
-
-def test_a_missing_key_is_named_and_the_next_run_finds_a_new_one(tmp_path, model, node):
-    with ChatProcess(tmp_path, model, without="ANTHROPIC_API_KEY") as chat:
-        ui = Interface(node, chat)
-        assert "Set ANTHROPIC_API_KEY" in ui.run("a").end["message"]
-        settings = {"env": {"ANTHROPIC_API_KEY": "made-up"}}
-        (chat.home / "claude" / "settings.json").write_text(json.dumps(settings))
-        assert ui.run("b").text == "You said: b"
 
 
 def test_a_refused_key_is_named_without_minutes_of_retries(chat, model, node):

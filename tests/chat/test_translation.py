@@ -177,3 +177,12 @@ def test_a_failed_result_is_one_error_and_no_message():
     assert translated(whole(TEXT, error="unknown")) == []
     failure = Reports().changes(result(is_error=True, result="API Error: 500"), STATE)["error"]
     assert (failure.code, failure.cause) == ("agent_failed", "API Error: 500")
+
+
+def test_a_missing_key_is_named_with_a_remedy_that_works_outside_the_terminal():
+    reports = Reports()
+    reports.changes(whole(TEXT, error="authentication_failed"), STATE)
+    ending = result(is_error=True, result="Not logged in · Please run /login")
+    failure = reports.changes(ending, STATE)["error"]
+    assert failure.code == "denied" and "Set ANTHROPIC_API_KEY" in failure.remedy
+    assert failure.cause == "Claude Code has no working API key (Not logged in)"

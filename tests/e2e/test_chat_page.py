@@ -18,7 +18,7 @@ from tests.harness.z1_process import Z1Process
 @pytest.fixture(scope="module")
 def chat(tmp_path_factory):
     root = tmp_path_factory.mktemp("chat")
-    with closing(MockModel()) as model, ChatProcess(root, model) as chat:
+    with closing(MockModel()) as model, ChatProcess(root, model, "--allow-tool", "Grep") as chat:
         yield chat
 
 

@@ -37,13 +37,12 @@ def is_alive(process):
 class ChatProcess:
     """Its folders, `shop` and `blog`, lie in `root`."""
 
-    def __init__(self, root, model, *flags, without=None):
+    def __init__(self, root, model, *flags):
         self.model = model
         self.home, self.shop, self.blog = (root / name for name in ("home", "shop", "blog"))
         for folder in (self.home, self.shop, self.blog):
             folder.mkdir(exist_ok=True)
         environment = empty_environment(self.home, model.url) | {"Z1_CHAT_TOKEN": TOKEN}
-        environment.pop(without, None)
         self._log = root / "chat.log"
         with self._log.open("w") as log:
             self.process = subprocess.Popen(

@@ -172,7 +172,8 @@ def _with_flags(
         permission_mode=state.permission_mode,
         max_thinking_tokens=state.thinking_budget,
         permission_prompt_tool_name="stdio",
-        allowed_tools=[f"mcp__{FRONTEND_SERVER}", *options.allowed_tools],
+        # Claude Code keeps a todo list only if one of its tools is named here.
+        allowed_tools=[f"mcp__{FRONTEND_SERVER}", "TaskCreate", *options.allowed_tools],
         system_prompt=options.system_prompt
         or SystemPromptPreset(type="preset", preset="claude_code"),
         include_partial_messages=True,

@@ -61,12 +61,22 @@ export function lookOf(tool: string, input: Json, folder: string): Look {
       return { verb: "Subagent", subject: text(input.description), body: prose(input.prompt) };
     case "ExitPlanMode":
       return { verb: "Plan", subject: "", body: prose(input.plan), speaksForItself: true };
+    case "AskUserQuestion":
+      return { verb: "Question", subject: text((input.questions as Json[])?.[0]?.question) };
+    case "read_canvas":
+      return { verb: "Read", subject: "the canvas" };
+    case "clear_canvas":
+      return { verb: "Clear", subject: text(input.id) || "the canvas" };
   }
-  const isEmpty = !Object.keys(input).length;
+  const body = Object.keys(input).length > 0 && <pre>{JSON.stringify(input, null, 2)}</pre>;
+  if (tool.startsWith("show_")) {
+    const kind = tool.slice("show_".length).replace("_", " ");
+    return { verb: "Show", subject: [kind, text(input.title)].filter(Boolean).join(": "), body };
+  }
   return {
     verb: tool.replace(/^mcp__z1__/, "").replace(/^mcp__(.+?)__/, "$1: "),
     subject: Object.values(input).map(text).filter(Boolean).join(" "),
-    body: !isEmpty && <pre>{JSON.stringify(input, null, 2)}</pre>,
+    body,
   };
 }
 

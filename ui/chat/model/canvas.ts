@@ -12,8 +12,9 @@ export interface Widget {
 /** What is on a session's canvas. The server keeps a copy, so a reload loses nothing. */
 export class Canvas extends Observable {
   widgets: Widget[] = [];
+  /** Settles once the server has every change so far. */
+  storing: Promise<unknown> = Promise.resolve();
   private readonly path: string;
-  private storing: Promise<unknown> = Promise.resolve();
 
   constructor(
     session: string,
@@ -62,7 +63,8 @@ export class Canvas extends Observable {
 
   private store(widgets: Widget[]): void {
     this.adopt({ widgets });
-    const put = () => this.attempt(api("PUT", `${this.path}/canvas`, { widgets }));
+    const put = () =>
+      widgets === this.widgets && this.attempt(api("PUT", `${this.path}/canvas`, { widgets }));
     this.storing = this.storing.then(put);
   }
 }

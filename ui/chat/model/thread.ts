@@ -106,6 +106,7 @@ export class Thread extends Observable {
   private enqueue(method: "run" | "connect", added: Message[] = [], resume?: ResumeEntry[]) {
     this.runs++;
     const done = this.queue.then(async () => {
+      await this.canvas.storing; // Claude hears of a widget only once a reload would keep it.
       const wasTaken = await this.run(method, added, resume);
       this.runs--;
       if (wasTaken && !this.leaving.signal.aborted) {
