@@ -1,19 +1,15 @@
 """What goes wrong around the CLI ends the run clearly, and leaves no process behind."""
 
 import signal
-from pathlib import Path
 
-import claude_agent_sdk
 import pytest
 
-from tests.harness.chat import ChatProcess, is_alive
+from tests.harness.chat import BUNDLED_CLI, ChatProcess, is_alive
 from tests.harness.chat_client import Interface
 from tests.harness.mock_model import Refusal, say, use
 from tests.harness.waiting import until
 
 pytestmark = pytest.mark.slow
-
-BUNDLED = Path(claude_agent_sdk.__file__).parent / "_bundled" / "claude"
 
 
 def test_a_missing_or_broken_cli_is_named_and_the_next_run_works(tmp_path, model, node):
@@ -25,7 +21,7 @@ def test_a_missing_or_broken_cli_is_named_and_the_next_run_works(tmp_path, model
         cli.chmod(0o755)
         assert "exited with code 3: out of cheese" in ui.run("b").end["message"]
         cli.unlink()
-        cli.symlink_to(BUNDLED)
+        cli.symlink_to(BUNDLED_CLI)
         assert ui.run("c").text == "You said: c"
 
 

@@ -5,6 +5,8 @@ import re
 import subprocess
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
+from importlib.util import find_spec
+from pathlib import Path
 
 import psutil
 
@@ -12,6 +14,7 @@ from tests.harness.waiting import until
 from tests.harness.z1_process import Z1
 
 TOKEN = "a-token-for-tests"
+BUNDLED_CLI = Path(find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
 
 
 def empty_environment(home, model_url):
