@@ -130,10 +130,10 @@ def test_inline_questions_wait_through_a_reload_and_return_their_answers(ui, cha
     shows(ui.page.get_by_role("status"), "Needs you")
     ui.page.reload()
     ui.click("No")
+    ui.log.get_by_label("Age").fill("42")  # Out of turn.
+    ui.click("Submit")
     ui.log.get_by_label("Coffee").check()
     ui.click("Choose")
-    ui.log.get_by_label("Age").fill("42")
-    ui.click("Submit")
     ui.log.get_by_label("Letter").fill("Hello")
     ui.click("Accept")
     ui.await_reply(

@@ -126,6 +126,8 @@ def test_the_pickers_apply_and_each_tool_gets_its_card(ui, chat):
         use("Edit", file_path=str(note), old_string="same\nold", new_string="same\nnew"),
         use("Grep", pattern="new"),
         use("TaskCreate", subject="Tidy up", description="Soon"),
+        use("TaskCreate", subject="Ship", description="Later"),
+        use("TaskUpdate", taskId="1", status="completed"),
         use("Read", file_path=str(picture)),
     ]
     ui.converse(chat.model.on("work", *([call] for call in calls)))
@@ -133,7 +135,7 @@ def test_the_pickers_apply_and_each_tool_gets_its_card(ui, chat):
     shows(ui.log.locator(".card summary b"), ["Read", "Edit", "Search", "Todos", "Read"])
     counts(ui.log.get_by_label("done", exact=True), 5)
     assert ui.log.locator(".diff > *").all_inner_texts() == ["  same", "- old", "+ new"]
-    shows(ui.log.locator(".checklist"), "Tidy up")
+    shows(ui.log.locator(".checklist li"), ["✓Tidy up", "Ship"])
     assert ui.log.locator(".card img").evaluate("image => image.naturalWidth") == 40
     ui.click("Rewind")
     ui.click("Undo edits since here?")

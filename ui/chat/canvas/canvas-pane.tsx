@@ -54,10 +54,15 @@ export function CanvasPane({ thread: { canvas, attempt } }: { thread: Thread }) 
   );
 }
 
+function kindName(kind: string): string {
+  if (kind === "json" || kind === "html") return kind.toUpperCase();
+  return kind.charAt(0).toUpperCase() + kind.slice(1).replace("_", " ");
+}
+
 function Frame({ canvas, widget, isStill }: { canvas: Canvas; widget: Widget; isStill: boolean }) {
   const { id, kind, props } = widget;
   const View = widgets.find((known) => known.kind === kind)?.View;
-  const title = String(props.title ?? kind.replace("_", " "));
+  const title = String(props.title ?? kindName(kind));
   return (
     <article class="widget" aria-label={title}>
       <header>

@@ -18,7 +18,7 @@ export async function exportPng(sheet: HTMLElement): Promise<void> {
   document.body.appendChild(backstage).append(copy);
   try {
     await Promise.all([...copy.querySelectorAll("img")].map((picture) => picture.decode()));
-    download("canvas.png", await snapdom.toBlob(copy, { type: "png" }));
+    download("canvas.png", await snapdom.toBlob(copy, { type: "png", reconcile: true }));
   } finally {
     backstage.remove();
   }

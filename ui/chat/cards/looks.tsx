@@ -53,9 +53,6 @@ export function lookOf(tool: string, input: Json, folder: string): Look {
       return { verb: "Fetch", subject: text(input.url) };
     case "TodoWrite":
       return todos(Array.isArray(input.todos) ? input.todos : []);
-    case "TaskCreate":
-    case "TaskUpdate":
-      return todos([{ content: input.subject ?? `Task ${input.taskId}`, status: input.status }]);
     case "Agent":
     case "Task":
       return { verb: "Subagent", subject: text(input.description), body: prose(input.prompt) };

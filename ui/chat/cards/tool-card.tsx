@@ -4,37 +4,37 @@ import { parsedInput } from "../model/frontend-tools";
 import { Images, textOf } from "./content";
 import { lookOf } from "./looks";
 
+const TONES = { waiting: "warn", running: "busy", done: "good", failed: "bad" };
+
 interface Props {
   call: ToolCall;
   result?: ToolMessage;
   folder: string;
   seconds?: number;
+  /** The approval dialog is showing this call. */
+  isAsked: boolean;
 }
 
 export function hasFailed(result?: ToolMessage): boolean {
   return Boolean(result?.error || result?.metadata?.is_error);
 }
 
-export function ToolCard({ call, result, folder, seconds }: Props) {
+export function ToolCard({ call, result, folder, seconds, isAsked }: Props) {
   const { name, arguments: written } = call.function;
   const look = useMemo(() => lookOf(name, parsedInput(written) ?? {}, folder), [written]);
   const failed = hasFailed(result);
   const output = textOf(result?.content ?? "")
     .replace(/<system-reminder>.*?<\/system-reminder>|<\/?tool_use_error>/gs, "")
     .trim();
-  const [tone, status] = failed
-    ? ["bad", "failed"]
-    : result
-      ? ["good", "done"]
-      : ["busy", "running"];
+  const status = result ? (failed ? "failed" : "done") : isAsked ? "waiting" : "running";
   const hasPicture = Array.isArray(result?.content);
   return (
     <details
       class={call.metadata?.parent_tool_call_id ? "card nested" : "card"}
-      open={look.speaksForItself || hasPicture || failed}
+      open={(look.speaksForItself && !isAsked) || hasPicture || failed}
     >
       <summary>
-        <span class={`dot ${tone}`} role="img" aria-label={status} />
+        <span class={`dot ${TONES[status]}`} role="img" aria-label={status} />
         <b>{look.verb}</b>
         <span class="subject">{look.subject}</span>
         {!result && seconds && <span class="muted">{Math.round(seconds)} s</span>}

@@ -17,12 +17,14 @@ export function Call({ thread, call, result, seconds }: Props) {
   const ask = [...asks, steps].find(({ name }) => name === call.function.name);
   const props = ask && parsedInput(call.function.arguments);
   if (!props || !ask.schema.safeParse(props).success || hasFailed(result)) {
-    return <ToolCard call={call} result={result} folder={thread.state.folder} seconds={seconds} />;
+    const { folder, approvals } = thread.state;
+    const isAsked = approvals.some(({ tool_call_id }) => tool_call_id === call.id);
+    return <ToolCard {...{ call, result, folder, seconds, isAsked }} />;
   }
   return (
     <fieldset
       class={result ? "ask" : "ask open"}
-      disabled={Boolean(result) || !thread.pending.includes(call.id)}
+      disabled={Boolean(result) || !thread.pending.length}
     >
       <ask.View
         props={props}

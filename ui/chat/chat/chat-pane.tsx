@@ -6,6 +6,7 @@ import { isBusy } from "../model/types";
 import { ApprovalDialog } from "./approval";
 import { Composer } from "./composer";
 import { Messages } from "./messages";
+import { Welcome } from "./welcome";
 
 const NEAR_END_PX = 60;
 
@@ -14,6 +15,9 @@ export function ChatPane({ thread }: { thread: Thread }) {
   const { state, approval } = thread;
   return (
     <section class="pane chat" aria-label="Chat">
+      <header>
+        <h2>{state.title ?? "Chat"}</h2>
+      </header>
       <Log thread={thread} />
       {state.error && (
         <p class="banner bad" role="alert">
@@ -51,11 +55,7 @@ function Log({ thread }: { thread: Thread }) {
   return (
     <div class="log" role="log" aria-busy={isBusy(state)} ref={log}>
       <div>
-        {thread.isLoaded && !thread.messages.length && (
-          <p class="empty">
-            Claude Code works in <code>{state.folder}</code>
-          </p>
-        )}
+        {thread.isLoaded && !thread.messages.length && <Welcome thread={thread} />}
         <Messages thread={thread} />
         {isBusy(state) && <span class="dot busy" />}
         {state.status === "idle" && state.last_turn.stopped && <p class="notice">Stopped.</p>}

@@ -4,6 +4,7 @@ import { steps } from "../asks/steps";
 import { Images, textOf } from "../cards/content";
 import { parsedInput } from "../model/frontend-tools";
 import type { Thread } from "../model/thread";
+import { withWholeTodoLists } from "../model/todos";
 import { Call } from "./call";
 import { Markdown } from "./markdown";
 
@@ -18,7 +19,7 @@ export function Messages({ thread }: { thread: Thread }) {
       seconds.set(message.content.tool_call_id, message.content.seconds);
     }
   }
-  return withoutOldSteps(thread.messages).map((message) => {
+  return withoutOldSteps(withWholeTodoLists(thread.messages, results)).map((message) => {
     switch (message.role) {
       case "user":
         return <Prompt key={message.id} thread={thread} message={message} />;

@@ -6,6 +6,7 @@ export interface Approval {
   id: string;
   tool: string;
   input: Json;
+  tool_call_id: string | null;
   why: string | null;
   expires_at: string;
 }
