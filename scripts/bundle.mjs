@@ -16,6 +16,14 @@ const shared = {
   logLevel: "warning",
 };
 
+/** For a package that has no licence file, and states its terms atop each source. */
+function headerNotices(folder, inputs) {
+  const headers = inputs
+    .filter((path) => path.startsWith(`${folder}/`))
+    .map((path) => readFileSync(path, "utf8").match(/^\/\/ Copyright.*\n(\/\/.*\n)*/)?.[0]);
+  return [...new Set(headers.filter(Boolean))].join("\n");
+}
+
 function licenceNotices(results) {
   const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));
   const folders = inputs.map((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]);
@@ -24,7 +32,9 @@ function licenceNotices(results) {
     const { name, version, license, author } = manifest;
     const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
     const credit = `By ${author?.name ?? author ?? "its authors"}. The package has no licence file.\n`;
-    const text = file ? readFileSync(`${folder}/${file}`, "utf8") : credit;
+    const text = file
+      ? readFileSync(`${folder}/${file}`, "utf8")
+      : headerNotices(folder, inputs) || credit;
     return `${name} ${version} (${license})\n\n${text}`;
   });
 }
