@@ -3,6 +3,8 @@
 Run it from the repository's root: .venv/bin/python -m scripts.bench.chat
 """
 
+# mypy: allow-untyped-calls
+
 import json
 import statistics
 import subprocess

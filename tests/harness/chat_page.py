@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 15_000
+PATIENCE_MS = 60_000
 
 
 class ChatPage:

@@ -4,6 +4,8 @@ import { parsedInput } from "../model/frontend-tools";
 import { Images, textOf } from "./content";
 import { lookOf } from "./looks";
 
+const FOR_THE_MODEL =
+  /<system-reminder>.*?<\/system-reminder>|<\/?tool_use_error>|\[Image: source: .*?\]/gs;
 const TONES = { waiting: "warn", running: "busy", done: "good", failed: "bad" };
 
 interface Props {
@@ -24,7 +26,7 @@ export function ToolCard({ call, result, folder, seconds, isAsked }: Props) {
   const look = useMemo(() => lookOf(name, parsedInput(written) ?? {}, folder), [written]);
   const failed = hasFailed(result);
   const output = textOf(result?.content ?? "")
-    .replace(/<system-reminder>.*?<\/system-reminder>|<\/?tool_use_error>/gs, "")
+    .replace(FOR_THE_MODEL, "")
     .trim();
   const status = result ? (failed ? "failed" : "done") : isAsked ? "waiting" : "running";
   const hasPicture = Array.isArray(result?.content);
