@@ -44,7 +44,8 @@ def test_the_sdist_and_the_wheel_carry_the_bundles_and_their_licences(sources):
         assert not [name for name in sdist.getnames() if "node_modules" in name]
     with zipfile.ZipFile(sources["wheel"]) as wheel:
         parts = {f"z1py/static/parts/{part.stem}.js" for part in (ROOT / "inject/parts").iterdir()}
-        assert {"z1py/static/agent.js", "z1py/py.typed", *parts} <= set(wheel.namelist())
+        pages = {f"z1py/static/{page}/index.html" for page in ("workbench", "chat")}
+        assert {"z1py/static/agent.js", "z1py/py.typed", *parts, *pages} <= set(wheel.namelist())
         assert b"preact" in wheel.read("z1py/static/LICENSES.txt")
 
 

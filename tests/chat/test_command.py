@@ -12,7 +12,7 @@ def test_without_the_extra_the_command_says_how_to_install_it(tmp_path):
     run = subprocess.run(
         [sys.executable, "-c", program, "chat"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert run.returncode and "pip install 'z1py[chat]'" in run.stderr
+    assert run.returncode and "pip install '.[chat]'" in run.stderr
 
 
 @pytest.mark.slow

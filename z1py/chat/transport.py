@@ -23,7 +23,7 @@ from z1py.workspace.watchdog import WatchedProcess
 
 MAX_FRAME_BYTES = 256 * 1024 * 1024  # Screenshots travel inside frames.
 LAST_WORDS_SECONDS = 1  # A process that it started may hold its pipes open.
-CLI_REMEDY = "Check --cli-path, or reinstall z1py[chat]."
+CLI_REMEDY = "Check --cli-path, or reinstall Z1 with its chat extra."
 _WITHHELD = ("Z1_CHAT_TOKEN", "CLAUDECODE")
 _SETTINGS = {
     "CLAUDE_CODE_ENTRYPOINT": "sdk-py",

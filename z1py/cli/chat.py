@@ -59,7 +59,7 @@ def command(
     Sessions run in each DIR (default: here). Z1_CHAT_TOKEN fixes the API's token.
     """
     if not (find_spec("claude_agent_sdk") and find_spec("ag_ui")):
-        remedy = "Install it with: pip install 'z1py[chat]'"
+        remedy = "In Z1's clone, run: uv tool install '.[chat]', or pip install '.[chat]'."
         raise Z1Error(Code.UNSUPPORTED, "`z1 chat` needs the chat extra", remedy)
 
     import asyncio
