@@ -15,8 +15,8 @@ def paths(*segments):
     return st.lists(st.sampled_from(segments), max_size=4).map(lambda each: "/" + "/".join(each))
 
 
-MATCHES = paths("a", "b", "é", "%61", "*", "**", "a*", ":id")
-TARGETS = paths("a", "b", "ab", "%C3%A9")
+MATCHES = paths("a", "b", "é", "%61", "*", "**", "a*", "*b", "%3F*", "a%2Fb", ":id")
+TARGETS = paths("a", "b", "ab", "%C3%A9", "%62", "a%2fb")
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
@@ -29,7 +29,7 @@ def test_a_request_gets_the_rule_that_trying_all_of_them_in_turn_would_give(matc
     capture = CaptureLog(lambda: 0, 1, keeps_bodies=False).begin("GET", APP, target, [], "api")
     in_turn = next((rule for rule in book.active() if rule.applies_to(request)), None)
 
-    assert book.take(request, capture) is in_turn
+    assert (book.take(request, capture) if book.may_apply(target) else None) is in_turn
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -90,9 +90,9 @@ class Pattern:
         return not self.exact or positions[-1] == len(path)
 
     @property
-    def telltale(self) -> str | None:
-        """A segment that every matching path has: the last named one, as it is likely rarest."""
-        return next((segment for segment in reversed(self.segments) if "*" not in segment), None)
+    def telltale(self) -> str:
+        """Text that every matching path holds: the longest, as it is likely the rarest."""
+        return max(reversed(re.split(r"[/*?]", "/".join(self.segments))), key=len)
 
     @property
     def length(self) -> tuple[int, int]:

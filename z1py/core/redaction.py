@@ -31,6 +31,8 @@ _SECRET_SHAPE = re.compile(
     r"|(?<=\b[Bb]earer )(?!tokens?\b)[\w.~+/=-]{4,}+"
     r"|(?<=://)[^\s/:@]{1,128}+:[^\s/@]{1,256}+(?=@)"
 )
+# Every shape holds one of these, and looking for them is much quicker.
+_SHAPE_HINT = re.compile(r"eyJ|sk-|k_|gh[pousr]_|github_pat_|xox|AKIA|earer |@")
 _TOKEN_START = re.compile(rb"eyJ|earer ")
 _NESTED_PARAMETER = re.compile(  # In a URL that is itself a parameter's value.
     r"(%3F|%26|%23)([\w.-]{1,64}+)%3D(?:(?!%26|%23)[\w.~%+-])++", re.IGNORECASE
@@ -68,7 +70,7 @@ def _names_secret_text(name: str) -> bool:
 
 def redact_text(text: str) -> str:
     """Free text, URLs, form bodies, and JSON that is cut short or nested in a string."""
-    text = _NESTED_PARAMETER.sub(_redact_nested, _SECRET_SHAPE.sub(REDACTED, text))
+    text = _NESTED_PARAMETER.sub(_redact_nested, _without_shapes(text))
     kept: list[str] = []
     copied = position = 0
     while assignment := _ASSIGNMENT.search(text, position):
@@ -77,6 +79,10 @@ def redact_text(text: str) -> str:
             kept += text[copied : span[0]], REDACTED
             copied = position = span[1]
     return "".join(kept) + text[copied:]
+
+
+def _without_shapes(text: str) -> str:
+    return _SECRET_SHAPE.sub(REDACTED, text) if _SHAPE_HINT.search(text) else text
 
 
 def _redact_nested(found: re.Match[str]) -> str:
@@ -119,21 +125,35 @@ def redact_value(value: Any, name: str = "", *, inside_secret: bool = False) -> 
 
 
 @lru_cache(maxsize=1024)
-def _header_kind(name: bytes) -> str:
-    if _names_secret_text(name.decode("latin-1")) or name.lower().endswith(b"-key"):
-        return "secret"
-    return "url" if name.lower() in _URL_HEADERS else "plain"
+def _is_secret_header(name: bytes) -> bool:
+    return _names_secret_text(name.decode("latin-1")) or name.lower().endswith(b"-key")
+
+
+@lru_cache(maxsize=128)
+def _telling_places(names: tuple[bytes, ...]) -> list[int]:
+    """Where the headers are whose name alone calls for a look."""
+    return [
+        place
+        for place, name in enumerate(names)
+        if _is_secret_header(name) or name.lower() in _URL_HEADERS
+    ]
 
 
 def redact_headers(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
-    """Stays in bytes, because this runs twice for every request."""
-    redacted = []
-    for name, value in headers:
-        kind = _header_kind(name)
-        if kind == "secret":
-            value = REDACTED.encode()
-        elif kind == "url" or _TOKEN_START.search(value):
-            text = _SECRET_SHAPE.sub(REDACTED, value.decode("latin-1"))
-            value = redact_url(text).encode("latin-1")
-        redacted.append((name, value))
+    """Runs twice for every request, so it stays in bytes and skips what is plainly harmless."""
+    redacted = list(headers)
+    if not redacted:
+        return redacted
+    names, values = zip(*redacted, strict=True)
+    has_token = _TOKEN_START.search(b"\n".join(values))
+    for place in range(len(names)) if has_token else _telling_places(names):
+        redacted[place] = names[place], _redact_header(names[place], values[place])
     return redacted
+
+
+def _redact_header(name: bytes, value: bytes) -> bytes:
+    if _is_secret_header(name):
+        return REDACTED.encode()
+    if name.lower() in _URL_HEADERS or _TOKEN_START.search(value):
+        return redact_url(_without_shapes(value.decode("latin-1"))).encode("latin-1")
+    return value

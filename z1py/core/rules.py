@@ -6,7 +6,9 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Literal, Protocol
+from urllib.parse import unquote
 
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.faults import AnyFault, Patch, Respond, When
@@ -44,6 +46,10 @@ class RuleSpec:
         narrowings = len(pattern.query) + pattern.exact + (pattern.origin is not None)
         narrowings += conditions.count(self.when) if self.when else 0
         return pattern.length, pattern.method is not None, narrowings, self.times is not None
+
+    @cached_property
+    def telltale(self) -> str:
+        return self.pattern.telltale
 
     @property
     def stands_in_for_server(self) -> bool:
@@ -152,14 +158,14 @@ class RuleBook:
         self._clock = clock
         self._rules: list[Rule] = []  # Highest rank first.
         self._added = 0
-        self._places: dict[str | None, list[int]] = {}  # In `_rules`, by telltale segment.
+        self._telltales: list[str] = []  # One for each rule.
         self.director: Director | None = None
         self.expired: deque[Rule] = deque(maxlen=20)  # The latest, for telling their authors.
         self.listeners: list[Callable[[], None]] = []
 
-    def __bool__(self) -> bool:
-        """False while there is no rule, so that the proxy need not build a `Request`."""
-        return bool(self._rules or self.director)
+    def may_apply(self, target: str) -> bool:
+        """A quick look, so that a request that no rule is about pays for nothing more."""
+        return self.director is not None or any(map(unquote(target).__contains__, self._telltales))
 
     def needs_body(self, address: Address) -> bool:
         return self.director is not None or any(
@@ -191,18 +197,14 @@ class RuleBook:
         return None
 
     def _candidates(self, address: Address) -> list[Rule]:
-        """Highest rank first. A rule about other paths costs a request nothing."""
-        places: set[int] = set()
-        for telltale in {None, *address.segments}:
-            places.update(self._places.get(telltale, ()))
-        return [self._rules[place] for place in sorted(places)]
+        """Highest rank first."""
+        path = "/".join(address.segments)
+        return list(compress(self._rules, map(path.__contains__, self._telltales)))
 
     def _arrange(self, rules: list[Rule]) -> None:
         # The sort is stable: among equals, counted rules queue and otherwise the newest wins.
         self._rules = sorted(rules, key=lambda rule: rule.spec.rank, reverse=True)
-        self._places = {}
-        for place, rule in enumerate(self._rules):
-            self._places.setdefault(rule.spec.pattern.telltale, []).append(place)
+        self._telltales = [rule.spec.telltale for rule in self._rules]
         self._announce()
 
     def add(self, spec: RuleSpec) -> tuple[Rule, list[Rule]]:

@@ -17,8 +17,8 @@ from z1py.proxy.messages import (
     encode_chunk,
     encode_head,
     encode_last_chunk,
-    end_to_end,
-    header,
+    hop_by_hop,
+    without,
 )
 
 # Browsers take two lengths as a network error. After a reset they would send the request again.
@@ -49,15 +49,15 @@ class Client:
         self._continued = False
 
     def headers(self) -> Headers:
-        options = ",".join(self.request.headers.getall("connection", ()))
-        return end_to_end(self.request.raw_headers, options.encode(errors="surrogateescape"))
+        request = self.request
+        return without(request.raw_headers, hop_by_hop(*request.headers.getall("connection", ())))
 
     async def peek_body(self, limit: int) -> bytes | None:
         """The whole body, or None if it is longer. Either way it can still be forwarded."""
         if (self.request.content_length or 0) > limit:
             return None
         if self.awaits_continue:
-            self.send_interim(Reply(100, b"Continue", []))
+            self.send_interim(Reply(100, b"Continue"))
         body = bytearray()
         while len(body) <= limit and (chunk := await self.request.content.readany()):
             body += chunk
@@ -153,7 +153,7 @@ class Client:
             return []
         framing: Headers = []
         is_modern = self.request.version >= HttpVersion11
-        if has_body and not header(reply.headers, b"content-length"):
+        if has_body and not reply.fields.get(b"content-length"):
             if is_modern:
                 framing.append(CHUNKED)
             else:

@@ -5,13 +5,13 @@ from collections.abc import AsyncIterator, Callable
 
 import brotli
 
-from z1py.proxy.messages import BrokenReply, Reply, header, without
+from z1py.proxy.messages import BrokenReply, Reply
 
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 
 
 def encoding_of(reply: Reply) -> str:
-    encoding = header(reply.headers, b"content-encoding").strip().lower().decode("latin-1")
+    encoding = reply.header(b"content-encoding").strip().lower().decode("latin-1")
     return "" if encoding == "identity" else encoding
 
 
@@ -24,7 +24,7 @@ def decompress(reply: Reply) -> bool:
         decode = brotli.Decompressor().process
     else:
         return not encoding
-    reply.headers = without(reply.headers, (b"content-encoding", b"content-length"))
+    reply.remove_headers((b"content-encoding", b"content-length"))
     reply.rest = _decoded(reply.take_body(), decode, encoding)
     return True
 

@@ -15,6 +15,7 @@ _LEADING_ORIGIN = re.compile(
     rb"""(?P<scheme>https?:)?//(?P<authority>[^/?#'"@]+)(?=$|[/?#'"])""",
     re.IGNORECASE,
 )
+_WITH_ADDRESS = frozenset({b"location", b"refresh"})
 _ANY_ADDRESS = ("0.0.0.0", "::")
 
 
@@ -35,9 +36,8 @@ class DevServerRoute:
         return await exchange.call_server()
 
     def adapt(self, reply: Reply) -> None:
-        for index, (name, value) in enumerate(reply.headers):
-            if name.lower() in (b"location", b"refresh"):
-                reply.headers[index] = name, _LEADING_ORIGIN.sub(self._through_z1, value)
+        if not _WITH_ADDRESS.isdisjoint(reply.fields):
+            reply.replace_headers([self._adapted(name, value) for name, value in reply.headers])
 
     def explain(self, failure: BrokenReply) -> Reply:
         text = waiting.explanation(failure, self._explain_down())
@@ -59,6 +59,10 @@ class DevServerRoute:
         if self._client.request.headers.get("origin") == str(own):
             headers = replaced(headers, b"Origin", str(server).encode())
         self.headers = [*headers, (b"Connection", b"Upgrade"), (b"Upgrade", b"websocket")]
+
+    def _adapted(self, name: bytes, value: bytes) -> tuple[bytes, bytes]:
+        has_address = name.lower() in _WITH_ADDRESS
+        return name, _LEADING_ORIGIN.sub(self._through_z1, value) if has_address else value
 
     def _through_z1(self, found: re.Match[bytes]) -> bytes:
         own = self._client.origin

@@ -71,7 +71,7 @@ class Exchange:
         media_type = reply.media_type
         if media_type == b"text/html" and pages.is_shown_as_page(request, reply):
             pages.inject(reply, capture)
-        reply.headers.append((b"Server-Timing", b"z1;desc=%d" % capture.id))
+        reply.add_header(b"Server-Timing", b"z1;desc=%d" % capture.id)
         capture.answer(reply.status, reply.headers)
         if media_type == b"text/event-stream":
             events.watch(reply, capture)

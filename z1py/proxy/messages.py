@@ -1,7 +1,7 @@
 """HTTP messages as raw bytes, so that what Z1 does not change arrives as it was sent."""
 
 from collections.abc import AsyncIterator, Container, Iterable, Mapping
-from dataclasses import dataclass, field
+from functools import lru_cache
 from http import HTTPStatus
 
 Headers = list[tuple[bytes, bytes]]
@@ -18,14 +18,6 @@ _NEVER_HOP_BY_HOP = {b"content-length", b"host"}
 
 class BrokenReply(Exception):
     """No reply came, or it stopped before its end. The text names the cause."""
-
-
-def header(headers: Headers, name: bytes) -> bytes:
-    """The first value under a lower-case name; empty if there is none."""
-    for key, value in headers:
-        if key.lower() == name:
-            return value
-    return b""
 
 
 def as_fields(headers: Headers) -> dict[str, str]:
@@ -45,12 +37,11 @@ def replaced(headers: Headers, name: bytes, value: bytes) -> Headers:
     return [*without(headers, (name.lower(),)), (name, value)]
 
 
-def end_to_end(headers: Iterable[tuple[bytes, bytes]], connection: bytes) -> Headers:
-    """Without the headers that belong to one connection, given its Connection header."""
-    if not connection or connection == b"keep-alive":
-        return without(headers, HOP_BY_HOP)
-    named = {name.strip() for name in connection.lower().split(b",")}
-    return without(headers, HOP_BY_HOP | (named - _NEVER_HOP_BY_HOP))
+@lru_cache(maxsize=16)
+def hop_by_hop(*connection: str) -> frozenset[bytes]:
+    """The names of the headers that belong to one connection, given its Connection headers."""
+    options = ",".join(connection).encode(errors="surrogateescape").lower().split(b",")
+    return HOP_BY_HOP | ({name.strip() for name in options} - _NEVER_HOP_BY_HOP)
 
 
 def encode_head(first_line: bytes, headers: Headers) -> bytes:
@@ -65,21 +56,24 @@ def encode_last_chunk(trailers: Headers) -> bytes:
     return encode_head(b"0", trailers)
 
 
-@dataclass(slots=True)
 class Reply:
     """The body is `start`, then whatever `rest` yields. A small one is all in `start`."""
 
-    status: int
-    reason: bytes
-    headers: Headers
-    start: bytes = b""
-    rest: AsyncIterator[bytes] | None = None
-    trailers: Headers = field(default_factory=list)
+    def __init__(self, status: int, reason: bytes) -> None:
+        self.status = status
+        self.reason = reason
+        self.start = b""
+        self.rest: AsyncIterator[bytes] | None = None
+        self.trailers: Headers = []
+        # Whoever changes one of these two changes the other.
+        self.headers: Headers = []
+        self.fields: dict[bytes, bytes] = {}  # The first value under each lower-case name.
 
     @classmethod
     def made(cls, status: int, headers: Headers, body: bytes = b"") -> "Reply":
         """A reply of Z1's own."""
-        reply = cls(status, b"", headers)
+        reply = cls(status, b"")
+        reply.replace_headers(headers)
         reply.set_status(status)
         reply.set_body(body)
         reply.forbid_caching()
@@ -99,11 +93,25 @@ class Reply:
 
     @property
     def is_redirect(self) -> bool:
-        return self.status in (301, 302, 303, 307, 308) and bool(header(self.headers, b"location"))
+        return self.status in (301, 302, 303, 307, 308) and bool(self.header(b"location"))
 
     @property
     def media_type(self) -> bytes:
-        return header(self.headers, b"content-type").partition(b";")[0].strip().lower()
+        return self.fields.get(b"content-type", b"").partition(b";")[0].strip().lower()
+
+    def header(self, name: bytes) -> bytes:
+        return self.fields.get(name, b"")
+
+    def add_header(self, name: bytes, value: bytes) -> None:
+        self.headers.append((name, value))
+        self.fields.setdefault(name.lower(), value)
+
+    def replace_headers(self, headers: Headers) -> None:
+        self.headers = headers
+        self.fields = {name.lower(): value for name, value in reversed(headers)}
+
+    def remove_headers(self, names: Container[bytes]) -> None:
+        self.replace_headers(without(self.headers, names))
 
     def set_status(self, status: int) -> None:
         self.status = status
@@ -111,13 +119,14 @@ class Reply:
 
     def set_headers(self, headers: Mapping[str, str]) -> None:
         for name, value in headers.items():
-            self.headers = replaced(self.headers, name.encode(), value.encode(errors="replace"))
+            self.remove_headers((name.encode().lower(),))
+            self.add_header(name.encode(), value.encode(errors="replace"))
 
     def set_body(self, body: bytes) -> None:
         self.start, self.rest = body, None
-        self.headers = without(self.headers, (b"content-length", b"transfer-encoding"))
+        self.remove_headers((b"content-length", b"transfer-encoding"))
         if self.allows_body:
-            self.headers.append((b"Content-Length", b"%d" % len(body)))
+            self.add_header(b"Content-Length", b"%d" % len(body))
 
     def take_body(self) -> AsyncIterator[bytes]:
         """The whole body, for a caller that puts a changed one in `rest`."""
@@ -126,7 +135,8 @@ class Reply:
         return body
 
     def forbid_caching(self) -> None:
-        self.headers = [*without(self.headers, _CACHING), (b"Cache-Control", b"no-store")]
+        self.remove_headers(_CACHING)
+        self.add_header(b"Cache-Control", b"no-store")
 
 
 async def _chained(start: bytes, rest: AsyncIterator[bytes] | None) -> AsyncIterator[bytes]:

@@ -7,7 +7,7 @@ from aiohttp import web
 from z1py.core.captures import Capture
 from z1py.core.injection import Injector, frame_ancestors_only
 from z1py.proxy.compression import decompress, encoding_of
-from z1py.proxy.messages import VALIDATORS, Headers, Reply, header, without
+from z1py.proxy.messages import VALIDATORS, Headers, Reply, without
 
 _PAGE_DESTINATIONS = ("document", "iframe", "frame")
 _POLICIES = (b"content-security-policy", b"content-security-policy-report-only")
@@ -32,17 +32,17 @@ def is_shown_as_page(request: web.BaseRequest, html: Reply) -> bool:
         and html.allows_body
         and html.status not in (205, 206)
         and not html.is_redirect
-        and not header(html.headers, b"content-disposition").lower().startswith(b"attachment")
+        and not html.header(b"content-disposition").lower().startswith(b"attachment")
     )
 
 
 def inject(page: Reply, capture: Capture) -> None:
-    if b"utf-16" in header(page.headers, b"content-type").lower():
+    if b"utf-16" in page.header(b"content-type").lower():
         capture.note = "the page agent was not injected: the page is in UTF-16"
     elif not decompress(page):
         capture.note = f"the page agent was not injected: Z1 cannot read {encoding_of(page)}"
     else:
-        page.headers = _without_policies(without(page.headers, _OF_THE_ORIGINAL_BYTES))
+        page.replace_headers(_without_policies(without(page.headers, _OF_THE_ORIGINAL_BYTES)))
         page.rest = _injected(page.take_body())
 
 

@@ -106,7 +106,7 @@ class RelayRoute:
                 adapted.append((name, self._next_address(value).encode()))
             else:
                 adapted.append((name, value))
-        reply.headers = adapted
+        reply.replace_headers(adapted)
 
     def explain(self, failure: BrokenReply) -> None:
         return None
@@ -159,7 +159,7 @@ class RelayRoute:
         kept = self._cors.readable_headers(fields) | _FOR_THE_BROWSER
         if reply.is_redirect:
             kept.add("location")
-        reply.headers = [p for p in reply.headers if p[0].lower().decode("latin-1") in kept]
+        reply.replace_headers([p for p in reply.headers if p[0].lower().decode("latin-1") in kept])
         return reply
 
     def _cookies_for_browser(self, set_cookie: str) -> list[str]:

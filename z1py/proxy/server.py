@@ -110,7 +110,9 @@ class Proxy:
         capture = self._captures.begin(method, route.origin, route.target, route.headers, kind)
         exchange = Exchange(client, route, capture, self._pool)
         try:
-            rule = await self._choose_rule(exchange) if self._rules else None
+            rule = (
+                await self._choose_rule(exchange) if self._rules.may_apply(route.target) else None
+            )
             try:
                 await (faults.apply(exchange, rule) if rule else exchange.forward())
             except BrokenReply as failure:

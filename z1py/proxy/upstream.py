@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpResponseParser
 
-from z1py.proxy.messages import BrokenReply, Headers, Reply, end_to_end
+from z1py.proxy.messages import HOP_BY_HOP, BrokenReply, Reply, hop_by_hop
 from z1py.proxy.pool import Connection, Pool, describe
 
 MAX_HEAD_BYTES = 1024 * 1024
@@ -33,9 +33,8 @@ class Call:
         self._is_head = False
         self._upload: asyncio.Task[None] | None = None
         self._uploaded = True
-        self._reason = b""
-        self._headers: Headers = []
-        self._options = b""
+        self._head = Reply(0, b"")  # As it arrives.
+        self._hop_by_hop = HOP_BY_HOP
         self._has_length = self._chunked = False
         self._head_bytes = 0
         self._reply: Reply | None = None
@@ -156,18 +155,18 @@ class Call:
         self._fail(f"closed the connection {moment}")
 
     def on_status(self, reason: bytes) -> None:
-        self._reason += reason
+        if not self._reply:
+            self._head.reason += reason
 
     def on_header(self, name: bytes, value: bytes) -> None:
+        key, head = name.lower(), self._head
         if self._reply:
-            self._reply.trailers.append((name, value))
-            return
-        self._headers.append((name, value))
-        key = name.lower()
-        if key == b"content-length":
-            self._has_length = True
-        elif key == b"connection":
-            self._options = self._options + b"," + value if self._options else value
+            head.trailers.append((name, value))
+        elif key not in HOP_BY_HOP or self._parser.get_status_code() == 101:
+            head.headers.append((name, value))
+            head.fields.setdefault(key, value)
+        elif key == b"connection" and value != b"keep-alive":
+            self._hop_by_hop |= hop_by_hop(value.decode(errors="surrogateescape"))
         elif key == b"transfer-encoding":
             self._chunked = value.rstrip().lower().endswith(b"chunked")
 
@@ -175,14 +174,15 @@ class Call:
         if self._reply:
             self._reusable = False
             return
-        status, headers = self._parser.get_status_code(), self._headers
+        reply = self._head
+        status = reply.status = self._parser.get_status_code()
+        self._has_length = b"content-length" in reply.fields
         if self._chunked and self._has_length:
-            headers = [pair for pair in headers if pair[0].lower() != b"content-length"]
-        if status != 101:
-            headers = end_to_end(headers, self._options)
-        reply = Reply(status, self._reason, headers)
+            reply.remove_headers((b"content-length",))
+        if self._hop_by_hop is not HOP_BY_HOP:
+            reply.remove_headers(self._hop_by_hop)
         if status < 200 and status != 101:
-            self._reason, self._headers = b"", []
+            self._head = Reply(0, b"")
             if self._on_interim:
                 self._on_interim(reply)
             return

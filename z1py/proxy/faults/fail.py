@@ -4,7 +4,7 @@ from z1py.contract.faults import Fail
 from z1py.core.captures import Capture
 from z1py.core.rules import Rule
 from z1py.proxy.exchange import Exchange
-from z1py.proxy.messages import BrokenReply, without
+from z1py.proxy.messages import BrokenReply
 
 
 async def fail(exchange: Exchange, rule: Rule, fault: Fail) -> None:
@@ -21,7 +21,7 @@ async def fail(exchange: Exchange, rule: Rule, fault: Fail) -> None:
         return
     reply.forbid_caching()
     # Without a length the body is chunked, and one that lacks its last chunk is always an error.
-    reply.headers = without(reply.headers, (b"content-length",))
+    reply.remove_headers((b"content-length",))
     reply.rest = _cut(reply.take_body(), fault.after_bytes, exchange.capture, error)
     await exchange.send(reply)
 
