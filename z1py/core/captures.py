@@ -162,8 +162,9 @@ class Capture:
         self.ended = self.log.clock()
         self.error = error and redact_text(error)
         self.stalled = None
-        self.request.seal()
-        self.reply.seal()
+        if self.log.keeps_bodies:
+            self.request.seal()
+            self.reply.seal()
         self.log.open.pop(self.id)
         self.changed()
 

@@ -1,7 +1,7 @@
 """The route to the dev server."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from z1py.contract.origin import Origin
@@ -32,8 +32,8 @@ class DevServerRoute:
         if client.is_websocket:
             self._prepare_handshake()
 
-    async def fetch(self, exchange: Exchange) -> Reply:
-        return await exchange.call_server()
+    def fetch(self, exchange: Exchange) -> Awaitable[Reply]:
+        return exchange.call_server()
 
     def adapt(self, reply: Reply) -> None:
         if not _WITH_ADDRESS.isdisjoint(reply.fields):

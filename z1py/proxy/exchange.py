@@ -1,5 +1,6 @@
 """One request on its way through Z1: the steps that forwarding and every fault are made of."""
 
+from collections.abc import Awaitable
 from typing import Protocol
 
 from z1py.contract.origin import Origin
@@ -19,7 +20,7 @@ class Route(Protocol):
     target: str  # Path and query, as the server gets them.
     headers: Headers
 
-    async def fetch(self, exchange: "Exchange") -> Reply:
+    def fetch(self, exchange: "Exchange") -> Awaitable[Reply]:
         """The server's reply, or BrokenReply."""
 
     def adapt(self, reply: Reply) -> None:
@@ -42,10 +43,10 @@ class Exchange:
     async def forward(self) -> None:
         await self.send(await self.fetch())
 
-    async def fetch(self) -> Reply:
+    def fetch(self) -> Awaitable[Reply]:
         if pages.is_navigation(self.client.request):
             self.ask_for_whole_reply(uncompressed=True)
-        return await self.route.fetch(self)
+        return self.route.fetch(self)
 
     def ask_for_whole_reply(self, *, uncompressed: bool) -> None:
         """A 304 would leave the browser with its own copy, which Z1 cannot change."""
@@ -60,7 +61,7 @@ class Exchange:
         if self._call:
             self._call.close()
             self._call = None
-        connection = await self._pool.acquire(route.origin)
+        connection = self._pool.take_idle(route.origin) or await self._pool.connect(route.origin)
         self._call = Call(self._pool, connection, client.send_interim)
         start, rest = client.encode_request(route.target, route.headers, self.capture.request)
         return await self._call.ask(start, rest)

@@ -71,14 +71,14 @@ class Pool:
         self._idle: dict[Origin, list[Connection]] = {}
         self._sweep: asyncio.TimerHandle | None = None
 
-    async def acquire(self, origin: Origin) -> Connection:
+    def take_idle(self, origin: Origin) -> Connection | None:
         idle = self._idle.get(origin)
         while idle:
             connection = idle.pop()
             if self._is_fresh(connection):
                 return connection
             connection.transport.abort()
-        return await self.connect(origin)
+        return None
 
     async def connect(self, origin: Origin) -> Connection:
         failures: list[OSError] = []

@@ -117,7 +117,7 @@ class Proxy:
                 await (faults.apply(exchange, rule) if rule else exchange.forward())
             except BrokenReply as failure:
                 await exchange.report(failure)
-            if exchange.delivered:
+            if exchange.delivered and client.request.body_exists:
                 await exchange.finish_request()
         except (ConnectionError, web.RequestPayloadError):
             client.keep_alive = False
