@@ -25,7 +25,8 @@ export function look(): Sight {
     const inner = fading.has(element) ? RENDERED : options;
     const shows = element.checkVisibility(inner) || passesThrough(element);
     if (!shows && !element.checkVisibility()) return;
-    if (shows && isCollapsed(element)) return;
+    // A cell grows to fit its content, and asking about each would double a large table's cost.
+    if (shows && !is(element, "td") && isCollapsed(element)) return;
     const seen: Seen = { text: "", emptyClass: null };
     if (shows) sight.set(element, seen);
     isPassword(element); // Remembered now, in case the action reveals it.

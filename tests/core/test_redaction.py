@@ -78,6 +78,17 @@ def test_a_value_keeps_its_shape_and_loses_its_secrets():
     }
 
 
+@pytest.mark.parametrize(
+    "prefix",
+    ["sk-", "sk_live_", "rk_test_", "ghp_", "ghs_", "github_pat_", "xoxb-", "AKIA", "Bearer "],
+)
+def test_a_key_is_known_by_its_shape_in_text_and_in_an_address(prefix):
+    key = "A1" * 10
+
+    assert key not in redact_text(f"it sent {prefix}{key} today")
+    assert key not in str(redact_headers([(b"Referer", f"/{prefix}{key}".encode())]))
+
+
 def test_headers_lose_their_secrets_and_nothing_else():
     secret = SECRET.encode()
     names = [b"Authorization", b"Cookie", b"Set-Cookie", b"X-API-Key", b"X-CSRF-Token"]

@@ -1,4 +1,3 @@
-import asyncio
 import os
 from pathlib import Path
 
@@ -13,5 +12,6 @@ from z1py.workspace.session import find_session
 def command(project: Path | None) -> None:
     """Run the MCP server on stdio. Agents start it from the .mcp.json that z1 proxy writes."""
     from z1py.clients.mcp_server import McpServer
+    from z1py.system import run_loop
 
-    asyncio.run(McpServer(lambda: find_session(project, os.environ)).serve_stdio())
+    run_loop(McpServer(lambda: find_session(project, os.environ)).serve_stdio())

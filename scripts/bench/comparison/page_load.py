@@ -11,7 +11,7 @@ from scripts.bench.comparison.z1_proxy import z1_proxy
 
 MODULES = 1000
 CHILDREN = 10  # How many other modules a module imports, until there are enough.
-ROUNDS = 9
+ROUNDS = 15
 
 _COMPONENT = """import {{ useState }} from "react";
 {imports}

@@ -20,7 +20,8 @@ from scripts.bench.comparison.traffic import BROWSER_HEADERS, burst, download_ra
 from scripts.bench.comparison.z1_proxy import z1_proxy
 
 RIVAL = "http-proxy-3"
-ROUNDS = 5
+ROUNDS = 11
+DOWNLOADS = 5
 CONNECTIONS = 6  # What a browser opens to one host.
 MEMORY_BUDGET_MB = 65
 
@@ -51,7 +52,7 @@ def measure(folder: Path) -> Iterator[Row]:
 def _rates(servers: dict[str, Server]) -> Iterator[Row]:
     for server in servers.values():
         burst(server, CONNECTIONS, 2)  # Lets Node's compiler warm up, and fills Z1's buffer.
-    bursts = interleaved(ROUNDS, servers, lambda name: burst(servers[name], CONNECTIONS, 2))
+    bursts = interleaved(ROUNDS, servers, lambda name: burst(servers[name], CONNECTIONS, 1))
     yield Row(
         "Requests a second, 2 KB, 6 connections",
         {name: [each.rate for each in taken] for name, taken in bursts.items()},
@@ -63,7 +64,7 @@ def _rates(servers: dict[str, Server]) -> Iterator[Row]:
         {name: [each.cpu_us for each in taken] for name, taken in bursts.items()},
     )
     rates = interleaved(
-        ROUNDS, (Z1, RIVAL), lambda name: burst(servers[name], CONNECTIONS, 2, BROWSER_HEADERS).rate
+        ROUNDS, (Z1, RIVAL), lambda name: burst(servers[name], CONNECTIONS, 1, BROWSER_HEADERS).rate
     )
     yield Row("Requests a second, with a browser's headers", rates)
 
@@ -81,7 +82,7 @@ def _latency(servers: dict[str, Server]) -> Row:
 
 def _download(servers: dict[str, Server]) -> Row:
     names = (Z1, RIVAL, "nginx", DIRECT)
-    rates = interleaved(ROUNDS, names, lambda name: download_rate(servers[name]))
+    rates = interleaved(DOWNLOADS, names, lambda name: download_rate(servers[name]))
     return Row("A 1 GB download, MB a second", rates, [at_least_times(1, RIVAL)])
 
 

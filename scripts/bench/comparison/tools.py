@@ -14,7 +14,7 @@ from scripts.bench.comparison.table import Z1, Row, Samples, at_most, at_most_be
 from scripts.bench.comparison.z1_proxy import z1_proxy
 
 WARM_UP = 2
-ROUNDS = 15
+ROUNDS = 25
 NAMES = ("Ada Lovelace", "Grace Hopper")
 TOOL_LIST_BUDGET = 15_000
 
