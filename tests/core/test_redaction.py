@@ -89,6 +89,12 @@ def test_a_key_is_known_by_its_shape_in_text_and_in_an_address(prefix):
     assert key not in str(redact_headers([(b"Referer", f"/{prefix}{key}".encode())]))
 
 
+def test_a_nested_address_keeps_the_parameter_after_its_secret():
+    url = "/login?next=%2Fhome%3Ftoken%3D{}%26page%3D2"
+
+    assert redact_url(url.format(SECRET)) == url.format("[redacted]")
+
+
 def test_headers_lose_their_secrets_and_nothing_else():
     secret = SECRET.encode()
     names = [b"Authorization", b"Cookie", b"Set-Cookie", b"X-API-Key", b"X-CSRF-Token"]

@@ -15,7 +15,8 @@ MAX_TAG_BYTES = 1024 * 1024
 _UTF8_BOM = b"\xef\xbb\xbf"
 _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _ATTRIBUTE = rb"""([^\s/>][^\s/>=]*+)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|(?!["'])[^\s>]*+)|(?!\s*=))"""
-_TAG = re.compile(rb"<(/?[a-zA-Z][^\s/>]*+)(?:[\s/]++|" + _ATTRIBUTE + rb")*+>")
+# Atomic, because before 3.11.5 Python lets a possessive group take too much.
+_TAG = re.compile(rb"<(/?[a-zA-Z][^\s/>]*+)(?>(?:[\s/]++|" + _ATTRIBUTE + rb")*)>")
 _TAG_START = re.compile(rb"</?[a-zA-Z]")
 _TEXT = re.compile(rb"<?[^<]*")
 _SPACE = re.compile(rb"[ \t\n\f\r]+")

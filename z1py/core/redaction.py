@@ -34,8 +34,9 @@ _SECRET_SHAPE = re.compile(
 # Every shape holds one of these, and looking for them is much quicker.
 _SHAPE_HINT = re.compile(r"eyJ|sk-|k_|gh[pousr]_|github_pat_|xox|AKIA|earer |@")
 _TOKEN_START = re.compile(rb"eyJ|earer ")
+# No group here is possessive: before 3.11.5, Python lets such a group take too much.
 _NESTED_PARAMETER = re.compile(  # In a URL that is itself a parameter's value.
-    r"(%3F|%26|%23)([\w.-]{1,64}+)%3D(?:(?!%26|%23)[\w.~%+-])++", re.IGNORECASE
+    r"(%3F|%26|%23)([\w.-]{1,64}+)%3D(?:[\w.~+-]++|%(?!26|23))+", re.IGNORECASE
 )
 _SOURCE_FILE = re.compile(r"\.([cm]?[jt]sx?|vue|svelte|html|css|py)$")
 _ASSIGNMENT = re.compile(
@@ -45,9 +46,9 @@ _ASSIGNMENT = re.compile(
 )
 _LINE = re.compile(r"(?P<secret>[^\r\n]++)")
 _VALUE = re.compile(
-    r"""\[?\s{0,8}"(?P<secret>(?:[^"\\]|\\.)*+)"""
-    r"""|\\"(?P<escaped>(?:[^\\]|\\[^"])*+)"""
-    r"""|'(?P<single>(?:[^'\\]|\\.)*+)"""
+    r"""\[?\s{0,8}"(?P<secret>(?:[^"\\]++|\\.)*)"""
+    r"""|\\"(?P<escaped>(?:[^\\]++|\\[^"])*)"""
+    r"""|'(?P<single>(?:[^'\\]++|\\.)*)"""
     r"""|(?!(?:true|false|null|undefined)\b)"""
     r"""(?P<bare>(?:(?i:bearer|basic) )?[^\s&,;"'<>(){}\[\]]++)"""
 )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 BETWEEN_TOKENS = re.compile(r"[\s,:]*")
 INDENT = re.compile(r'^([ \t]+)"', re.MULTILINE)
 NEWLINE = re.compile(r"\r\n|\r|\n")
-STRING = r'"(?:[^"\\\n]|\\.)*+"'
+STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"'
 COMMENT = re.compile(rf"{STRING}|(//[^\r\n]*|/\*(?s:.*?)\*/)")
 TRAILING_COMMA = re.compile(rf"{STRING}|[{{\[]\s*,|(,)(?=\s*[}}\]])")
 
