@@ -1,10 +1,12 @@
 // What the page shows at one moment. Reading all of it, instead of following mutations, also
 // catches what a class, an attribute or :hover shows or hides somewhere else.
 import { isPassword } from "./naming";
-import { eachChild, is, isCollapsed, isContent, isElement } from "./tree";
+import { eachChild, isCollapsed, isContent, isElement } from "./tree";
 
 const OPAQUE = { visibilityProperty: true, opacityProperty: true };
 const RENDERED = { visibilityProperty: true };
+// These are not used as accordions, and asking about each would double a large table's cost.
+const FITS_CONTENT = new Set(["tr", "th", "td", "button"]);
 
 export interface Seen {
   /** Its own text, without that of its children. */
@@ -22,17 +24,17 @@ export function look(): Sight {
 
   function visit(element: Element, options: CheckVisibilityOptions): void {
     if (!isContent(element) || fading.get(element) === "out") return;
+    const tag = element.localName;
     const inner = fading.has(element) ? RENDERED : options;
     const shows = element.checkVisibility(inner) || passesThrough(element);
     if (!shows && !element.checkVisibility()) return;
-    // A cell grows to fit its content, and asking about each would double a large table's cost.
-    if (shows && !is(element, "td") && isCollapsed(element)) return;
+    if (shows && !FITS_CONTENT.has(tag) && isCollapsed(element)) return;
     const seen: Seen = { text: "", emptyClass: null };
     if (shows) sight.set(element, seen);
-    isPassword(element); // Remembered now, in case the action reveals it.
+    if (tag === "input") isPassword(element); // Remembered now, in case the action reveals it.
     const before = sight.size;
-    const isShut = is(element, "details") && !element.open;
-    if (!is(element, "select") && element.localName !== "svg") {
+    const isShut = tag === "details" && !element.hasAttribute("open");
+    if (tag !== "select" && tag !== "svg") {
       eachChild(element, (child) => {
         if (isElement(child)) visit(child, inner);
         else if (child.nodeType === Node.TEXT_NODE && !isShut) seen.text += child.nodeValue;

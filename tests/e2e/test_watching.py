@@ -125,7 +125,10 @@ def test_rejections_are_unhandled_exactly_as_without_z1(z1, site, page, direct):
         seen.append(sorted(tab.evaluate("seen")))
 
     assert seen == [["AbortError", "RangeError"]] * 2
-    until(lambda: len(z1.value("console")["entries"]) == 2, what=lambda: z1.text("console"))
+    # Chromium tells the app nothing of a failed `json()`, but the agent needs to hear of it.
+    until(lambda: len(z1.value("console")["entries"]) == 3, what=lambda: z1.text("console"))
+    reported = {entry["text"].split(":")[1].strip() for entry in z1.value("console")["entries"]}
+    assert reported == {"AbortError", "RangeError", "SyntaxError"}
 
 
 def test_the_promise_patch_can_be_switched_off(page):
