@@ -88,4 +88,4 @@ def main(rounds: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 15))
+    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 61))

@@ -17,6 +17,7 @@ from tests.harness.tab_kinds import TAB_KINDS, tab_of_kind
 
 RUNS = 30
 TARGET_MS = {"click": 28, "fill": 28, "eval": 5, "snapshot": 50}
+SWEEP_MS = 5000
 GROW = """document.body.insertAdjacentHTML('beforeend', Array.from({length: 5000}, (_, n) =>
     `<div><b>Item ${n}</b> <span>note</span> <button>Open</button></div>`).join(''))"""
 
@@ -44,6 +45,8 @@ def measure(text: Callable[..., str]) -> None:
     text("z1_wait", selector="text=Customer 199", timeout_ms=60_000)
     for name, call in calls.items():
         report(name, call, RUNS, TARGET_MS[name])
+    report("sweep, one endpoint", lambda: text("z1_sweep", match="/api/users"), 3, SWEEP_MS)
+    text("z1_wait", selector="text=Customer 199", timeout_ms=60_000)
     text("z1_eval", code=GROW)
     for name in ("click", "snapshot"):
         report(f"{name}, 20,000 more", calls[name], RUNS // 6, None)
