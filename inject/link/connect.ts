@@ -1,5 +1,7 @@
 // Makes the `Agent`: a link to the hub, and the parts that are loaded through it.
+
 import type { Agent, Handlers, Parts } from "../api";
+import { failure } from "../failure";
 import { saveNatives } from "../natives";
 import { quietly } from "../patch";
 import type { AgentSettings } from "../protocol.gen";
@@ -37,7 +39,11 @@ export function connect(settings: AgentSettings): { agent: Agent; credential: Cr
       return await new natives.Function(source)().default(agent);
     } catch (error) {
       parts.delete(name);
-      throw error;
+      if (!(error instanceof EvalError)) throw error;
+      throw failure(
+        "unsupported",
+        "the page has added a CSP meta tag; leave it out in development",
+      );
     }
   }
 

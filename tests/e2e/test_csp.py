@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness.chromium import open_tab
 from tests.harness.site import Reply, html
+from z1py.contract.errors import Z1Error
 
 NONCES = "default-src 'none'; script-src 'nonce-abc' 'strict-dynamic'; style-src 'nonce-abc'"
 TRUSTED_TYPES = "require-trusted-types-for 'script'; trusted-types 'none'"
@@ -21,7 +22,18 @@ def with_meta_tag(policy):
     return html(APP, f'<meta http-equiv="Content-Security-Policy" content="{policy}">')
 
 
-@pytest.mark.parametrize("page_with", [with_header, with_meta_tag])
+def with_scripted_tag(policy, naming="tag.httpEquiv = 'Content-Security-Policy'"):
+    making = f'const tag = document.createElement("meta"); {naming}; tag.content = "{policy}"'
+    return html(APP, f"<script>{making}; document.head.append(tag)</script>")
+
+
+def with_tag_as_react_makes_it(policy):
+    return with_scripted_tag(policy, "tag.setAttribute('http-equiv', 'Content-Security-Policy')")
+
+
+@pytest.mark.parametrize(
+    "page_with", [with_header, with_meta_tag, with_scripted_tag, with_tag_as_react_makes_it]
+)
 @pytest.mark.parametrize(
     "policy", [NONCES, f"script-src 'nonce-abc'; {TRUSTED_TYPES}"], ids=["nonces", "trusted types"]
 )
@@ -42,6 +54,21 @@ def test_the_tools_work_under_a_strict_policy(browser, z1, site, page_with, poli
     z1.call("reload")
     assert z1.eval("save.textContent") == "Save"
     assert z1.value("console")["entries"] == []
+
+
+def test_a_policy_that_stays_in_force_is_named_and_other_meta_tags_are_left_alone(
+    browser, z1, site
+):
+    site.routes["/"] = html(APP)
+    page = open_tab(browser, z1)
+    tag = '<meta http-equiv="Content-Security-Policy" content="script-src \'self\'">'
+    other = "Object.assign(document.createElement('meta'), {httpEquiv: 'refresh'}).httpEquiv"
+    assert page.evaluate(other) == "refresh"
+
+    page.evaluate("(tag) => document.head.insertAdjacentHTML('beforeend', tag)", tag)
+
+    with pytest.raises(Z1Error, match="unsupported: the page has added a CSP meta tag"):
+        z1.call("snapshot")
 
 
 def test_a_page_that_forbids_framing_still_cannot_be_framed(browser, z1, site):
