@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import socket
 import stat
 import sys
 from contextlib import suppress
@@ -284,3 +285,15 @@ def test_half_a_character_from_a_page_breaks_no_reply(z1):
 
         until(lambda: "cut" in z1.text("status"))
         assert "cut" in z1.text("console")
+
+
+def test_a_page_that_leaves_during_its_handshake_leaves_no_traceback(z1):
+    headers = HANDSHAKE | {"Host": f"localhost:{z1.port}", "Origin": z1.url}
+    lines = [f"GET {access.HUB_PATH} HTTP/1.1", *map(": ".join, headers.items()), "", ""]
+
+    for _ in range(200):
+        with socket.create_connection(("127.0.0.1", z1.port)) as page:
+            page.sendall("\r\n".join(lines).encode())
+
+    assert "cursor" in z1.text("observe")
+    assert "Traceback" not in z1.output

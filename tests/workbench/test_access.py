@@ -1,8 +1,11 @@
 """Who may use the workbench, and what for."""
 
+import asyncio
+
 import pytest
 from aiohttp import WSMsgType, WSServerHandshakeError
 
+from tests.harness.raw_hub import HANDSHAKE
 from tests.harness.waiting import free_port
 from z1py.workbench.page_socket import WRONG_TOKEN
 
@@ -72,3 +75,15 @@ async def test_a_callback_that_nobody_asked_for_changes_nothing(page):
 
     assert (reply.status, reply.headers["Location"]) == (303, "../../")
     assert "auth" not in page.board
+
+
+async def test_a_page_that_leaves_during_its_handshake_leaves_no_traceback(page, caplog):
+    lines = ["GET /socket HTTP/1.1", "Host: localhost", *map(": ".join, HANDSHAKE.items()), "", ""]
+
+    for _ in range(50):
+        _, writer = await asyncio.open_connection("127.0.0.1", page.client.port)
+        writer.write("\r\n".join(lines).encode())
+        writer.close()
+
+    assert (await page.client.get("/")).status == 200
+    assert "Traceback" not in caplog.text

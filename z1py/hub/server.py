@@ -77,7 +77,10 @@ class Hub:
         if not socket.can_prepare(request):
             return _refusal(400, "This route is a WebSocket.")
         socket.headers[access.RATE_HEADER] = str(self._context.settings.rate_limit)
-        await socket.prepare(request)
+        try:
+            await socket.prepare(request)
+        except ConnectionError:
+            return _refusal(400, "The caller left during the handshake.")
         self._sockets.add(socket)
         try:
             if caller == "page":

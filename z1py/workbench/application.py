@@ -44,11 +44,13 @@ def create_app(server: str | Sequence[str]) -> web.Application:
     door = Door()
     pages: set[PageSocket] = set()
 
-    async def serve_socket(request: web.Request) -> web.WebSocketResponse:
+    async def serve_socket(request: web.Request) -> web.StreamResponse:
         page = PageSocket(request, board, commands)
         pages.add(page)
         try:
             await page.serve(door.token)
+        except ConnectionError:
+            return web.Response(status=400, text="The page left during the handshake.")
         finally:
             pages.remove(page)
         return page.socket
