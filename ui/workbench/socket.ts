@@ -1,5 +1,5 @@
 // The page's one connection to the workbench: commands go out, and the board comes in.
-import { authorization, pair } from "../shared/api";
+import { authorization, pair } from "../companion/api";
 import type { Board, Command, Problem, Progress } from "./protocol";
 import { Store } from "./store";
 

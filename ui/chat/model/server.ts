@@ -1,4 +1,4 @@
-import { ApiError, request } from "../../shared/api";
+import { ApiError, request } from "../../companion/api";
 import type { ChatEvent } from "./types";
 
 export async function api<T>(method: string, path: string, body?: unknown): Promise<T> {

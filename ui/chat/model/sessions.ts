@@ -1,4 +1,4 @@
-import { ApiError, pair } from "../../shared/api";
+import { ApiError, pair } from "../../companion/api";
 import { Observable } from "./observable";
 import { api, explained, listen } from "./server";
 import { Thread } from "./thread";

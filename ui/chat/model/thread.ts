@@ -1,5 +1,5 @@
 import { HttpAgent, type Message, type ResumeEntry, type ToolCall } from "@ag-ui/client";
-import { request } from "../../shared/api";
+import { request } from "../../companion/api";
 import { Canvas } from "./canvas";
 import { automaticResult, declarations, type Result } from "./frontend-tools";
 import { Observable } from "./observable";
