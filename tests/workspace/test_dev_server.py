@@ -14,6 +14,7 @@ import pytest
 
 from z1py.contract.errors import Z1Error
 from z1py.workspace.dev_server import DevServer, is_listening
+from z1py.workspace.process_group import living_tree
 
 PYTHON = shlex.quote(sys.executable)
 STUBBORN = """
@@ -264,3 +265,15 @@ async def test_a_background_job_leaves_the_terminal_usable(terminal, host_comman
     tree = z1.children(recursive=True)
     terminal.type("\x03")
     await until(lambda: all(map(is_gone, [z1, *tree])))
+
+
+async def test_stopping_does_not_let_a_script_go_on_to_its_next_command(spawn, project):
+    server = await spawn("for n in 1 2 3 4 5 6 7 8; do (sleep 600; : > went-on) & done; wait")
+    await until(lambda: len(living_tree(server.pid)) >= 17)
+    tree = living_tree(server.pid)
+
+    parents_come_first = all(each.parent() not in tree[at:] for at, each in enumerate(tree))
+    await server.stop()
+
+    assert parents_come_first
+    assert not (project / "went-on").exists()

@@ -44,7 +44,10 @@ def start_watchdog(on_close: Sequence[str]) -> Watchdog:
 
 
 def living_tree(leader: int, known: "Sequence[psutil.Process]" = ()) -> "list[psutil.Process]":
-    """The leader's followers and the `known` processes, with descendants that have left them."""
+    """The leader's followers and the `known` processes, with descendants that have left them.
+
+    Oldest first: a shell that outlived its child would go on to its next command.
+    """
     import psutil
 
     tree = {process for process in known if process.is_running()}
@@ -54,14 +57,14 @@ def living_tree(leader: int, known: "Sequence[psutil.Process]" = ()) -> "list[ps
     for process in list(tree):
         with suppress(psutil.Error):
             tree.update(process.children(recursive=True))
-    living = []
+    living = {}
     for process in tree:
         with suppress(psutil.Error):
             # In a container, nobody may ever collect a zombie. One with threads left is
             # still dying, and still holds its ports.
             if process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
-                living.append(process)
-    return living
+                living[process] = process.create_time(), process.pid
+    return sorted(living, key=living.__getitem__)
 
 
 def listening_ports(leader: int) -> set[int]:
