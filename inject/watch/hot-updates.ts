@@ -15,6 +15,7 @@ interface ViteClient {
 export function watchHotUpdates(agent: Agent): void {
   const { natives } = agent;
   let latest = 0;
+  let isNext = false;
   const cancel = () => latest++;
   const announceChange = () => agent.events.dispatchEvent(new Event("code_changed"));
 
@@ -22,7 +23,7 @@ export function watchHotUpdates(agent: Agent): void {
     const turn = ++latest;
     const deadline = natives.now() + MAX_RENDER_MS;
     do await natives.sleep(REFRESH_MS);
-    while (isRendering(agent) && natives.now() < deadline);
+    while ((isRendering(agent) || (isNext && !hasHydrated(agent))) && natives.now() < deadline);
     if (turn === latest) agent.report({ kind: "hot_updated", files });
   }
 
@@ -36,6 +37,7 @@ export function watchHotUpdates(agent: Agent): void {
   }
 
   function followNext(socket: WebSocket): void {
+    isNext = true;
     // Now, because after the first edit the chunks that this page runs cannot be read any more.
     agent.load("sources").catch(() => {});
     socket.addEventListener("message", ({ data }) => {
@@ -73,4 +75,12 @@ export function watchHotUpdates(agent: Agent): void {
 function isRendering(agent: Agent): boolean {
   const roots = [...agent.react.roots.keys()];
   return roots.some((root) => Reflect.get(root, "pendingLanes") & URGENT_AND_TRANSITION_LANES);
+}
+
+/** Next.js takes updates before then, while the page still shows the server's older HTML. */
+function hasHydrated(agent: Agent): boolean {
+  const containers = [...agent.react.roots.keys()].map((root) =>
+    Reflect.get(root, "containerInfo"),
+  );
+  return containers.some((each) => each === document || each?.id === "__next");
 }
