@@ -1,5 +1,7 @@
+import select
 import socket
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -26,4 +28,13 @@ def is_listening(port):
             return True
         except OSError:
             continue
+    return False
+
+
+def is_serving(port):
+    """Vite first listens for a moment to see if the port is free, and resets whoever came."""
+    for host in ("127.0.0.1", "::1"):
+        with suppress(OSError), socket.create_connection((host, port), timeout=5) as connection:
+            was_reset, _, _ = select.select([connection], [], [], 0.2)
+            return not was_reset
     return False
