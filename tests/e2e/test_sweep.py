@@ -83,8 +83,9 @@ def test_every_endpoint_of_a_page_is_swept_and_judged_by_itself(z1):
     }
 
 
-def test_a_long_poll_is_skipped_and_holds_up_nothing_else(z1):
-    results = z1.value("sweep", url="/correct/LongPoll", states=["error"], timeout_ms=4000)[
+@pytest.mark.parametrize("case", ["LongPoll", "RestartedLongPoll"])
+def test_a_long_poll_is_skipped_and_holds_up_nothing_else(z1, case):
+    results = z1.value("sweep", url=f"/correct/{case}", states=["error"], timeout_ms=4000)[
         "results"
     ]
 
@@ -92,6 +93,21 @@ def test_a_long_poll_is_skipped_and_holds_up_nothing_else(z1):
         "GET /api/long-poll": "skipped",
         "GET /api/users": "ok",
     }
+
+
+def test_a_long_poll_that_waits_in_the_browser_behind_another_tabs_holds_up_nothing(browser, z1):
+    other = open_tab(browser, z1, "/correct/LongPoll")
+    until(lambda: z1.requests(path="/api/long-poll", status="pending"))
+    open_tab(browser, z1, "/correct/LongPoll")
+
+    def release_after_the_healthy_page(progress):
+        if progress.done:
+            other.close()
+
+    asked = {"match": "/api/users", "states": ["error"], "timeout_ms": 4000}
+    swept = z1.link.call("sweep", asked, on_progress=release_after_the_healthy_page).value
+
+    assert [result["verdict"] for result in swept["results"]] == ["ok"]
 
 
 def test_a_match_that_the_page_never_sends_lists_what_it_does_send(z1):

@@ -121,12 +121,12 @@ class SweepRun:
     def _find_subjects(self, start: int, healthy: Visit, untouched: Visit) -> list[_Subject]:
         found: dict[Endpoint, tuple[Capture, bool]] = {}
         for each in self.traffic.sightings:
-            if (
-                each.capture.id > start
-                and each.matches
-                and self._is_wanted(each.capture, each.is_write)
-            ):
-                found.setdefault(each.endpoint, (each.capture, each.kept_back))
+            capture = each.capture
+            if capture.id > start and each.matches and self._is_wanted(capture, each.is_write):
+                earlier, _ = found.get(each.endpoint, (None, False))
+                # The app gave that one up, or it was the last word of the page before the reload.
+                if earlier is None or earlier.error == "aborted":
+                    found[each.endpoint] = capture, each.kept_back
         for capture in self._context.captures.all(start):
             is_named = self._match is None or self._match.pattern.matches(capture.address)
             if capture.bypass and is_named and self._is_wanted(capture, capture.method != "GET"):

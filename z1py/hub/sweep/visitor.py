@@ -8,6 +8,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import AsyncIterator
+from itertools import filterfalse
 
 from z1py.contract.dom import Click
 from z1py.contract.effects import Effects
@@ -46,6 +47,7 @@ class Visitor:
         self._asked = asked
         self._traffic = traffic
         self._endless: set[Endpoint] = set()  # Long polls.
+        self._overdue: list[Capture | PageRequest] = []  # Also those that never left the browser.
         self._loaded: Document | None = None
         self._dialogs: list[str] = []
         self._deadline = 0.0
@@ -56,7 +58,7 @@ class Visitor:
         await self._leave()
         self._traffic.begin_visit(subject, state)
         self._capture_cursor = self._context.captures.cursor
-        self._dialogs, self.unanswered = [], []
+        self._dialogs, self.unanswered, self._overdue = [], [], []
         arrival = asyncio.create_task(self._note_arrival(self.tab.document))
         try:
             if self.tab.document:
@@ -106,8 +108,8 @@ class Visitor:
 
     def accept_endless(self) -> None:
         """What the healthy page leaves open, later visits need not wait for."""
-        self._endless.update(Endpoint.of(capture.address) for capture in self.unanswered)
-        self.unanswered = []
+        self._endless.update(Endpoint.of(request.address) for request in self._overdue)
+        self.unanswered, self._overdue = [], []
 
     async def finish(self) -> None:
         await document_of(self.tab).ask(EndSweep())
@@ -173,6 +175,8 @@ class Visitor:
     async def _await_quiet(self) -> None:
         if not await self._context.pulse.until(self._is_quiet, self._deadline - time.monotonic()):
             self.unanswered = self._under_way()
+            waiting = filterfalse(self._has_come_to_rest, self._page_requests())
+            self._overdue = [*self.unanswered, *waiting]
 
     def _is_quiet(self) -> bool:
         return not self._under_way() and all(map(self._has_come_to_rest, self._page_requests()))

@@ -162,6 +162,14 @@ export function LongPoll() {
   return <Plain />;
 }
 
+export function RestartedLongPoll() {
+  useOnce(async () => {
+    await fetch("/api/long-poll?first", { signal: AbortSignal.timeout(200) }).catch(() => {});
+    await fetch("/api/long-poll?second").catch(() => {});
+  });
+  return <Plain />;
+}
+
 export function Two() {
   const teams = useLoad(() => getJson("/api/teams"));
   return (
