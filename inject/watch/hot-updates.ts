@@ -16,15 +16,20 @@ export function watchHotUpdates(agent: Agent): void {
   const { natives } = agent;
   let latest = 0;
   let isNext = false;
+  let needsReload = false;
+  const isHydrating = () => isNext && !hasHydrated(agent);
   const cancel = () => latest++;
   const announceChange = () => agent.events.dispatchEvent(new Event("code_changed"));
 
   async function reportOnceRendered(files: string[] = []): Promise<void> {
     const turn = ++latest;
-    const deadline = natives.now() + MAX_RENDER_MS;
+    const came = natives.now();
+    const age = () => natives.now() - came;
     do await natives.sleep(REFRESH_MS);
-    while ((isRendering(agent) || (isNext && !hasHydrated(agent))) && natives.now() < deadline);
-    if (turn === latest) agent.report({ kind: "hot_updated", files });
+    while ((isRendering(agent) || isHydrating()) && age() < MAX_RENDER_MS);
+    if (turn !== latest) return;
+    agent.report({ kind: "hot_updated", files, age_ms: age(), needs_reload: needsReload });
+    needsReload = false;
   }
 
   async function followVite(clientUrl: string): Promise<void> {
@@ -42,6 +47,8 @@ export function watchHotUpdates(agent: Agent): void {
     agent.load("sources").catch(() => {});
     socket.addEventListener("message", ({ data }) => {
       if (!/^\{"type":"(turbopack-message|serverComponentChanges|serverOnly)/.test(data)) return;
+      // Fast Refresh passes over components that have rendered but are not committed yet.
+      needsReload ||= isHydrating();
       announceChange();
       void reportOnceRendered();
     });
@@ -77,7 +84,7 @@ function isRendering(agent: Agent): boolean {
   return roots.some((root) => Reflect.get(root, "pendingLanes") & URGENT_AND_TRANSITION_LANES);
 }
 
-/** Next.js takes updates before then, while the page still shows the server's older HTML. */
+/** Until then, the page shows the server's HTML. */
 function hasHydrated(agent: Agent): boolean {
   const containers = [...agent.react.roots.keys()].map((root) =>
     Reflect.get(root, "containerInfo"),

@@ -98,16 +98,21 @@ def test_waiting_returns_once_each_edit_shows_in_the_page(browser, app):
 @pytest.mark.parametrize("app", ["next"], indirect=True)
 def test_an_edit_during_hydration_is_reported_once_it_shows(browser, app):
     z1, setup = app
-    page = browser.new_page()
-    browser.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
-    page.goto(z1.url, wait_until="commit", timeout=PATIENCE_MS)
-    page.wait_for_selector("h1:text('one')", timeout=PATIENCE_MS)
-    until(lambda: any(each["frames_received"] for each in z1.requests(status="pending")))
+    browser.add_init_script("sessionStorage.once ??= dawdling = {}")
+    page = open_app(browser, z1)
+    page.wait_for_function("dawdling.hasBegun")
 
-    for old, new in (("one", "two"), ("two", "one")):
-        replace(z1, setup.module, f'"{old}"', f'"{new}"')
-        z1.call("wait", hot_update=True, timeout_ms=60_000)
-        assert page.evaluate("document.querySelector('h1').textContent") == new
+    with page.expect_console_message(lambda message: "[Fast Refresh] done" in message.text):
+        replace(z1, setup.module, "<h1>", '<h1 id="late">')
+    page.evaluate("dawdling = null")
+
+    assert setup.module in z1.text("wait", hot_update=True, timeout_ms=60_000)
+    assert page.evaluate("document.querySelector('h1').id") == "late"
+
+    page.evaluate("isSameDocument = true")
+    replace(z1, setup.module, '<h1 id="late">', "<h1>")
+    z1.call("wait", hot_update=True, timeout_ms=60_000)
+    assert page.evaluate("[isSameDocument, document.querySelector('h1').id]") == [True, ""]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from z1py.contract.reports import HotUpdated
 from z1py.hub import build_edits
 from z1py.hub.build_edits import Edits
 from z1py.hub.pulse import Pulse
@@ -20,8 +21,8 @@ class Project:
         file.touch()
         os.utime(file, (time.time(), time.time()))  # The file system's own clock lags.
 
-    async def apply(self, tab="t1"):
-        self.edits.applied(tab, [])
+    async def apply(self, tab="t1", age_ms=0):
+        self.edits.applied(tab, HotUpdated(kind="hot_updated", age_ms=age_ms))
         checks = iter([False])
         assert await self.pulse.until(lambda: next(checks, True), 60)
 
@@ -38,7 +39,7 @@ async def test_an_edit_is_given_once_to_each_tab_that_applied_it(project):
     await project.apply("t1")
 
     assert project.edits.take("t2") is None
-    assert project.edits.take("t1") == ["src/App.jsx"]
+    assert project.edits.take("t1").files == ["src/App.jsx"]
     await project.apply("t1")  # A reload with no new edit.
     assert project.edits.take("t1") is None
 
@@ -51,7 +52,17 @@ async def test_an_edit_is_withheld_while_a_newer_one_is_on_its_way(project):
 
     assert project.edits.take("t1") is None
     await project.apply()
-    assert project.edits.take("t1") == ["a.js"]
+    assert project.edits.take("t1").files == ["a.js"]
+
+
+async def test_an_edit_made_while_an_update_was_rendering_is_not_in_it(project):
+    project.edit("a.js")
+
+    await project.apply(age_ms=30_000)
+
+    assert project.edits.take("t1") is None
+    await project.apply()
+    assert project.edits.take("t1").files == ["a.js"]
 
 
 async def test_an_old_edit_is_not_news(project, monkeypatch):

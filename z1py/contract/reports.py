@@ -71,7 +71,9 @@ class HotUpdated(Model):
     """An edit has reached the page."""
 
     kind: Literal["hot_updated"]
-    files: Stack = []
+    files: Stack = []  # As the dev server names them.
+    age_ms: float = 0  # How long before this report the update came. A later edit is not in it.
+    needs_reload: bool = False  # It came at a moment when the framework may drop it.
 
 
 Event = Annotated[

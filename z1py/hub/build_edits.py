@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from z1py.contract.reports import HotUpdated
 from z1py.hub.pulse import Pulse
 
 FRESH_SECONDS = 30  # An agent may think for this long between its edit and its call.
@@ -26,6 +27,7 @@ _NOT_SOURCE = ("node_modules", "dist", "build", "coverage", "venv", "__pycache__
 
 @dataclass
 class _Arrival:
+    update: HotUpdated
     at: float
     files: dict[str, float]  # With the time of each one's edit; empty once they are given out.
 
@@ -38,28 +40,29 @@ class Edits:
         self._arrivals: dict[str, _Arrival] = {}
         self._searches: dict[str, asyncio.Task[None]] = {}
 
-    def applied(self, tab: str, named: list[str]) -> None:
-        """`named` is what the dev server calls the update, for an edit outside the project."""
+    def applied(self, tab: str, update: HotUpdated) -> None:
+        """The update's own file names serve for an edit outside the project."""
         if earlier := self._searches.get(tab):
             earlier.cancel()
-        self._searches[tab] = asyncio.create_task(self._find(tab, named, time.time()))
+        came = time.time() - update.age_ms / 1000
+        self._searches[tab] = asyncio.create_task(self._find(tab, update, came))
 
-    def take(self, tab: str) -> list[str] | None:
+    def take(self, tab: str) -> HotUpdated | None:
         arrival = self._arrivals.get(tab)
         if arrival is None or tab in self._searches or time.time() - arrival.at > FRESH_SECONDS:
             return None
         if any(self._edited_at(file) != moment for file, moment in arrival.files.items()):
             return None  # A newer edit is on its way.
         files, arrival.files = sorted(arrival.files), {}
-        return files or None
+        return arrival.update.model_copy(update={"files": files}) if files else None
 
-    async def _find(self, tab: str, named: list[str], now: float) -> None:
+    async def _find(self, tab: str, update: HotUpdated, came: float) -> None:
         last = self._arrivals.get(tab)
-        since = max(last.at if last else self._started, now - BUILD_SECONDS)
-        found = await asyncio.to_thread(self._edited_between, since, now)
-        if files := found or {file: self._edited_at(file) for file in named}:
+        since = max(last.at if last else self._started, came - BUILD_SECONDS)
+        found = await asyncio.to_thread(self._edited_between, since, came)
+        if files := found or {file: self._edited_at(file) for file in update.files}:
             self._arrivals.pop(tab, None)
-            self._arrivals[tab] = _Arrival(now, files)
+            self._arrivals[tab] = _Arrival(update, came, files)
             if len(self._arrivals) > MAX_TABS:
                 del self._arrivals[next(iter(self._arrivals))]
         del self._searches[tab]

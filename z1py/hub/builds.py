@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
+from z1py.contract.reports import HotUpdated
 from z1py.contract.text import counted, one_line
 from z1py.core import build_next, build_vite, build_webpack
 from z1py.core.build_errors import BuildError
@@ -50,12 +51,13 @@ class Builds:
         others = f" (and {counted(len(errors) - 1, 'other error')})" if errors[1:] else ""
         return f"{errors[0]}{others}"
 
-    def note_hot_update(self, tab: str, files: list[str]) -> None:
+    def note_hot_update(self, tab: str, update: HotUpdated) -> None:
         if not self._errors():
-            self._edits.applied(tab, [redact_text(self.project_file(file)) for file in files])
+            files = [redact_text(self.project_file(file)) for file in update.files]
+            self._edits.applied(tab, update.model_copy(update={"files": files}))
 
-    def take_hot_update(self, tab: str) -> list[str] | None:
-        """The files of an edit that has just reached the tab. Each edit is given out once."""
+    def take_hot_update(self, tab: str) -> HotUpdated | None:
+        """An edit that has just reached the tab. Each edit is given out once."""
         return self._edits.take(tab)
 
     def hot_module(self, address: str) -> tuple[str, str] | None:

@@ -135,7 +135,7 @@ class PageLink:
                 case LinesDropped():
                     context.console.count_dropped(event.count)
                 case HotUpdated():
-                    context.builds.note_hot_update(self._tab.id, event.files)
+                    context.builds.note_hot_update(self._tab.id, event)
                 case _:
                     assert_never(event)
         context.pulse.beat()

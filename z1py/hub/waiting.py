@@ -8,10 +8,12 @@ from datetime import datetime
 from z1py.contract.effects import Settle
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.navigation import AwaitLoad
+from z1py.contract.reports import HotUpdated
 from z1py.contract.text import one_line
 from z1py.contract.waiting import AwaitElement, Wait, Waited
 from z1py.core.captures import Capture
 from z1py.hub.document import ANSWER_SECONDS
+from z1py.hub.handlers import going
 from z1py.hub.invocation import Invocation, document_of
 from z1py.hub.records import request_record
 from z1py.hub.tabs import Tab
@@ -43,7 +45,7 @@ class _Waiting:
     def __init__(self, call: Invocation, tab: Tab, wanted: Wait) -> None:
         self.began = time.monotonic()
         self._deadline = self.began + wanted.timeout_ms / 1000
-        self._audit = call.audit
+        self._call = call
         self._context = call.context
         self._tab = tab
         self._wanted = wanted
@@ -65,7 +67,7 @@ class _Waiting:
                 instead = error.cause
                 break
             if sighting.stable:
-                self._audit.arguments["selector"] = sighting.stable
+                self._call.audit.arguments["selector"] = sighting.stable
             return Waited(happened=sighting.saw, dialogs=sighting.dialogs)
         raise self._timeout(instead)
 
@@ -106,13 +108,12 @@ class _Waiting:
     async def for_hot_update(self) -> Waited:
         builds = self._context.builds
         old_error = builds.error()
-        files: list[str] | None = None
+        update: HotUpdated | None = None
 
         def decided() -> bool:
-            nonlocal files
-            if files is None:
-                files = builds.take_hot_update(self._tab.id)
-            return files is not None or builds.error() is not None
+            nonlocal update
+            update = update or builds.take_hot_update(self._tab.id)
+            return update is not None or builds.error() is not None
 
         if old_error:
             await self._context.pulse.until(
@@ -123,11 +124,14 @@ class _Waiting:
         if error := builds.error():
             cause = f"the build failed: {one_line(error, 600)}"
             raise Z1Error(Code.SCRIPT_ERROR, cause, "Mend it, and wait again.")
-        if files is None:
+        if update is None:
             raise self._timeout("no edit reached the page; is the file saved, and imported?")
+        if update.needs_reload:
+            await going.reload(self._call, self._tab)
         with suppress(Z1Error):  # After a full reload, the new page has yet to render.
             await document_of(self._tab).ask(AwaitLoad())
-        return Waited(happened=f"updated {', '.join(files) or 'the page'}", files=files)
+        how = " by a reload, as it came during hydration" if update.needs_reload else ""
+        return Waited(happened=f"updated {', '.join(update.files)}{how}", files=update.files)
 
     async def _until(self, condition: Callable[[], object]) -> bool:
         while True:

@@ -1,3 +1,4 @@
+import { Dawdler } from "./Dawdler.jsx";
 import { Greeting } from "./Greeting.jsx";
 
 export default function Page() {
@@ -5,6 +6,7 @@ export default function Page() {
     <main>
       <title>entry one</title>
       <Greeting />
+      <Dawdler />
     </main>
   );
 }
