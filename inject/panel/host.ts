@@ -1,5 +1,6 @@
 // The <z1-panel> element: keeps it in the page, on top, and within the user's reach.
 import type { Natives } from "../natives";
+import palette from "../palette.css";
 import components from "./styles/components.css";
 import controls from "./styles/controls.css";
 import frame from "./styles/frame.css";
@@ -23,7 +24,7 @@ export class Host {
 
   constructor(private readonly natives: Natives) {
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(frame + controls + lists + network + components + sweep);
+    sheet.replaceSync(palette + frame + controls + lists + network + components + sweep);
     const root = this.element.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
     this.layer.className = "layer";
