@@ -61,7 +61,7 @@ class Exchange:
         if self._call:
             self._call.close()
             self._call = None
-        connection = self._pool.take_idle(route.origin) or await self._pool.connect(route.origin)
+        connection = await self._pool.acquire(route.origin)
         self._call = Call(self._pool, connection, client.send_interim)
         start, rest = client.encode_request(route.target, route.headers, self.capture.request)
         return await self._call.ask(start, rest)

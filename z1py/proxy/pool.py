@@ -71,14 +71,15 @@ class Pool:
         self._idle: dict[Origin, list[Connection]] = {}
         self._sweep: asyncio.TimerHandle | None = None
 
-    def take_idle(self, origin: Origin) -> Connection | None:
+    async def acquire(self, origin: Origin) -> Connection:
+        """An idle connection if there is one."""
         idle = self._idle.get(origin)
         while idle:
             connection = idle.pop()
             if self._is_fresh(connection):
                 return connection
             connection.transport.abort()
-        return None
+        return await self.connect(origin)
 
     async def connect(self, origin: Origin) -> Connection:
         failures: list[OSError] = []

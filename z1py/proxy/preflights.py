@@ -77,8 +77,7 @@ class Preflights:
         if names := question.call.unsafe_headers:
             asked.append((b"Access-Control-Request-Headers", ",".join(names).encode()))
         line = f"OPTIONS {question.target} HTTP/1.1".encode(errors="surrogateescape")
-        connection = self._pool.take_idle(question.api) or await self._pool.connect(question.api)
-        call = Call(self._pool, connection, None)
+        call = Call(self._pool, await self._pool.acquire(question.api), None)
         try:
             return await call.ask(encode_head(line, headers + asked))
         finally:
