@@ -31,7 +31,7 @@ export function look(): Sight {
     if (shows && !FITS_CONTENT.has(tag) && isCollapsed(element)) return;
     const seen: Seen = { text: "", emptyClass: null };
     if (shows) sight.set(element, seen);
-    if (tag === "input") isPassword(element); // Remembered now, in case the action reveals it.
+    isPassword(element); // Remembered now, in case the action reveals it.
     const before = sight.size;
     const isShut = tag === "details" && !element.hasAttribute("open");
     if (tag !== "select" && tag !== "svg") {
