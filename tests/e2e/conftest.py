@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.chat_page import chat_page
 from tests.harness.chromium import running_chromium
 from tests.harness.site import Site
 from tests.harness.z1_process import Z1Process
@@ -57,3 +58,16 @@ def z1(shared_z1, site):
     """The module's proxy in front of `site`, with --console and --bodies, emptied for each test."""
     shared_z1.reset()
     return shared_z1
+
+
+@pytest.fixture(scope="module")
+def paired(chromium):
+    """A profile that stays signed in to the module's companion."""
+    return chromium.new_context()
+
+
+@pytest.fixture
+def ui(paired, chat):
+    """The built-in page of the module's own `chat`."""
+    with chat_page(paired, chat) as ui:
+        yield ui

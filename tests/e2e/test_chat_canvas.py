@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from tests.harness.chat import ChatProcess
-from tests.harness.chat_page import chat_page, counts, faultless_page, shows
+from tests.harness.chat_page import counts, faultless_page, shows
 from tests.harness.mock_model import MockModel, use
 
 TABLE = {"columns": ["Item", "Price"], "rows": [["<b>Tea</b>", 3], ["Milk", 1]]}
@@ -22,17 +22,6 @@ def chat(tmp_path_factory):
     root = tmp_path_factory.mktemp("chat")
     with closing(MockModel()) as model, ChatProcess(root, model) as chat:
         yield chat
-
-
-@pytest.fixture(scope="module")
-def paired(chromium):
-    return chromium.new_context()
-
-
-@pytest.fixture
-def ui(paired, chat):
-    with chat_page(paired, chat) as ui:
-        yield ui
 
 
 def page_tool(name, /, **arguments):

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from tests.harness.chat import ChatProcess
-from tests.harness.chat_page import ChatPage, chat_page, counts, faultless_page, shows
+from tests.harness.chat_page import ChatPage, counts, faultless_page, shows
 from tests.harness.chromium import open_tab
 from tests.harness.mock_model import MockModel, Refusal, say, think, use
 from tests.harness.site import as_json
@@ -20,17 +20,6 @@ def chat(tmp_path_factory):
     root = tmp_path_factory.mktemp("chat")
     with closing(MockModel()) as model, ChatProcess(root, model, "--allow-tool", "Grep") as chat:
         yield chat
-
-
-@pytest.fixture(scope="module")
-def paired(chromium):
-    return chromium.new_context()
-
-
-@pytest.fixture
-def ui(paired, chat):
-    with chat_page(paired, chat) as ui:
-        yield ui
 
 
 def touch(chat, name):

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -55,6 +56,10 @@ class Site:
 
 def _handler_for(site):
     class Handler(BaseHTTPRequestHandler):
+        def handle(self):
+            with suppress(ConnectionError):  # Tests abort requests on purpose.
+                super().handle()
+
         def serve(self):
             body = self.rfile.read(int(self.headers.get("content-length", 0)))
             seen = Seen(self.command, self.path, self.headers, body)

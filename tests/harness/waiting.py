@@ -21,20 +21,9 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def is_listening(port):
-    for host in ("127.0.0.1", "::1"):
-        try:
-            socket.create_connection((host, port), timeout=5).close()
-            return True
-        except OSError:
-            continue
-    return False
-
-
-def is_serving(port):
-    """Vite first listens for a moment to see if the port is free, and resets whoever came."""
+def is_listening(port, for_seconds=0):
+    """`for_seconds` sees through Vite, which first listens for a moment to check the port."""
     for host in ("127.0.0.1", "::1"):
         with suppress(OSError), socket.create_connection((host, port), timeout=5) as connection:
-            was_reset, _, _ = select.select([connection], [], [], 0.2)
-            return not was_reset
+            return not (for_seconds and select.select([connection], [], [], for_seconds)[0])
     return False

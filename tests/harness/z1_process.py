@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.waiting import is_serving, until
+from tests.harness.waiting import is_listening, until
 from z1py.clients.link import HubLink
 from z1py.contract.errors import Z1Error
 from z1py.workspace.session import find_session
@@ -100,7 +100,7 @@ class Z1Process:
             self.call("clear", what=what)
 
     def await_dev_server(self):
-        until(lambda: is_serving(self.target_port), 120, lambda: f"the app:\n{self.output}")
+        until(lambda: is_listening(self.target_port, 0.2), 120, lambda: f"the app:\n{self.output}")
         return self
 
     def stop(self):
