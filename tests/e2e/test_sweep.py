@@ -120,6 +120,7 @@ def test_a_match_that_the_page_never_sends_lists_what_it_does_send(z1):
 def test_a_mock_stands_in_for_the_server_and_other_rules_wait(z1):
     z1.call("inject", match="/api", action="respond", params={"body": [{"id": 1, "name": "Mock"}]})
     z1.call("navigate", url="/faulty/FirstOfNone")
+    until(lambda: len(z1.requests(path="/api/users")) == 2)  # StrictMode sends it twice.
     z1.call("inject", match="/api/users", action="drop", times=5)
 
     assert verdicts(z1, states=["empty", "error"]) == {"empty": "blank", "error": "ok"}

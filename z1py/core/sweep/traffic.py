@@ -48,6 +48,14 @@ class SweepTraffic:
     def begin_trigger(self) -> None:
         self._triggered = self.is_disturbed = True
 
+    @property
+    def is_before_trigger(self) -> bool:
+        return self.has_trigger and not self._triggered
+
+    @property
+    def has_yet_to_force(self) -> bool:
+        return self._subject is not None and not any(each.forced for each in self.sightings)
+
     def abort_held(self, up_to: float = math.inf) -> None:
         """`up_to` is a capture's id."""
         for capture_id in [each for each in self._holds if each <= up_to]:
@@ -62,7 +70,7 @@ class SweepTraffic:
         answered_by_mock = mock is not None and isinstance(mock.fault, Respond)
         guarded = writes and not answered_by_mock and self._must_keep_back(endpoint, request)
         is_subject = self._subject is not None and self._subject.covers(request)
-        forced = is_subject and (self._triggered or not self.has_trigger)
+        forced = is_subject and not self.is_before_trigger
         fault = self._forced_fault(capture, mock) if forced else None
         kept_back = guarded and (fault is None or isinstance(fault, Empty))
         if writes and not guarded and not self.is_disturbed:

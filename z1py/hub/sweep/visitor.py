@@ -30,6 +30,7 @@ from z1py.hub.tabs import RETURN_SECONDS, Tab
 
 SHORT_TIMERS_MS = 1500  # Debounces, and spinners that come late or stay a while.
 LONG_TIMERS_MS = 45_000  # Retries with backoff.
+LATE_START_SECONDS = 3  # For work that nothing announces, such as compiling a large module.
 MAX_FIRINGS = 16
 MAX_IDLE_FIRINGS = 2  # Of one kind of timer that sends nothing: a clock would go on for ever.
 MAX_POLLS = 2  # Of one kind of timer, while nothing has failed that it could be retrying.
@@ -128,6 +129,19 @@ class Visitor:
         self._console_cursor = self._context.console.cursor
 
     async def _settle(self) -> Visit:
+        visit = await self._come_to_rest()
+        pulse = self._context.pulse
+        if not self._has_started() and await pulse.until(self._has_started, LATE_START_SECONDS):
+            return await self._come_to_rest()
+        return visit
+
+    def _has_started(self) -> bool:
+        """Whether the page has sent what this visit is about."""
+        traffic = self._traffic
+        has_sent_any = bool(traffic.sightings or self._page_requests())
+        return traffic.is_before_trigger or (has_sent_any and not traffic.has_yet_to_force)
+
+    async def _come_to_rest(self) -> Visit:
         self._deadline = time.monotonic() + self._asked.timeout_ms / 1000
         visit = Visit()
         visit.settled = await self.look(visit)

@@ -16,6 +16,16 @@ export const Cached = () => <Handled {...useLoad(() => getJson("/api/users?cache
 
 export const Debounced = () => <Handled {...useLoad(() => sleep(600).then(getUsers))} />;
 
+/** Nothing announces that more is to come, as while the browser compiles a large module. */
+export function SlowToStart() {
+  const [hasStarted, setHasStarted] = useState(false);
+  useOnce(() => {
+    const script = new Blob(["setTimeout(postMessage, 400, true)"]);
+    new Worker(URL.createObjectURL(script)).onmessage = ({ data }) => setHasStarted(data);
+  });
+  return hasStarted && <Plain />;
+}
+
 export const GraphQl = () => (
   <Handled {...useLoad(async () => (await ui.graphql("query Users { users }")).users)} />
 );
