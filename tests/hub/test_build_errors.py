@@ -1,7 +1,9 @@
 """What the real dev servers in tests/e2e/test_builds.py do not readily produce."""
 
 import json
+import os
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -43,6 +45,21 @@ def test_vite_errors_stand_until_their_own_file_changes_or_is_served(tmp_path, c
     assert builds.error() == "a.js:1: Unexpected token"
 
     captures.begin("GET", APP, "/a.js?t=1", (), "asset").answer(200, ())
+    assert builds.error() is None
+
+
+def test_an_error_in_the_output_stands_until_the_file_is_served_as_it_is_now(tmp_path, captures):
+    file = tmp_path / "a.js"
+    file.touch()
+    output = ["[vite] Pre-transform error: Unexpected token", f"File: {file}:1:0"]
+    dev_server = SimpleNamespace(tail=lambda _: output)
+    builds = Builds(Settings(tmp_path, APP), captures, dev_server, Pulse())
+    captures.begin("GET", APP, "/a.js", (), "asset").answer(200, ())
+
+    os.utime(file, (0, time.time() + 60))
+    assert builds.error() == "a.js:1: Unexpected token"
+
+    os.utime(file, (0, time.time() - 60))
     assert builds.error() is None
 
 

@@ -51,7 +51,7 @@ class Edits:
         arrival = self._arrivals.get(tab)
         if arrival is None or tab in self._searches or time.time() - arrival.at > FRESH_SECONDS:
             return None
-        if any(self._edited_at(file) != moment for file, moment in arrival.files.items()):
+        if any(self.edited_at(file) != moment for file, moment in arrival.files.items()):
             return None  # A newer edit is on its way.
         files, arrival.files = sorted(arrival.files), {}
         return arrival.update.model_copy(update={"files": files}) if files else None
@@ -60,7 +60,7 @@ class Edits:
         last = self._arrivals.get(tab)
         since = max(last.at if last else self._started, came - BUILD_SECONDS)
         found = await asyncio.to_thread(self._edited_between, since, came)
-        if files := found or {file: self._edited_at(file) for file in update.files}:
+        if files := found or {file: self.edited_at(file) for file in update.files}:
             self._arrivals.pop(tab, None)
             self._arrivals[tab] = _Arrival(update, came, files)
             if len(self._arrivals) > MAX_TABS:
@@ -75,11 +75,11 @@ class Edits:
             for name in names:
                 if name[0] != "." and not name.endswith(".d.ts") and _SOURCE_FILE.search(name):
                     file = Path(folder, name).relative_to(self._project).as_posix()
-                    if since < (moment := self._edited_at(file)) <= until:
+                    if since < (moment := self.edited_at(file)) <= until:
                         edited[file] = moment
         return dict(islice(edited.items(), MAX_FILES))
 
-    def _edited_at(self, file: str) -> float:
+    def edited_at(self, file: str) -> float:
         try:
             return (self._project / file).stat().st_mtime
         except (OSError, ValueError):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import time
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
@@ -75,12 +76,10 @@ class Builds:
         is_open = any(capture.kind == "websocket" for capture in self._captures.open.values())
         if self._dev_server and not (is_open and self._has_heard_socket):
             lines = self._dev_server.tail(OUTPUT_LINES)
-            return [error for server in DEV_SERVERS for error in server.read_output(lines)]
-        return [
-            error
-            for error, content in self._reported.items()
-            if content == self._content(error) and not self._has_been_served(error)
-        ]
+            errors = [error for server in DEV_SERVERS for error in server.read_output(lines)]
+        else:
+            errors = [each for each, held in self._reported.items() if held == self._content(each)]
+        return [error for error in errors if not self._has_been_served(error)]
 
     def _hear(self, text: str) -> None:
         if _ABOUT_A_BUILD.match(text):
@@ -112,11 +111,12 @@ class Builds:
         return 0
 
     def _has_been_served(self, error: BuildError) -> bool:
-        """Vite never says that a file is fixed; it only serves it."""
-        path = f"/{self.project_file(error.file or '?')}"
+        """Since its last edit. Vite never says that a file is fixed; it only serves it."""
+        file = self.project_file(error.file or "?")
         for capture in reversed(self._captures.all()):
-            if unquote(capture.target.partition("?")[0]) == path:
-                return capture.status in (200, 304)
+            if unquote(capture.target.partition("?")[0]) == f"/{file}":
+                asked_at = time.time() - (self._captures.clock() - capture.started)
+                return capture.status in (200, 304) and self._edits.edited_at(file) <= asked_at
         return False
 
     def _describe(self, error: BuildError) -> str:
