@@ -4,6 +4,7 @@ import { watchConstructor } from "../attribution/constructors";
 
 const REFRESH_MS = 60; // Fast Refresh waits up to 30 ms for further updates.
 const MAX_RENDER_MS = 5000;
+const RELOADING_MS = 1000; // No event says that the user has called a reload off.
 const URGENT_AND_TRANSITION_LANES = (1 << 22) - 1;
 
 interface ViteClient {
@@ -17,6 +18,7 @@ export function watchHotUpdates(agent: Agent): void {
   let latest = 0;
   let isNext = false;
   let needsReload = false;
+  let reloadingUntil = 0;
   const isHydrating = () => isNext && !hasHydrated(agent);
   const cancel = () => latest++;
   const announceChange = () => agent.events.dispatchEvent(new Event("code_changed"));
@@ -27,7 +29,7 @@ export function watchHotUpdates(agent: Agent): void {
     const age = () => natives.now() - came;
     do await natives.sleep(REFRESH_MS);
     while ((isRendering(agent) || isHydrating()) && age() < MAX_RENDER_MS);
-    if (turn !== latest) return;
+    if (turn !== latest || came < reloadingUntil) return;
     agent.report({ kind: "hot_updated", files, age_ms: age(), needs_reload: needsReload });
     needsReload = false;
   }
@@ -69,10 +71,11 @@ export function watchHotUpdates(agent: Agent): void {
   document.addEventListener("load", onLoad, true);
 
   // An update that cannot be applied in place ends in a reload, and the next document reports it.
-  Reflect.get(window, "navigation")?.addEventListener(
-    "navigate",
-    (event: object) => Reflect.get(event, "navigationType") === "reload" && cancel(),
-  );
+  // webpack begins that reload before the update's own `load` event.
+  Reflect.get(window, "navigation")?.addEventListener("navigate", (event: object) => {
+    if (Reflect.get(event, "navigationType") !== "reload") return;
+    reloadingUntil = natives.now() + RELOADING_MS;
+  });
   addEventListener("load", () => {
     const [entry] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
     if (entry?.type === "reload") void reportOnceRendered();

@@ -95,6 +95,19 @@ def test_waiting_returns_once_each_edit_shows_in_the_page(browser, app):
     assert setup.module in z1.text("wait", hot_update=True, timeout_ms=60_000)
 
 
+@pytest.mark.parametrize("app", ["webpack"], indirect=True)
+def test_an_update_that_ends_in_a_slow_reload_is_reported_after_it(browser, app):
+    z1, setup = app
+    page = open_app(browser, z1)
+    z1.call("inject", match="/", action="delay", params={"ms": 300})
+
+    replace(z1, setup.entry, "heading.onclick", 'heading.id = "late";\nheading.onclick')
+    z1.call("wait", hot_update=True, timeout_ms=60_000)
+
+    assert page.evaluate("document.querySelector('h1').id") == "late"
+    z1.call("clear", what="rules")
+
+
 @pytest.mark.parametrize("app", ["next"], indirect=True)
 def test_an_edit_during_hydration_is_reported_once_it_shows(browser, app):
     z1, setup = app
