@@ -104,6 +104,24 @@ def test_a_crash_is_reported_and_the_next_navigation_recovers(start_z1, engine):
 
 
 @ENGINES
+def test_a_navigation_that_finds_the_browser_crashing_recovers(start_z1, site, engine):
+    z1 = start_z1(env=using(engine))
+    z1.call("navigate", url="/")
+    doomed = [browser_of(z1)]
+
+    def crash_once(_):
+        for browser in doomed:
+            browser.kill()
+        doomed.clear()
+        return html(head="<title>Second</title>")
+
+    site.routes["/second"] = crash_once
+    reply = z1.call("navigate", url="/second")
+    assert "crashed (signal 9), and took tab t1 with it" in reply.notices[0]
+    assert z1.eval("document.title") == "Second"
+
+
+@ENGINES
 def test_a_crashed_page_is_reported_and_the_next_navigation_recovers(start_z1, engine):
     z1 = start_z1(env=using(engine))
     z1.call("navigate", url="/")

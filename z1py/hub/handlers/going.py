@@ -48,9 +48,12 @@ async def _go(context: Context, tab: Tab, step: Go, did: str) -> Effects:
     cursor = context.captures.cursor
     changes = await _start(context, tab, step)
     if changes.navigating:
-        await context.pulse.until(
-            lambda: watch.arrived or not _is_page_due(context, tab, cursor), CONNECT_SECONDS
-        )
+
+        def is_decided() -> bool:
+            is_lost = launched is not None and context.browser.find(tab) is None
+            return watch.arrived or is_lost or not _is_page_due(context, tab, cursor)
+
+        await context.pulse.until(is_decided, CONNECT_SECONDS)
     effects = await watch.effects(did, changes)
     if launched:
         effects.dialogs += [shortened(redact_text(each), 250) for each in launched.page.dialogs]

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from z1py.contract.browser import UseBrowser
 from z1py.contract.effects import Effects
+from z1py.contract.errors import Z1Error
 from z1py.contract.navigation import BrowserOperation, Navigate, Reload
 from z1py.contract.operation import Result
 from z1py.contract.screenshots import Screenshots, TakeScreenshot
@@ -46,7 +47,12 @@ async def navigate(call: Invocation, url: str) -> Effects:
         return await go_through_history(call, tab, direction)
     path = destination(url, context.own, context.settings.target)
     if existing := await tab_to_steer(call):
-        return await go_to(call, existing, path)
+        try:
+            return await go_to(call, existing, path)
+        except Z1Error:
+            has_crashed = existing.launched and not context.browser.find(existing)
+            if call.requested_tab or not has_crashed:
+                raise
     launched = await context.browser.open()
     tab = steer(call, launched)
     call.notices.append(f"opened tab {tab.id} in {launched.browser.name} (headless)")
