@@ -15,6 +15,7 @@ export class Outbox {
   #droppedLines = 0;
   #place = "";
   #scheduled: "no" | "batched" | "prompt" = "no";
+  #batchTimer: number | undefined;
   #mayBePrompt: () => boolean;
 
   constructor(
@@ -45,10 +46,13 @@ export class Outbox {
     };
     if (prompt && this.#scheduled !== "prompt" && this.#mayBePrompt()) {
       this.#scheduled = "prompt";
+      // Left running, each such timer would go on to start batches of its own.
+      this.natives.clearTimeout(this.#batchTimer);
       this.natives.nextTask().then(send);
     } else if (this.#scheduled === "no") {
       this.#scheduled = "batched";
-      this.natives.setTimeout(send, Math.max(BATCH_MS, 4000 / this.rateLimit()));
+      const wait = Math.max(BATCH_MS, 4000 / this.rateLimit());
+      this.#batchTimer = this.natives.setTimeout(send, wait);
     }
   }
 

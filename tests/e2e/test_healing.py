@@ -128,9 +128,10 @@ def test_a_chatty_page_keeps_its_link_and_says_what_it_dropped(browser, site, st
     z1 = start_z1("--console", env={"Z1_RATE_LIMIT": "10"})  # Low, for a slow machine to reach.
     open_tab(browser, z1)
     # One command spans it all, and a lost link would fail that command.
-    chatter = """for (let round = 0; round < 150; round++) {
-        for (let line = 0; line < 20; line++) console.log(round, line)
-        await fetch("/api")
+    chatter = """for (let round = 0; round < 500; round++) {
+        for (let line = 0; line < 6; line++) console.log(round, line)
+        // Paced, so that it outlasts the limit's burst on a fast machine too.
+        await Promise.all([fetch("/api"), new Promise((done) => setTimeout(done, 10))])
     }
     return "done" """
 
