@@ -139,8 +139,10 @@ class EffectWatch:
             return self.tab.has_moved_on_from(left)
 
         def decided() -> bool:
+            if came() or self._context.browser.has_lost(self.tab):
+                return True
             pages = [load for load in self._page_loads() if load.kind == "page"]
-            return came() or any(load.stalled or _keeps_the_old_page(load) for load in pages)
+            return any(load.stalled or _keeps_the_old_page(load) for load in pages)
 
         def is_coming() -> bool:
             """An HTML page has the agent in it, however long a busy browser takes to run it."""

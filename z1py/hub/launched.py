@@ -62,6 +62,10 @@ class LaunchedBrowser:
     def find(self, tab: Tab | None) -> LaunchedTab | None:
         return self._launched.get(tab) if tab else None
 
+    def has_lost(self, tab: Tab) -> bool:
+        """Whether it was launched, and has been closed or has gone down with its browser."""
+        return tab.launched and tab not in self._launched
+
     def astray(self, client: object) -> LaunchedTab | None:
         """The client's tab that shows no page of the app."""
         own = (each for each in reversed(self._launched.values()) if each.client is client)

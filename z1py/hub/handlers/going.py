@@ -50,7 +50,7 @@ async def _go(context: Context, tab: Tab, step: Go, did: str) -> Effects:
     if changes.navigating:
 
         def is_decided() -> bool:
-            is_lost = launched is not None and context.browser.find(tab) is None
+            is_lost = context.browser.has_lost(tab)
             return watch.arrived or is_lost or not _is_page_due(context, tab, cursor)
 
         await context.pulse.until(is_decided, CONNECT_SECONDS)

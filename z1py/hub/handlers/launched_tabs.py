@@ -11,7 +11,7 @@ async def tab_to_steer(call: Invocation) -> Tab | None:
     browser, kept = call.context.browser, call.client.tab
     if call.requested_tab:
         launched = browser.find(call.context.tabs.named(call.requested_tab))
-    elif kept and kept.launched and not browser.find(kept):
+    elif kept and browser.has_lost(kept):
         # The client's own tab has gone. Another tab may be the developer's, or another agent's.
         return None
     else:

@@ -50,8 +50,7 @@ async def navigate(call: Invocation, url: str) -> Effects:
         try:
             return await go_to(call, existing, path)
         except Z1Error:
-            has_crashed = existing.launched and not context.browser.find(existing)
-            if call.requested_tab or not has_crashed:
+            if call.requested_tab or not context.browser.has_lost(existing):
                 raise
     launched = await context.browser.open()
     tab = steer(call, launched)
