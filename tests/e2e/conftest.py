@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness.chat_page import chat_page
-from tests.harness.chromium import running_chromium
+from tests.harness.chromium import new_profile, running_chromium
 from tests.harness.site import Site
 from tests.harness.z1_process import Z1Process
 
@@ -26,9 +26,8 @@ def chromium():
 @pytest.fixture
 def browser(chromium):
     """A fresh profile in the module's Chromium. Pass it to `open_tab`."""
-    context = chromium.new_context(viewport={"width": 1280, "height": 720}, accept_downloads=False)
-    yield context
-    context.close()
+    with new_profile(chromium, accept_downloads=False) as context:
+        yield context
 
 
 @pytest.fixture(scope="module")

@@ -49,6 +49,25 @@ def test_a_tab_can_be_selected_and_closed(z1, open_tab):
     assert (error.code, second in error.cause) == ("no_tab", True)
 
 
+@pytest.mark.parametrize("isolated", [False, True])
+def test_a_tab_closes_while_it_changes_documents(z1, site, open_tab, isolated):
+    # A page that the browser will not keep for going back, as one with a hot-reload socket.
+    site.routes["/"] = html("<script>peer = new RTCPeerConnection(); onunload = () => {}</script>")
+    away = Site()
+    away.routes["/"] = html(f"<script>location.replace('{z1.url}/?survived')</script>")
+
+    for _ in range(3):
+        tab = open_tab(isolated=isolated)
+        z1.eval(f"void setTimeout(() => location.assign('{away.url}/'))")
+        until(lambda: away.seen)
+        z1.call("browser", action="close", tab=tab)
+        away.seen.clear()
+
+    open_tab()  # Time enough for a tab that survived to come back.
+    away.close()
+    until(lambda: not any("survived" in each["url"] for each in z1.tabs()), what=z1.tabs)
+
+
 def test_an_isolated_tab_shares_no_cookies_or_storage(z1, open_tab):
     stored = "[document.cookie, localStorage.length, sessionStorage.length]"
     open_tab()

@@ -1,10 +1,11 @@
 """The developer's own browser: one that Z1 did not launch."""
 
 import shutil
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 from tests.harness.waiting import until
 
@@ -28,6 +29,38 @@ def chromium_path():
 def running_chromium():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium_path(), args=[LOOPBACK_ONLY])
+
+
+@contextmanager
+def new_profile(chromium, **options):
+    """A Playwright context that can be left at any moment.
+
+    Chromium drops a close that comes as a tab changes documents, and Playwright then waits for
+    ever. So the tabs are closed first, again and again until they have gone.
+    """
+    cdp = chromium.new_browser_cdp_session()
+
+    def profiles():
+        return set(cdp.send("Target.getBrowserContexts")["browserContextIds"])
+
+    def tabs():
+        pages = cdp.send("Target.getTargets", {"filter": [{"type": "page"}]})["targetInfos"]
+        return [each["targetId"] for each in pages if each["browserContextId"] in own]
+
+    def close_tabs():
+        for tab in tabs():
+            with suppress(Error):  # It has just gone.
+                cdp.send("Target.closeTarget", {"targetId": tab})
+        retry_at = time.monotonic() + 1
+        until(lambda: not tabs() or time.monotonic() > retry_at)
+        return not tabs()
+
+    earlier = profiles()
+    with chromium.new_context(viewport={"width": 1280, "height": 720}, **options) as context:
+        own = profiles() - earlier
+        yield context
+        until(close_tabs)
+    cdp.detach()
 
 
 def open_tab(context, z1, path="/"):

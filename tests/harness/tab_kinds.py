@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import Request, urlopen
 
-from tests.harness.chromium import LOOPBACK_ONLY, chromium_path, open_tab
+from tests.harness.chromium import LOOPBACK_ONLY, chromium_path, new_profile, open_tab
 from tests.harness.site import html
 from tests.harness.waiting import until
 
@@ -81,7 +81,7 @@ def tab_of_kind(kind, z1, chromium):
             yield tab
     else:
         before = {tab["id"] for tab in z1.tabs()}
-        with chromium.new_context(viewport={"width": 1280, "height": 720}) as context:
+        with new_profile(chromium) as context:
             open_tab(context, z1)
             yield next(tab["id"] for tab in z1.tabs() if tab["id"] not in before)
 

@@ -12,10 +12,13 @@ from z1py.browser.driver import DEFAULT_EMULATION, START_SECONDS, Browser, Page,
 from z1py.browser.process import BrowserProcess
 from z1py.browser.quiet import CHROMIUM_FLAGS, CHROMIUM_PREFERENCES
 from z1py.contract.browser import Emulation
+from z1py.contract.errors import Z1Error
 from z1py.contract.screenshots import Area
 from z1py.system import is_root
 
 _MAX_MESSAGE_BYTES = 512 * 1024 * 1024
+_CLOSE_ATTEMPTS = 5
+_CLOSE_SECONDS = 1.0  # Longer than Chromium itself waits for a stuck page.
 _FLAGS = (
     *("--remote-debugging-pipe", "--no-startup-window", "--force-color-profile=srgb"),
     *("--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows"),
@@ -35,6 +38,7 @@ class ChromiumPage(Page):
         super().__init__()
         self.input = ChromiumInput(self.call)
         self.target = target
+        self.gone = asyncio.Event()
         self._connection = connection
         self._session = session
 
@@ -85,11 +89,16 @@ class ChromiumPage(Page):
         return str((await self.call("Page.captureScreenshot", params))["data"])
 
     async def close(self) -> None:
+        """Chromium confirms, and then drops, a close that comes as the tab changes documents."""
+        for _ in range(_CLOSE_ATTEMPTS):
+            with suppress(Z1Error):  # It has just gone.
+                await self._connection.call("Target.closeTarget", {"targetId": self.target})
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.gone.wait(), _CLOSE_SECONDS)
+                break
         if self.own_context:
             context = {"browserContextId": self.own_context}
             await self._connection.call("Target.disposeBrowserContext", context)
-        else:
-            await self._connection.call("Target.closeTarget", {"targetId": self.target})
 
 
 class Chromium(Browser):
@@ -164,6 +173,7 @@ class Chromium(Browser):
                 self._listener.page_crashed(page)
             case "Target.detachedFromTarget" if page:
                 del self._pages[session]
+                page.gone.set()
                 self._connection.abandon(session)
                 self._listener.page_closed(page)
 
