@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import Error, sync_playwright
 
 from tests.harness.waiting import until
+from z1py.browser.quiet import CHROMIUM_FEATURES_OFF
 
 _NAMES = (
     *("chromium", "chromium-browser", "google-chrome"),
@@ -17,6 +18,12 @@ _NAMES = (
 LOOPBACK_ONLY = (
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, "
     "EXCLUDE 127.0.0.1, EXCLUDE ::1"
+)
+# Chromium reads only the last such list, so this repeats what the tests need of Playwright's.
+_FEATURES_OFF = (
+    *CHROMIUM_FEATURES_OFF,
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("HttpsUpgrades", "SuppressFullscreenFromUnfocusedView", "ThirdPartyStoragePartitioning"),
 )
 
 
@@ -28,7 +35,8 @@ def chromium_path():
 @contextmanager
 def running_chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path(), args=[LOOPBACK_ONLY])
+        flags = [LOOPBACK_ONLY, f"--disable-features={','.join(_FEATURES_OFF)}"]
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=flags)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from urllib.request import Request, urlopen
 from tests.harness.chromium import LOOPBACK_ONLY, chromium_path, new_profile, open_tab
 from tests.harness.site import html
 from tests.harness.waiting import until
+from z1py.browser.quiet import CHROMIUM_FLAGS
 
 TAB_KINDS = ("developer's", "launched", "hidden")
 
@@ -37,7 +38,7 @@ class PlainChromium:
 @contextmanager
 def plain_chromium():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        flags = ["--headless", "--no-sandbox", "--no-first-run", "--disable-background-networking"]
+        flags = ["--headless", "--no-sandbox", *CHROMIUM_FLAGS]
         flags += [LOOPBACK_ONLY, "--remote-debugging-port=0", f"--user-data-dir={profile}"]
         command = [chromium_path(), *flags, "--window-size=1280,860", "about:blank"]
         with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:

@@ -3,10 +3,12 @@
 # Some services have no switch but their address. Browsers refuse this port before they connect.
 _NOWHERE = "http://localhost:9/"
 
-_CHROMIUM_FEATURES_OFF = (
+CHROMIUM_FEATURES_OFF = (
     *("AutofillServerCommunication", "OptimizationHints", "Translate", "MediaRouter"),
     *("NetworkTimeServiceQuerying", "CertificateTransparencyComponentUpdater"),
     *("PreconnectToSearch", "AimEnabled", "AimServerEligibilityEnabled"),
+    # Two more renderers for each window's address bar, which double the cost of opening a tab.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
 )
 CHROMIUM_FLAGS = (
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
@@ -15,7 +17,7 @@ CHROMIUM_FLAGS = (
     *("--disable-extensions", "--disable-component-extensions-with-background-pages"),
     *("--no-first-run", "--no-default-browser-check", "--disable-default-apps"),
     "--disable-search-engine-choice-screen",
-    f"--disable-features={','.join(_CHROMIUM_FEATURES_OFF)}",
+    f"--disable-features={','.join(CHROMIUM_FEATURES_OFF)}",
     *(f"--{service}-url={_NOWHERE}" for service in ("gaia", "gcm-checkin")),
     f"--component-updater=url-source={_NOWHERE}",
 )
