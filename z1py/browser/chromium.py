@@ -24,6 +24,7 @@ _FLAGS = (
     *("--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows"),
     *("--disable-renderer-backgrounding", "--disable-hang-monitor", "--disable-popup-blocking"),
     *("--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage"),
+    "--enable-features=CDPScreenshotNewSurface",  # Takes about a tenth off a screenshot.
 )
 _HEADLESS_FLAGS = (
     *("--headless", "--mute-audio", "--hide-scrollbars"),
