@@ -110,6 +110,16 @@ def test_a_long_poll_that_waits_in_the_browser_behind_another_tabs_holds_up_noth
     assert [result["verdict"] for result in swept["results"]] == ["ok"]
 
 
+def test_another_tabs_request_is_not_taken_for_one_that_the_page_never_sends_again(browser, z1):
+    open_tab(browser, z1, "/correct/Polling")
+    page = open_tab(browser, z1, "/")
+    page.evaluate("history.replaceState(null, '', '/correct/AsksOnce')")
+
+    [result] = z1.value("sweep", states=["empty"])["results"]
+
+    assert (result["verdict"], result["reason"]) == ("skipped", "the page did not send it again")
+
+
 def test_a_match_that_the_page_never_sends_lists_what_it_does_send(z1):
     error = z1.error("sweep", url="/correct/Plain", match="/api/people")
 

@@ -12,7 +12,7 @@ CORRECT = [
     *("Plain", "Spinner", "Skeleton", "Backoff", "Cached", "Debounced", "GraphQl", "Restless"),
     *("LateSpinner", "LingeringSpinner", "ErrorBoundary", "Toast", "Alert", "Polling", "Dependent"),
     *("Wrapped", "NoEmptyMessage", "DisabledButton", "Xhr", "AlreadyNoisy", "RedirectsOnError"),
-    "SlowToStart",
+    *("SlowToStart", "SlowToShow", "AsksAsItLeaves"),
 ]
 # Every state that a case does not list is `ok`.
 CASES = {f"correct/{name}": {} for name in CORRECT} | {

@@ -39,6 +39,7 @@ class SweepTraffic:
     _load_writes: set[Endpoint] = field(default_factory=set)  # What a healthy load sends by itself.
     is_disturbed: bool = False  # Whether the app has been clicked or given a forced reply.
     _holds: dict[int, Rule] = field(default_factory=dict)
+    _unreported: set[Endpoint] = field(default_factory=set)  # Such as what a worker asks for.
 
     def begin_visit(self, subject: Endpoint | None, state: State | None) -> None:
         self._subject, self._state = subject, state
@@ -52,9 +53,25 @@ class SweepTraffic:
     def is_before_trigger(self) -> bool:
         return self.has_trigger and not self._triggered
 
-    @property
-    def has_yet_to_force(self) -> bool:
-        return self._subject is not None and not any(each.forced for each in self.sightings)
+    def has_started(self, reported: set[Capture]) -> bool:
+        """Whether the visit's own page has sent what the visit is about.
+
+        The page that was left and other tabs send requests too. `reported` are this page's.
+        """
+        if self.is_before_trigger:
+            return True
+        own = [
+            each
+            for each in self.sightings
+            if each.capture in reported or each.after_trigger or each.endpoint in self._unreported
+        ]
+        return any(each.forced for each in own) if self._subject else bool(own or reported)
+
+    def note_unreported(self, reported: set[Capture]) -> None:
+        """What the healthy page reads without reporting it, later pages will not report either."""
+        reads = {each.endpoint for each in self.sightings if not each.is_write}
+        known = {each.endpoint for each in self.sightings if each.capture in reported}
+        self._unreported = reads - known
 
     def abort_held(self, up_to: float = math.inf) -> None:
         """`up_to` is a capture's id."""

@@ -1,6 +1,5 @@
 """One sweep: notes the healthy page, forces each state of each endpoint, and restores the tab."""
 
-import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -20,8 +19,6 @@ from z1py.hub.sweep.visitor import Visitor
 from z1py.hub.tabs import Tab
 
 MAX_ENDPOINTS = 30
-# Before a finding, the page gets this long for what no timer announces, such as a slow render.
-GRACE_SECONDS = 0.15
 # The others are judged against the first two. A 401 may sign the user out, so it comes last.
 _ORDER: tuple[State, ...] = ("empty", "loading", "error", "offline", "malformed", "unauthorized")
 _NOT_AN_API = re.compile(r"[?&]_rsc=|^/_next/")
@@ -76,6 +73,7 @@ class SweepRun:
 
     async def restore(self) -> Visit:
         visit = await self.visitor.load(None, None)
+        await self.visitor.look_again(visit)
         await self.visitor.finish()
         return visit
 
@@ -106,11 +104,11 @@ class SweepRun:
             await empty_caches(self._context)
             start = self._context.captures.cursor
             untouched = healthy = await visitor.load(None, None)
-        visitor.accept_endless()
+        await visitor.accept_as_healthy(healthy)
         if self._asked.trigger:
             start = self._context.captures.cursor
             healthy = await visitor.trigger(self._asked.trigger)
-            visitor.accept_endless()
+            await visitor.accept_as_healthy(healthy)
         self._healthy_screenshot = await self._screenshot("healthy")
         subjects = self._find_subjects(start, healthy, untouched)
         # What the long timers bring up, such as a banner, belongs to no forced state.
@@ -177,7 +175,9 @@ class SweepRun:
             if rule_advice.may_be_cached(subject.endpoint.pattern, [request]):
                 await empty_caches(self._context)
             await self._visit(subject, state)
-            obstacle = obstacles.after_visit(self.traffic.sightings, self.visitor.unanswered)
+            tabs = (None, self.visitor.tab.id)
+            sent = [each for each in self.traffic.sightings if each.capture.tab in tabs]
+            obstacle = obstacles.after_visit(sent, self.visitor.unanswered)
         if obstacle:
             subject.skipped[state] = obstacle
             subject.judge.visits.pop(state, None)
@@ -196,19 +196,23 @@ class SweepRun:
                 pictured = news
                 subject.screenshots[state] = await self._picture(subject, state)
 
+        async def wait_out_retries() -> None:
+            if state not in ("loading", "empty"):
+                await picture_news()
+                async for _ in visitor.go_on(visit, retrying=True):
+                    await picture_news()
+
         visit = await visitor.load(subject.endpoint, state)
         if self._asked.trigger:
             visit = await visitor.trigger(self._asked.trigger)
         judge.visits[state] = visit
-        if state not in ("loading", "empty"):
-            await picture_news()
-            async for _ in visitor.go_on(visit, retrying=True):
-                await picture_news()
-        if judge.judge(state).verdict in ("stuck", "silent", "blank") and not visit.errors:
-            await asyncio.sleep(GRACE_SECONDS)
-            view = await visitor.look(visit)
-            if state in ("loading", "empty"):
-                visit.settled = view
+        await wait_out_retries()
+        may_be_early = (
+            judge.judge(state).verdict in ("stuck", "silent", "blank") and not visit.errors
+        )
+        # An empty page that is noted too early makes a finding of loading.
+        if (may_be_early or state == "empty") and await visitor.look_again(visit):
+            await wait_out_retries()
         if not pictured or judge.judge(state).verdict != "ok":
             subject.screenshots[state] = await self._picture(subject, state)
 

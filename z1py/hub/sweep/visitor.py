@@ -31,6 +31,7 @@ from z1py.hub.tabs import RETURN_SECONDS, Tab
 SHORT_TIMERS_MS = 1500  # Debounces, and spinners that come late or stay a while.
 LONG_TIMERS_MS = 45_000  # Retries with backoff.
 LATE_START_SECONDS = 3  # For work that nothing announces, such as compiling a large module.
+GRACE_SECONDS = 0.15  # Likewise after the reply, such as a slow render.
 MAX_FIRINGS = 16
 MAX_IDLE_FIRINGS = 2  # Of one kind of timer that sends nothing: a clock would go on for ever.
 MAX_POLLS = 2  # Of one kind of timer, while nothing has failed that it could be retrying.
@@ -49,6 +50,7 @@ class Visitor:
         self._traffic = traffic
         self._endless: set[Endpoint] = set()  # Long polls.
         self._overdue: list[Capture | PageRequest] = []  # Also those that never left the browser.
+        self._arrived: Document | None = None  # The first of this visit; it may redirect.
         self._loaded: Document | None = None
         self._dialogs: list[str] = []
         self._deadline = 0.0
@@ -60,6 +62,7 @@ class Visitor:
         self._traffic.begin_visit(subject, state)
         self._capture_cursor = self._context.captures.cursor
         self._dialogs, self.unanswered, self._overdue = [], [], []
+        self._arrived = None
         arrival = asyncio.create_task(self._note_arrival(self.tab.document))
         try:
             if self.tab.document:
@@ -89,26 +92,20 @@ class Visitor:
         async for view in self._fire_timers(visit, LONG_TIMERS_MS, retrying=retrying):
             yield view
 
-    async def look(self, visit: Visit, fire: int | None = None) -> View:
-        """Waits until no request is under way and the page has rendered."""
-        for _ in range(MAX_LOOKS):
-            if fire is None:
-                await self._await_quiet()
-            before = self._activity()
-            view = await self._ask_for_view(fire)
-            fire = None
-            if view and (self.unanswered or (self._is_quiet() and self._activity() == before)):
-                break
-        if view is None:
-            raise Z1Error(Code.NAVIGATED, "the page keeps navigating", "Sweep a page that stays.")
-        view.dialogs += self._dialogs
-        visit.views.append(view)
-        entries = self._context.console.since(self._console_cursor)
-        visit.errors = [entry for entry in entries if entry.uncaught and entry.tab == self.tab.id]
-        return view
+    async def look_again(self, visit: Visit) -> bool:
+        """Gives the page a moment more. True if it has set new timers, whose short ones now ran."""
+        known = {timer.kind for view in visit.views for timer in view.timers}
+        await asyncio.sleep(GRACE_SECONDS)
+        visit.settled = await self._look(visit)
+        if all(timer.kind in known for timer in visit.settled.timers):
+            return False
+        await self._run_short_timers(visit)
+        return True
 
-    def accept_endless(self) -> None:
-        """What the healthy page leaves open, later visits need not wait for."""
+    async def accept_as_healthy(self, visit: Visit) -> None:
+        """What the healthy page leaves open or never reports, later visits need not wait for."""
+        await self.look_again(visit)
+        self._traffic.note_unreported(self._reported())
         self._endless.update(Endpoint.of(request.address) for request in self._overdue)
         self.unanswered, self._overdue = [], []
 
@@ -126,28 +123,34 @@ class Visitor:
     async def _note_arrival(self, left: Document | None) -> None:
         """The errors of a page that is being torn down belong to no state."""
         await self._context.pulse.until(lambda: self.tab.has_moved_on_from(left), LOAD_SECONDS)
-        self._console_cursor = self._context.console.cursor
+        self._arrived, self._console_cursor = self.tab.document, self._context.console.cursor
 
     async def _settle(self) -> Visit:
         visit = await self._come_to_rest()
-        pulse = self._context.pulse
-        if not self._has_started() and await pulse.until(self._has_started, LATE_START_SECONDS):
-            return await self._come_to_rest()
-        return visit
+        if self._has_started():
+            return visit
+        await self._context.pulse.until(self._has_started, LATE_START_SECONDS)
+        return await self._come_to_rest()
 
     def _has_started(self) -> bool:
-        """Whether the page has sent what this visit is about."""
-        traffic = self._traffic
-        has_sent_any = bool(traffic.sightings or self._page_requests())
-        return traffic.is_before_trigger or (has_sent_any and not traffic.has_yet_to_force)
+        return self._traffic.has_started(self._reported())
+
+    def _reported(self) -> set[Capture]:
+        """The captures that this visit's documents have named as their own."""
+        first = self._arrived.requests.since(0) if self._arrived else []
+        requests = (*first, *self._page_requests())
+        return {hop for each in requests for hop in (each.first_hop, each.capture) if hop}
 
     async def _come_to_rest(self) -> Visit:
         self._deadline = time.monotonic() + self._asked.timeout_ms / 1000
         visit = Visit()
-        visit.settled = await self.look(visit)
+        visit.settled = await self._look(visit)
+        await self._run_short_timers(visit)
+        return visit
+
+    async def _run_short_timers(self, visit: Visit) -> None:
         async for view in self._fire_timers(visit, SHORT_TIMERS_MS, retrying=False):
             visit.settled = view
-        return visit
 
     async def _fire_timers(
         self, visit: Visit, horizon_ms: float, *, retrying: bool
@@ -167,10 +170,28 @@ class Visitor:
             if timer is None:
                 return
             sent_before = len(self._traffic.sightings)
-            view = await self.look(visit, timer.id)
+            view = await self._look(visit, timer.id)
             fired[timer.kind] += 1
             idle[timer.kind] += len(self._traffic.sightings) == sent_before
             yield view
+
+    async def _look(self, visit: Visit, fire: int | None = None) -> View:
+        """Waits until no request is under way and the page has rendered."""
+        for _ in range(MAX_LOOKS):
+            if fire is None:
+                await self._await_quiet()
+            before = self._activity()
+            view = await self._ask_for_view(fire)
+            fire = None
+            if view and (self.unanswered or (self._is_quiet() and self._activity() == before)):
+                break
+        if view is None:
+            raise Z1Error(Code.NAVIGATED, "the page keeps navigating", "Sweep a page that stays.")
+        view.dialogs += self._dialogs
+        visit.views.append(view)
+        entries = self._context.console.since(self._console_cursor)
+        visit.errors = [entry for entry in entries if entry.uncaught and entry.tab == self.tab.id]
+        return view
 
     async def _ask_for_view(self, fire: int | None) -> View | None:
         """None if the page moved on meanwhile, as one that redirects to /login does."""

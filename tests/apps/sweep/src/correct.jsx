@@ -17,13 +17,28 @@ export const Cached = () => <Handled {...useLoad(() => getJson("/api/users?cache
 export const Debounced = () => <Handled {...useLoad(() => sleep(600).then(getUsers))} />;
 
 /** Nothing announces that more is to come, as while the browser compiles a large module. */
-export function SlowToStart() {
-  const [hasStarted, setHasStarted] = useState(false);
-  useOnce(() => {
-    const script = new Blob(["setTimeout(postMessage, 400, true)"]);
-    new Worker(URL.createObjectURL(script)).onmessage = ({ data }) => setHasStarted(data);
-  });
-  return hasStarted && <Plain />;
+const unannounced = (ms) =>
+  new Promise((resolve) => AbortSignal.timeout(ms).addEventListener("abort", resolve));
+
+export function SlowToStart({ children = <Plain /> }) {
+  const { data: hasStarted } = useLoad(() => unannounced(400));
+  return hasStarted && children;
+}
+
+/** The request of the page that is left arrives before that of the next one. */
+export function AsksAsItLeaves() {
+  useOnce(() => addEventListener("pagehide", () => fetch("/api/users?last", { keepalive: true })));
+  return (
+    <SlowToStart>
+      <Debounced />
+    </SlowToStart>
+  );
+}
+
+/** Whatever the reply, the timer that shows it is set after the page has seemed to rest. */
+export function SlowToShow() {
+  const load = () => getUsers().finally(() => unannounced(100).then(() => sleep(1000)));
+  return <Handled {...useLoad(load)} />;
 }
 
 export const GraphQl = () => (
@@ -166,6 +181,13 @@ export function RedirectsOnError() {
 }
 
 export const ErrorPage = Problem;
+
+const hasAsked = sessionStorage.hasAsked;
+
+export function AsksOnce() {
+  useOnce(() => hasAsked || getUsers().then(() => sessionStorage.setItem("hasAsked", "yes")));
+  return <Handled data={[]} />;
+}
 
 export function LongPoll() {
   useOnce(() => fetch("/api/long-poll").catch(() => {}));
