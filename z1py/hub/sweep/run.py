@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.sweep import DEFAULT_STATES, FINDINGS, State, StateResult, Sweep, Swept
+from z1py.contract.sweep import DEFAULT_STATES, FINDINGS, Mark, State, StateResult, Sweep, Swept
 from z1py.core import rule_advice
 from z1py.core.captures import Capture
 from z1py.core.sweep.endpoints import Endpoint
@@ -58,6 +58,7 @@ class SweepRun:
         self._notes: list[str] = []
         self._subjects: list[_Subject] = []
         self._healthy_screenshot: str | None = None
+        self._untouched_marks: list[Mark] = []
         self.traffic = SweepTraffic(match, asked.trigger is not None, asked.allow_writes)
         self.visitor = Visitor(call, tab, asked, self.traffic)
 
@@ -73,7 +74,8 @@ class SweepRun:
 
     async def restore(self) -> Visit:
         visit = await self.visitor.load(None, None)
-        await self.visitor.look_again(visit)
+        if visit.views[-1].marks != self._untouched_marks:
+            await self.visitor.look_again(visit)
         await self.visitor.finish()
         return visit
 
@@ -104,17 +106,27 @@ class SweepRun:
             await empty_caches(self._context)
             start = self._context.captures.cursor
             untouched = healthy = await visitor.load(None, None)
-        await visitor.accept_as_healthy(healthy)
         if self._asked.trigger:
+            await visitor.look_again(untouched)
+            visitor.accept_as_healthy()
             start = self._context.captures.cursor
             healthy = await visitor.trigger(self._asked.trigger)
-            await visitor.accept_as_healthy(healthy)
-        self._healthy_screenshot = await self._screenshot("healthy")
+        await self._finish_healthy(healthy)
+        visitor.accept_as_healthy()
+        self._untouched_marks = untouched.views[-1].marks
         subjects = self._find_subjects(start, healthy, untouched)
         # What the long timers bring up, such as a banner, belongs to no forced state.
         async for _ in visitor.go_on(healthy, retrying=False):
             pass
         return subjects
+
+    async def _finish_healthy(self, healthy: Visit) -> None:
+        """The picture is taken while the page has its moment more."""
+        pictured = healthy.views[-1].marks
+        self._healthy_screenshot = await self._screenshot("healthy")
+        await self.visitor.look_again(healthy)
+        if healthy.views[-1].marks != pictured:
+            self._healthy_screenshot = await self._screenshot("healthy")
 
     def _find_subjects(self, start: int, healthy: Visit, untouched: Visit) -> list[_Subject]:
         found: dict[Endpoint, tuple[Capture, bool]] = {}
@@ -202,19 +214,24 @@ class SweepRun:
                 async for _ in visitor.go_on(visit, retrying=True):
                     await picture_news()
 
+        async def picture_outcome() -> None:
+            if not pictured or judge.judge(state).verdict != "ok":
+                subject.screenshots[state] = await self._picture(subject, state)
+
         visit = await visitor.load(subject.endpoint, state)
         if self._asked.trigger:
             visit = await visitor.trigger(self._asked.trigger)
         judge.visits[state] = visit
         await wait_out_retries()
-        may_be_early = (
-            judge.judge(state).verdict in ("stuck", "silent", "blank") and not visit.errors
-        )
+        await picture_outcome()
+        first = judge.judge(state)
+        is_doubtful = first.verdict in ("stuck", "silent", "blank") and not visit.errors
         # An empty page that is noted too early makes a finding of loading.
-        if (may_be_early or state == "empty") and await visitor.look_again(visit):
-            await wait_out_retries()
-        if not pictured or judge.judge(state).verdict != "ok":
-            subject.screenshots[state] = await self._picture(subject, state)
+        if is_doubtful or state == "empty":
+            if await visitor.look_again(visit):
+                await wait_out_retries()
+            if judge.judge(state) != first:
+                await picture_outcome()
 
     async def _picture(self, subject: _Subject, state: State) -> str | None:
         return await self._screenshot(f"{subject.slug}-{state}") if state in self._states else None

@@ -53,7 +53,7 @@ class Visitor:
         self._arrived: Document | None = None  # The first of this visit; it may redirect.
         self._loaded: Document | None = None
         self._dialogs: list[str] = []
-        self._deadline = 0.0
+        self._deadline = self._looked_at = 0.0
         self._capture_cursor = self._console_cursor = 0
 
     async def load(self, subject: Endpoint | None, state: State | None) -> Visit:
@@ -95,16 +95,15 @@ class Visitor:
     async def look_again(self, visit: Visit) -> bool:
         """Gives the page a moment more. True if it has set new timers, whose short ones now ran."""
         known = {timer.kind for view in visit.views for timer in view.timers}
-        await asyncio.sleep(GRACE_SECONDS)
+        await asyncio.sleep(self._looked_at + GRACE_SECONDS - time.monotonic())
         visit.settled = await self._look(visit)
         if all(timer.kind in known for timer in visit.settled.timers):
             return False
         await self._run_short_timers(visit)
         return True
 
-    async def accept_as_healthy(self, visit: Visit) -> None:
+    def accept_as_healthy(self) -> None:
         """What the healthy page leaves open or never reports, later visits need not wait for."""
-        await self.look_again(visit)
         self._traffic.note_unreported(self._reported())
         self._endless.update(Endpoint.of(request.address) for request in self._overdue)
         self.unanswered, self._overdue = [], []
@@ -187,6 +186,7 @@ class Visitor:
                 break
         if view is None:
             raise Z1Error(Code.NAVIGATED, "the page keeps navigating", "Sweep a page that stays.")
+        self._looked_at = time.monotonic()
         view.dialogs += self._dialogs
         visit.views.append(view)
         entries = self._context.console.since(self._console_cursor)
