@@ -44,7 +44,11 @@ export default function sweep(agent: Agent): Parts["sweep"] {
         const dom = await agent.load("dom");
         await dom.commands.settle({});
         if (finishTransitions()) await dom.commands.settle({});
+        const isLeaving = watch?.isLeaving ?? false;
+        if (watch) watch.isLeaving = false; // A download or a 204 leaves the page where it is.
         return {
+          is_leaving: isLeaving,
+          kept_from: watch?.keptFrom?.split(/[?#]/)[0] ?? null,
           marks: visibleMarks(),
           dialogs: watch?.dialogs ?? [],
           react_roots: agent.react.roots.size,
@@ -54,6 +58,7 @@ export default function sweep(agent: Agent): Parts["sweep"] {
       prepare_visit(given) {
         const url = given.url ?? location.href;
         watch?.renew();
+        if (watch) watch.mustStay = given.must_stay;
         addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true);
         // This also turns the entry into a GET, so the reload cannot send a form again.
         history.replaceState(url === location.href ? history.state : null, "", url);

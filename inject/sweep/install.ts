@@ -1,4 +1,4 @@
-// During a sweep, watches timers and dialogs from a document's first line. Otherwise does nothing.
+// During a sweep, watches timers, dialogs and navigations from a document's first line.
 import type { Agent } from "../api";
 import { patch } from "../patch";
 
@@ -16,6 +16,10 @@ export interface PendingTimer {
 export interface SweepWatch {
   timers: Map<number, PendingTimer>;
   dialogs: string[];
+  isLeaving?: boolean;
+  /** Whether this document and the next are kept from going to another origin. */
+  mustStay?: boolean;
+  keptFrom?: string;
   /** While the lease runs, this document and the next one are watched. */
   renew(): void;
   end(): void;
@@ -39,14 +43,29 @@ export function installSweep(agent: Agent): void {
     },
     end: () => {
       leaseEnd = 0;
+      removeEventListener("beforeunload", noteLeaving); // For Firefox's back/forward cache.
     },
+  };
+  const noteLeaving = () => {
+    watch.isLeaving = true;
   };
   const isOn = () => now() < leaseEnd;
   agent.sweep = watch;
-  addEventListener("pagehide", () => isOn() && sessionStorage.setItem(HANDOVER, "1"));
-  if (!sessionStorage.getItem(HANDOVER)) return;
+  addEventListener(
+    "pagehide",
+    () => isOn() && sessionStorage.setItem(HANDOVER, `${watch.mustStay}`),
+  );
+  const handedOver = sessionStorage.getItem(HANDOVER);
+  if (!handedOver) return;
   sessionStorage.removeItem(HANDOVER);
+  watch.mustStay = handedOver === "true";
   watch.renew();
+  addEventListener("beforeunload", noteLeaving);
+  Reflect.get(window, "navigation")?.addEventListener("navigate", (event: NavigateEvent) => {
+    if (!isOn() || !watch.mustStay || event.canIntercept) return;
+    event.preventDefault();
+    watch.keptFrom = event.destination.url;
+  });
   watchTimers(watch, isOn, now);
   for (const name of ["alert", "confirm", "prompt"] as const) {
     patch(window, name, (proceed: () => unknown, [message]: unknown[]) => {

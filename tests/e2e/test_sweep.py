@@ -120,6 +120,14 @@ def test_another_tabs_request_is_not_taken_for_one_that_the_page_never_sends_aga
     assert (result["verdict"], result["reason"]) == ("skipped", "the page did not send it again")
 
 
+def test_the_place_is_that_of_the_swept_pages_request_and_not_of_the_last_pages(browser, z1):
+    open_tab(browser, z1, "/correct/AsksAsItLeaves").get_by_text("Ada").wait_for()
+
+    [result] = z1.value("sweep", states=["empty"])["results"]
+
+    assert result["source"].startswith("src/shared.jsx:")
+
+
 def test_a_match_that_the_page_never_sends_lists_what_it_does_send(z1):
     error = z1.error("sweep", url="/correct/Plain", match="/api/people")
 
@@ -149,6 +157,27 @@ def test_the_developers_tab_is_put_back_on_its_own_url(browser, z1):
     assert page.url == url
     assert page.locator("li").all_inner_texts() == ["Ada", "Alan"]
     assert z1.text("rules") == "no rules"
+
+
+def test_the_developers_tab_is_kept_from_following_a_401_to_the_sign_in_site(browser, z1):
+    page = open_tab(browser, z1, "/correct/LeavesOnError")
+    url = page.url
+
+    [result] = z1.value("sweep", states=["unauthorized"])["results"]
+
+    sign_in = f"http://localhost:{z1.target_port}/sign-in"
+    assert (result["verdict"], result["shown"]) == ("ok", f"leaves for {sign_in}")
+    assert page.url == url
+    page.evaluate("(url) => location.assign(url)", sign_in)
+    page.wait_for_url(sign_in)
+
+
+def test_a_server_that_sends_the_tab_out_of_the_app_ends_the_sweep_with_the_state_named(z1):
+    error = z1.error("sweep", url="/correct/IsSentAwayOnError", states=["offline"])
+
+    assert error.code == "no_tab"
+    assert "left the app, in the state `offline`" in error.cause
+    assert z1.eval("location.pathname") == "/correct/IsSentAwayOnError"
 
 
 def test_progress_is_reported_and_a_cancelled_sweep_puts_everything_back(browser, z1):

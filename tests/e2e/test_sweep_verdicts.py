@@ -12,7 +12,8 @@ CORRECT = [
     *("Plain", "Spinner", "Skeleton", "Backoff", "Cached", "Debounced", "GraphQl", "Restless"),
     *("LateSpinner", "LingeringSpinner", "ErrorBoundary", "Toast", "Alert", "Polling", "Dependent"),
     *("Wrapped", "NoEmptyMessage", "DisabledButton", "Xhr", "AlreadyNoisy", "RedirectsOnError"),
-    *("SlowToStart", "SlowToShow", "AsksAsItLeaves"),
+    *("SlowToStart", "SlowToShow", "AsksAsItLeaves", "RedirectsToSlowPage", "RedirectsSlowly"),
+    *("LeavesOnError", "SignsInOnEveryLoad", "ReloadsInAWhile"),
 ]
 # Every state that a case does not list is `ok`.
 CASES = {f"correct/{name}": {} for name in CORRECT} | {
@@ -24,6 +25,7 @@ CASES = {f"correct/{name}": {} for name in CORRECT} | {
     "faulty/ForeverSpinner": STUCK,
     "faulty/ForeverAfterBackoff": STUCK,
     "faulty/ForeverGraphQl": STUCK,
+    "faulty/ReloadsForever": STUCK,
     "faulty/Swallowed": SILENT,
     "faulty/SwallowedAndRestless": SILENT,
     "faulty/SwallowedAfterRetrying": SILENT,

@@ -112,6 +112,8 @@ class View(Model):
     dialogs: list[str]
     react_roots: int
     timers: list[Timer]  # Soonest first.
+    is_leaving: bool = False  # A navigation has begun since the last look.
+    kept_from: str | None = None  # A URL on another origin that the page has tried to go to.
 
 
 class Look(Command[View]):
@@ -135,6 +137,7 @@ class PrepareVisit(Command[Prepared]):
     answer_holds_page_text = False  # A redacted URL would lead to another page.
 
     url: str | None  # None for the current one.
+    must_stay: bool  # Whether a navigation to another origin is to be stopped.
 
 
 class GuardWrites(Command[Done]):

@@ -16,11 +16,16 @@ const replies = {
   "/graphql": { data: { users, teams: [{ id: 1, name: "Compilers" }] } },
 };
 
+// Z1 maps each of the dev server's loopback names to itself, but no other name.
+const signIn = `http://sign-in.localhost:${process.env.APP_PORT}/sign-in`;
+
 // Serves the replies above, and lists at /writes every write that has reached the server.
 function api() {
   const writes = [];
   async function serve(request, response, next) {
-    const path = request.url.split("?")[0];
+    const [path, query] = request.url.split("?");
+    const location = { "/bounce": `${query}#signed-in`, "/to-sign-in": signIn }[path];
+    if (location) return response.writeHead(302, { location }).end();
     if (path === "/api/long-poll") return;
     if (!(path in replies) && path !== "/writes") return next();
     const body = await text(request);
@@ -34,6 +39,7 @@ function api() {
 
 export default {
   plugins: [react(), api()],
+  define: { "import.meta.env.VITE_APP_PORT": process.env.APP_PORT },
   server: { strictPort: true },
   optimizeDeps: { include: ["@tanstack/react-query", "swr"] },
 };

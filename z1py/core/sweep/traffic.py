@@ -38,13 +38,17 @@ class SweepTraffic:
     _triggered: bool = False
     _load_writes: set[Endpoint] = field(default_factory=set)  # What a healthy load sends by itself.
     is_disturbed: bool = False  # Whether the app has been clicked or given a forced reply.
+    has_stopped_forcing: bool = False  # In the current visit.
     _holds: dict[int, Rule] = field(default_factory=dict)
     _unreported: set[Endpoint] = field(default_factory=set)  # Such as what a worker asks for.
 
     def begin_visit(self, subject: Endpoint | None, state: State | None) -> None:
         self._subject, self._state = subject, state
-        self._triggered = False
+        self._triggered = self.has_stopped_forcing = False
         self.sightings = []
+
+    def stop_forcing(self) -> None:
+        self._state, self.has_stopped_forcing = None, True
 
     def begin_trigger(self) -> None:
         self._triggered = self.is_disturbed = True

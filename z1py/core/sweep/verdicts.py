@@ -18,6 +18,7 @@ class Visit:
     views: list[View] = field(default_factory=list)  # Each time it came to rest.
     settled: View | None = None  # Once its short timers had run.
     errors: list[ConsoleEntry] = field(default_factory=list)  # Uncaught ones.
+    kept_navigating: bool = False  # Until the state was no longer forced.
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,11 @@ class Judge:
 
     def judge(self, state: State) -> Judgement:
         visit = self.visits[state]
+        if visit.kept_navigating:
+            return Judgement("stuck", "reloads or redirects without end")
         final = visit.views[-1]
+        if final.kept_from:
+            return Judgement("ok", None, f"leaves for {final.kept_from}"[:MAX_SHOWN_LENGTH])
         known = {wording(error.text) for normal in self._normal() for error in normal.errors}
         error = next((each for each in visit.errors if wording(each.text) not in known), None)
         shown = self.news(state) or self._passing_news(state)

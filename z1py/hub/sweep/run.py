@@ -130,12 +130,14 @@ class SweepRun:
 
     def _find_subjects(self, start: int, healthy: Visit, untouched: Visit) -> list[_Subject]:
         found: dict[Endpoint, tuple[Capture, bool]] = {}
+        reported = self.visitor.reported()
         for each in self.traffic.sightings:
             capture = each.capture
             if capture.id > start and each.matches and self._is_wanted(capture, each.is_write):
                 earlier, _ = found.get(each.endpoint, (None, False))
-                # The app gave that one up, or it was the last word of the page before the reload.
-                if earlier is None or earlier.error == "aborted":
+                # The earlier one may be the last word of the page before the reload.
+                is_first_own = capture in reported and earlier not in reported
+                if earlier is None or earlier.error == "aborted" or is_first_own:
                     found[each.endpoint] = capture, each.kept_back
         for capture in self._context.captures.all(start):
             is_named = self._match is None or self._match.pattern.matches(capture.address)
@@ -189,7 +191,7 @@ class SweepRun:
             await self._visit(subject, state)
             tabs = (None, self.visitor.tab.id)
             sent = [each for each in self.traffic.sightings if each.capture.tab in tabs]
-            obstacle = obstacles.after_visit(sent, self.visitor.unanswered)
+            obstacle = obstacles.after_visit(sent, self.visitor.requests.unanswered)
         if obstacle:
             subject.skipped[state] = obstacle
             subject.judge.visits.pop(state, None)
@@ -218,6 +220,9 @@ class SweepRun:
             if not pictured or judge.judge(state).verdict != "ok":
                 subject.screenshots[state] = await self._picture(subject, state)
 
+        def is_doubtful() -> bool:
+            return judge.judge(state).verdict in ("stuck", "silent", "blank") and not visit.errors
+
         visit = await visitor.load(subject.endpoint, state)
         if self._asked.trigger:
             visit = await visitor.trigger(self._asked.trigger)
@@ -225,13 +230,14 @@ class SweepRun:
         await wait_out_retries()
         await picture_outcome()
         first = judge.judge(state)
-        is_doubtful = first.verdict in ("stuck", "silent", "blank") and not visit.errors
         # An empty page that is noted too early makes a finding of loading.
-        if is_doubtful or state == "empty":
+        is_owed_a_look = is_doubtful() or state == "empty"
+        while is_owed_a_look:
             if await visitor.look_again(visit):
                 await wait_out_retries()
-            if judge.judge(state) != first:
-                await picture_outcome()
+            is_owed_a_look = is_doubtful() and visitor.may_still_be_starting()
+        if judge.judge(state) != first:
+            await picture_outcome()
 
     async def _picture(self, subject: _Subject, state: State) -> str | None:
         return await self._screenshot(f"{subject.slug}-{state}") if state in self._states else None

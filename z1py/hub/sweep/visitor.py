@@ -7,8 +7,8 @@ in the order in which they are due, whenever the page has nothing else to do.
 import asyncio
 import time
 from collections import Counter
-from collections.abc import AsyncIterator
-from itertools import filterfalse
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 
 from z1py.contract.dom import Click
 from z1py.contract.effects import Effects
@@ -17,7 +17,6 @@ from z1py.contract.navigation import AwaitLoad
 from z1py.contract.sweep import EndSweep, GuardWrites, Look, PrepareVisit, State, Sweep, Timer, View
 from z1py.core.captures import Capture
 from z1py.core.destinations import destination
-from z1py.core.joining import PageRequest
 from z1py.core.sweep.endpoints import Endpoint
 from z1py.core.sweep.traffic import SweepTraffic
 from z1py.core.sweep.verdicts import Visit
@@ -25,7 +24,7 @@ from z1py.hub.document import Document
 from z1py.hub.effects import LOAD_SECONDS
 from z1py.hub.handlers import dom, going
 from z1py.hub.invocation import Invocation, document_of
-from z1py.hub.notices import BROWSER_CONNECTIONS
+from z1py.hub.sweep.open_requests import OpenRequests
 from z1py.hub.tabs import RETURN_SECONDS, Tab
 
 SHORT_TIMERS_MS = 1500  # Debounces, and spinners that come late or stay a while.
@@ -35,6 +34,7 @@ GRACE_SECONDS = 0.15  # Likewise after the reply, such as a slow render.
 MAX_FIRINGS = 16
 MAX_IDLE_FIRINGS = 2  # Of one kind of timer that sends nothing: a clock would go on for ever.
 MAX_POLLS = 2  # Of one kind of timer, while nothing has failed that it could be retrying.
+MAX_MOVES = 5  # From one document to the next, with no timer between them.
 MAX_LOOKS = 20  # A page that polls quickly is never still for long.
 
 
@@ -43,26 +43,25 @@ class Visitor:
         self.tab = tab
         self.shown_url = tab.url
         self._url: str | None = None  # Unredacted, so never shown.
-        self.unanswered: list[Capture] = []  # What kept the current visit from coming to rest.
+        self.requests = OpenRequests(call.context, tab)
         self._call = call
         self._context = call.context
         self._asked = asked
         self._traffic = traffic
-        self._endless: set[Endpoint] = set()  # Long polls.
-        self._overdue: list[Capture | PageRequest] = []  # Also those that never left the browser.
+        self._state: State | None = None
+        self._healthy_load_stays = False  # Some pass through a sign-in site on every load.
         self._arrived: Document | None = None  # The first of this visit; it may redirect.
         self._loaded: Document | None = None
         self._dialogs: list[str] = []
-        self._deadline = self._looked_at = 0.0
-        self._capture_cursor = self._console_cursor = 0
+        self._deadline = self._looked_at = self._loaded_at = 0.0
+        self._console_cursor = self._moves = 0
 
     async def load(self, subject: Endpoint | None, state: State | None) -> Visit:
         """Reloads, and runs the page's short timers."""
-        await self._leave()
+        await self._leave(must_stay=state is not None and self._healthy_load_stays)
         self._traffic.begin_visit(subject, state)
-        self._capture_cursor = self._context.captures.cursor
-        self._dialogs, self.unanswered, self._overdue = [], [], []
-        self._arrived = None
+        self.requests.begin_visit()
+        self._state, self._arrived, self._dialogs, self._moves = state, None, [], 0
         arrival = asyncio.create_task(self._note_arrival(self.tab.document))
         try:
             if self.tab.document:
@@ -74,8 +73,8 @@ class Visitor:
                 await going.go_to(self._call, self.tab, path)
         finally:
             arrival.cancel()
-        self._traffic.abort_held(up_to=self._capture_cursor)  # Beacons outlive their page.
-        self._loaded = self.tab.document
+        self._traffic.abort_held(up_to=self.requests.cursor)  # Beacons outlive their page.
+        self._loaded, self._loaded_at = self.tab.document, time.monotonic()
         return await self._settle()
 
     async def trigger(self, selector: str) -> Visit:
@@ -102,21 +101,37 @@ class Visitor:
         await self._run_short_timers(visit)
         return True
 
+    def may_still_be_starting(self) -> bool:
+        """Whether the visit has led to another page, which has yet to send a request."""
+        document = self.tab.document
+        is_unheard = document is not None and not document.requests.cursor
+        patience_end = min(self._loaded_at + LATE_START_SECONDS, self._deadline)
+        has_moved = self.tab.has_moved_on_from(self._arrived)
+        return has_moved and is_unheard and time.monotonic() < patience_end
+
     def accept_as_healthy(self) -> None:
         """What the healthy page leaves open or never reports, later visits need not wait for."""
-        self._traffic.note_unreported(self._reported())
-        self._endless.update(Endpoint.of(request.address) for request in self._overdue)
-        self.unanswered, self._overdue = [], []
+        self._traffic.note_unreported(self.reported())
+        self.requests.accept_overdue_as_endless()
+        self._healthy_load_stays |= self.requests.count_pages() == 1
 
     async def finish(self) -> None:
         await document_of(self.tab).ask(EndSweep())
 
-    async def _leave(self) -> None:
-        if document := self.tab.document:
-            if not self._asked.allow_writes and self._traffic.is_disturbed:
-                await document.ask(GuardWrites(everything=True))
-            self._url = (await document.ask(PrepareVisit(url=self._url))).url
-        if len(self._stalled()) >= BROWSER_CONNECTIONS:
+    async def _leave(self, *, must_stay: bool) -> None:
+        for _ in range(MAX_LOOKS):
+            if not (document := self.tab.document):
+                break
+            with _unless_navigated():
+                if not self._asked.allow_writes and self._traffic.is_disturbed:
+                    await document.ask(GuardWrites(everything=True))
+                prepared = await document.ask(PrepareVisit(url=self._url, must_stay=must_stay))
+                self._url = prepared.url
+                break
+            await self._context.pulse.until(lambda: self.tab.document, RETURN_SECONDS)
+        else:
+            raise _keeps_navigating()
+        if self.requests.fill_the_connections():
             self._traffic.abort_held()  # Or the reload would find no connection.
 
     async def _note_arrival(self, left: Document | None) -> None:
@@ -132,12 +147,12 @@ class Visitor:
         return await self._come_to_rest()
 
     def _has_started(self) -> bool:
-        return self._traffic.has_started(self._reported())
+        return self._traffic.has_started(self.reported())
 
-    def _reported(self) -> set[Capture]:
+    def reported(self) -> set[Capture]:
         """The captures that this visit's documents have named as their own."""
         first = self._arrived.requests.since(0) if self._arrived else []
-        requests = (*first, *self._page_requests())
+        requests = (*first, *self.requests.of_the_page())
         return {hop for each in requests for hop in (each.first_hop, each.capture) if hop}
 
     async def _come_to_rest(self) -> Visit:
@@ -176,73 +191,61 @@ class Visitor:
 
     async def _look(self, visit: Visit, fire: int | None = None) -> View:
         """Waits until no request is under way and the page has rendered."""
+        requests = self.requests
+        if fire is not None:
+            self._moves = 0  # A page may say that it will reload in a while.
         for _ in range(MAX_LOOKS):
             if fire is None:
-                await self._await_quiet()
-            before = self._activity()
+                await requests.await_quiet(self._deadline - time.monotonic())
+            before = requests.activity()
             view = await self._ask_for_view(fire)
             fire = None
-            if view and (self.unanswered or (self._is_quiet() and self._activity() == before)):
+            if self._moves >= MAX_MOVES:
+                self._traffic.stop_forcing()  # Or the page could be neither seen nor left.
+            is_still = requests.is_quiet() and requests.activity() == before
+            if view and (requests.unanswered or is_still):
                 break
         if view is None:
-            raise Z1Error(Code.NAVIGATED, "the page keeps navigating", "Sweep a page that stays.")
+            raise _keeps_navigating()
         self._looked_at = time.monotonic()
         view.dialogs += self._dialogs
         visit.views.append(view)
+        visit.kept_navigating = self._traffic.has_stopped_forcing
         entries = self._context.console.since(self._console_cursor)
         visit.errors = [entry for entry in entries if entry.uncaught and entry.tab == self.tab.id]
         return view
 
     async def _ask_for_view(self, fire: int | None) -> View | None:
-        """None if the page moved on meanwhile, as one that redirects to /login does."""
-        await self._context.pulse.until(lambda: self.tab.document, RETURN_SECONDS)
-        document = document_of(self.tab)
-        try:
+        """None if the page is moving on, as one that redirects to /login does."""
+        document = await self._document()
+        with _unless_navigated():
             if document is not self._loaded:
+                self._moves += 1
                 await document.ask(AwaitLoad())
-                self._loaded, fire = document, None
-            return await document.ask(Look(fire=fire))
-        except Z1Error as error:
-            if error.code != Code.NAVIGATED:
-                raise
-            return None
+                self._loaded, self._loaded_at, fire = document, time.monotonic(), None
+            view = await document.ask(Look(fire=fire))
+            if not view.is_leaving:
+                return view
+            await self._context.pulse.until(lambda: not document.connected, RETURN_SECONDS)
+        return None
 
-    async def _await_quiet(self) -> None:
-        if not await self._context.pulse.until(self._is_quiet, self._deadline - time.monotonic()):
-            self.unanswered = self._under_way()
-            waiting = filterfalse(self._has_come_to_rest, self._page_requests())
-            self._overdue = [*self.unanswered, *waiting]
+    async def _document(self) -> Document:
+        await self._context.pulse.until(lambda: self.tab.document, RETURN_SECONDS)
+        if self._state and not self.tab.document:
+            cause = f"tab {self.tab.id} was closed, or left the app, in the state `{self._state}`"
+            remedy = "If it left, bring it back and pass `states` without that one."
+            raise Z1Error(Code.NO_TAB, cause, remedy)
+        return document_of(self.tab)
 
-    def _is_quiet(self) -> bool:
-        return not self._under_way() and all(map(self._has_come_to_rest, self._page_requests()))
 
-    def _under_way(self) -> list[Capture]:
-        return [
-            capture
-            for capture in self._context.captures.open.values()
-            if capture.id > self._capture_cursor
-            and capture.tab in (None, self.tab.id)
-            and not capture.stalled
-            and capture.kind not in ("websocket", "events")
-            and Endpoint.of(capture.address) not in self._endless
-        ]
+@contextmanager
+def _unless_navigated() -> Iterator[None]:
+    try:
+        yield
+    except Z1Error as error:
+        if error.code != Code.NAVIGATED:
+            raise
 
-    def _has_come_to_rest(self, request: PageRequest) -> bool:
-        if request.answered or Endpoint.of(request.address) in self._endless:
-            return True
-        if request.capture:
-            return request.capture.stalled is not None
-        # The browser keeps it back: behind an identical GET, or for want of a connection.
-        stalled = self._stalled()
-        return len(stalled) >= BROWSER_CONNECTIONS or any(
-            c.target == request.target for c in stalled
-        )
 
-    def _stalled(self) -> list[Capture]:
-        return [capture for capture in self._context.captures.open.values() if capture.stalled]
-
-    def _page_requests(self) -> list[PageRequest]:
-        return [each for document in self.tab.documents for each in document.requests.since(0)]
-
-    def _activity(self) -> tuple[int, int]:
-        return self._context.captures.cursor, len(self._page_requests())
+def _keeps_navigating() -> Z1Error:
+    return Z1Error(Code.NAVIGATED, "the page keeps navigating", "Sweep a page that stays.")

@@ -174,13 +174,54 @@ export function AlreadyNoisy() {
   return <Plain />;
 }
 
-export function RedirectsOnError() {
+export function RedirectsOnError({ to = "/correct/ErrorPage" }) {
   const { data, error } = useLoad(getUsers);
-  useEffect(() => void (error && location.assign("/correct/ErrorPage")), [error]);
+  useEffect(() => void (error && location.assign(to)), [error, to]);
   return data ? <List items={data} /> : <Waiting />;
 }
 
 export const ErrorPage = Problem;
+
+export const RedirectsToSlowPage = () => <RedirectsOnError to="/correct/SlowErrorPage" />;
+
+export const SlowErrorPage = () => (
+  <SlowToStart>
+    <Problem />
+  </SlowToStart>
+);
+
+/** The browser is slow to send the navigation, and the old page shows meanwhile. */
+export function RedirectsSlowly() {
+  const scope = "/correct/DistantErrorPage";
+  useOnce(() => navigator.serviceWorker.register("/dawdle.js", { scope }));
+  return <RedirectsOnError to={scope} />;
+}
+
+export const DistantErrorPage = Problem;
+
+/** The dev server's own port stands in for a sign-in site. */
+const elsewhere = `http://localhost:${import.meta.env.VITE_APP_PORT}`;
+
+export const LeavesOnError = () => <RedirectsOnError to={`${elsewhere}/sign-in?state=1`} />;
+
+export const IsSentAwayOnError = () => <RedirectsOnError to="/to-sign-in" />;
+
+const isSignedIn = location.hash === "#signed-in";
+
+/** Every load goes to the sign-in site and straight back, as with a token kept in memory. */
+export function SignsInOnEveryLoad() {
+  useOnce(() => {
+    if (isSignedIn) history.replaceState(null, "", location.pathname);
+    else location.assign(`${elsewhere}/bounce?${location.href}`);
+  });
+  return isSignedIn && <Plain />;
+}
+
+export function ReloadsInAWhile() {
+  const state = useLoad(getUsers);
+  useEffect(() => void (state.error && setTimeout(() => location.reload(), 5000)), [state.error]);
+  return <Handled {...state} />;
+}
 
 const hasAsked = sessionStorage.hasAsked;
 

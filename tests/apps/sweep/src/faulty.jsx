@@ -132,3 +132,9 @@ export function DependentForever() {
   });
   return <Handled data={posts} error={error} />;
 }
+
+export function ReloadsForever() {
+  const { data, error } = useLoad(getUsers);
+  if (error) location.reload();
+  return <Handled data={data} />;
+}
