@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.harness.apps import APPS, running_app
+from tests.harness.apps import APPS, running_app, save
 from tests.harness.chromium import open_tab
 from tests.harness.waiting import until
 
@@ -45,7 +45,7 @@ def open_app(browser, z1):
 def replace(z1, file, old, new):
     """Gives the line of the change."""
     text = (z1.project / file).read_text()
-    (z1.project / file).write_text(text.replace(old, new))
+    save(z1.project / file, text.replace(old, new))
     return text[: text.index(old)].count("\n") + 1
 
 

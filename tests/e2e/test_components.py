@@ -1,6 +1,6 @@
 import subprocess
 
-from tests.harness.apps import TEAM, app_copy, running_app
+from tests.harness.apps import TEAM, app_copy, running_app, save
 from tests.harness.chromium import open_tab
 from tests.harness.site import Reply
 
@@ -15,7 +15,7 @@ def test_the_demo_apps_tree_is_short_and_its_store_outlives_a_hot_reload(browser
         assert tree == f"App\n  Header\n  UserList\n  UserForm\n  Orders\n    Row x{rows}"
 
         store = z1.project / "src" / "store.js"
-        store.write_text(store.read_text().replace("light", "sepia"))
+        save(store, store.read_text().replace("light", "sepia"))
         page.wait_for_selector("text=Theme: sepia", timeout=60_000)
         z1.call("set_state", name="useStore", path="likes", value=41)
         z1.call("trigger", name="useStore.like")

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 import trustme
 
-from tests.harness.apps import APPS, app_copy, running_app
+from tests.harness.apps import APPS, app_copy, running_app, save
 from tests.harness.chromium import open_tab
 from tests.harness.site import Reply, html
 from tests.harness.waiting import free_port, until
@@ -48,7 +48,7 @@ class Visit:
         self.sees("Count 1")
         source = self.z1.project / file
         before = re.search(r"\w+ the edit", source.read_text())[0]
-        source.write_text(source.read_text().replace(before, f"After{before}"))
+        save(source, source.read_text().replace(before, f"After{before}"))
         self.sees(f"After{before}")
 
         assert self.page.inner_text("#count").strip() == "Count 1"

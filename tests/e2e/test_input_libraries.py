@@ -1,16 +1,14 @@
 """Radix, react-hook-form, Tiptap and TanStack Query, in each kind of tab."""
 
 import json
-import time
 from pathlib import Path
 
 import pytest
 
-from tests.harness.apps import APPS, running_app
+from tests.harness.apps import APPS, running_app, save
 from tests.harness.tab_kinds import TAB_KINDS, tab_of_kind
 
 PATIENT = {"timeout_ms": 60_000}
-WATCHER_DEAF_SECONDS = 0.2  # Vite's watcher drops a change within 50 ms of the last one.
 
 
 @pytest.fixture(scope="module")
@@ -146,15 +144,13 @@ def test_a_wait_sees_an_edit_arrive_and_fails_on_a_broken_one(app):
     file = Path(app.project, "src/Requests.jsx")
     source = file.read_text()
 
-    file.write_text(source.replace("Show owner", "Show boss"))
+    save(file, source.replace("Show owner", "Show boss"))
     assert app.value("wait", hot_update=True, **PATIENT)["files"] == ["src/Requests.jsx"]
     assert text_of(app, "text=Show boss") == "Show boss"
 
-    time.sleep(WATCHER_DEAF_SECONDS)
-    file.write_text(f"{source} <broken")
+    save(file, f"{source} <broken")
     assert "the build failed" in app.error("wait", hot_update=True, **PATIENT).cause
 
-    time.sleep(WATCHER_DEAF_SECONDS)
-    file.write_text(source)
+    save(file, source)
     app.call("wait", selector="text=Show owner", **PATIENT)
     app.call("wait", hot_update=True, **PATIENT)

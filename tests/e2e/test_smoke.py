@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from tests.harness.apps import TEAM, running_app
+from tests.harness.apps import TEAM, running_app, save
 from tests.harness.chromium import open_tab
 from tests.harness.mcp_client import mcp_agent
 from tests.harness.waiting import is_listening, until
@@ -32,7 +32,7 @@ def test_an_agent_delays_a_request_and_finds_the_skeleton(browser):
 
         agent.text("z1_fill", selector="#name", value="Katherine")
         form = z1.project / "src" / "UserForm.jsx"
-        form.write_text(form.read_text().replace("Terms", "House rules"))
+        save(form, form.read_text().replace("Terms", "House rules"))
 
         page.get_by_text("House rules").wait_for()
         assert page.input_value("#name") == "Katherine"

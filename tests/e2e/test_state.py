@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.apps import APPS, running_app
+from tests.harness.apps import APPS, running_app, save
 from tests.harness.chromium import open_tab
 
 NAMES = [
@@ -247,7 +247,7 @@ def test_names_and_writes_survive_a_hot_reload(app, page):
     page.evaluate("window.sameDocument = true")
     sources = [app.project / "src" / name for name in ("App.jsx", "Libraries.jsx")]
     for source in sources:
-        source.write_text(source.read_text().replace("aria-label=", "data-edited aria-label="))
+        save(source, source.read_text().replace("aria-label=", "data-edited aria-label="))
     expect(page.locator("[data-edited]")).to_have_count(2, timeout=PATIENCE_MS)
 
     assert page.evaluate("window.sameDocument")

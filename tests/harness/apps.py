@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +16,7 @@ TEAM = ROOT / "examples" / "team"
 _NOT_SOURCE = shutil.ignore_patterns(
     "node_modules", ".runs", ".next", ".mcp.json", "package-lock.json"
 )
+_WATCHER_DEAF_SECONDS = 0.2  # Vite's watcher drops a change within 50 ms of the last one.
 
 
 @contextmanager
@@ -42,3 +44,14 @@ def running_app(app, *overlays, flags=(), env=None):
         Z1Process(project, port, "--spawn", spawn, *flags, env=env) as z1,
     ):
         yield z1.await_dev_server()
+
+
+def save(file, text):
+    """An edit that a dev server cannot miss.
+
+    `write_text` empties the file first. Vite may serve it then, and drop the change that fills it.
+    """
+    time.sleep(_WATCHER_DEAF_SECONDS)
+    draft = file.with_name(f"{file.name}~")
+    draft.write_text(text)
+    draft.replace(file)
