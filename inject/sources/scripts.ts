@@ -11,11 +11,18 @@ const RETRY_MS = 2000;
 const BUNDLER_OWN = /\/_next\/static\/chunks\/(turbopack-|[^?]*(_modules_|_next_dist_)[^?]*$)/;
 const EVALUATED = /^(about:\/\/React\/|webpack(-internal)?:)/;
 
+interface Load {
+  /** By the wall clock, as Vite's versions are. */
+  endedAt: number;
+  size: number;
+}
+
 export class Scripts {
   readonly #read = new Map<string, Promise<Script | null>>();
   readonly #projectFiles = new Map<string, Promise<string | null>>();
   /** By path, the URL that was loaded last. Vite gives each version of a module its own query. */
   readonly #loaded = new Map<string, string>();
+  readonly #loads = new Map<string, Load>();
   readonly #mayAsk: () => boolean;
 
   constructor(private readonly agent: Agent) {
@@ -71,18 +78,28 @@ export class Scripts {
     return file;
   }
 
-  #noteLoad({ name: url, initiatorType }: PerformanceResourceTiming): void {
+  #noteLoad(entry: PerformanceResourceTiming): void {
+    const { name: url, initiatorType, responseEnd, decodedBodySize: size } = entry;
     const path = pathOf(url);
     if (initiatorType === "fetch" || !/\.([cm]?[jt]sx?|vue|svelte)$/.test(path)) return;
     if (this.isLibrary(url)) return;
     if (!url.includes("?") || /\?t=\d+$/.test(url)) this.#loaded.set(path, url);
+    this.#loads.set(url, { endedAt: Date.now() - (this.agent.natives.now() - responseEnd), size });
     // An edit rewrites a chunk under its old URL, while the page runs on with the rest of it.
     if (path.includes("/_next/static/chunks/") && "TURBOPACK" in window) void this.read(url);
   }
 
   #isReplaced(url: string): boolean {
     const latest = this.#loaded.get(pathOf(url));
-    return latest !== undefined && versionOf(latest) > versionOf(url);
+    if (latest === undefined || versionOf(latest) <= versionOf(url)) return false;
+    // After two quick saves, Vite serves the second text under both URLs, and the page goes on
+    // running the first. The sizes are compared too, because a container's clock can be behind.
+    const load = this.#loads.get(url);
+    return !(
+      load &&
+      load.endedAt >= versionOf(latest) &&
+      load.size === this.#loads.get(latest)?.size
+    );
   }
 
   async #fetch(url: string): Promise<Script | null> {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.harness.apps import APPS, running_app
+from tests.harness.apps import APPS, running_app, save
 from tests.harness.chromium import open_tab
 from tests.harness.waiting import until
 
@@ -110,7 +110,7 @@ def test_lines_follow_the_source_through_hot_reloads(app, page):
     for edit, name in enumerate(["react-cases.jsx", "react-cases.jsx", "hook-cases.jsx"]):
         file = app.project / "src" / name
         text = re.sub(r"(?<=>)(handler|hook)\d*(?=</)", rf"\g<1>{edit}", file.read_text())
-        file.write_text(f"// An edit.\n\n{text}")
+        save(file, f"// An edit.\n\n{text}")
         page.get_by_text(re.compile(rf"^(handler|hook){edit}$")).wait_for(timeout=PATIENCE_MS)
         cursor = app.value("observe")["cursor"]
         clicked = ("handler", "after-await", "hook-handler", "axios-handler", "mutation", "zustand")
@@ -121,12 +121,53 @@ def test_lines_follow_the_source_through_hot_reloads(app, page):
     assert page.evaluate("window.hasNotReloaded")
 
 
+@pytest.mark.parametrize("app", ["vite-react19"], indirect=True)
+def test_a_file_saved_twice_before_the_page_has_it_keeps_its_lines(app, page):
+    file = app.project / "src" / "react-cases.jsx"
+    text = "// An edit.\n\n" + re.sub(r">handler\d*<", ">handler9<", file.read_text())
+    app.call("inject", match="/src/react-cases.jsx", action="hold")
+
+    def updates():
+        return app.output.count("hmr update /src/react-cases.jsx")
+
+    def save_and_await_update():
+        earlier = updates()
+        save(file, text)
+        until(lambda: updates() > earlier)
+
+    save_and_await_update()
+    save_and_await_update()
+    app.call("release")
+    page.get_by_text("handler9").wait_for(timeout=PATIENCE_MS)
+
+    said = send_all(app, page, ["/api/handler"])
+
+    assert faults(said, cases(app)) == []
+
+
 def entry_with(z1, text):
     def found():
         entries = z1.value("console", n=500)["entries"]
         return next((each for each in entries if text in each["text"]), None)
 
     return until(found, what=lambda: z1.text("console"))
+
+
+@pytest.mark.parametrize("app", ["vite-react19"], indirect=True)
+def test_replaced_code_gets_no_line_from_a_version_of_the_same_size(app, page):
+    file = app.project / "src" / "errors.jsx"
+    text = file.read_text()
+    save(file, "\n\n" + text.replace("key={id}", 'key={id} title="old"'))
+    page.wait_for_selector("#log[title=old]", timeout=PATIENCE_MS)
+    old_handler = page.evaluate_handle(
+        "() => Object.entries(log).find(([key]) => key.startsWith('__reactProps'))[1].onClick"
+    )
+    save(file, text.replace("key={id}", 'key={id} title="new"') + "\n\n")
+    page.wait_for_selector("#log[title=new]", timeout=PATIENCE_MS)
+
+    old_handler.evaluate("(handle) => handle()")
+
+    assert entry_with(app, "careful")["source"] is None
 
 
 @pytest.mark.parametrize("button", ["#crash", "#caught"])
