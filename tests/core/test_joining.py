@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from z1py.contract.origin import Origin
@@ -105,6 +107,53 @@ def test_a_twin_aborted_before_it_was_sent_gives_its_capture_back(scene):
     scene.ends(2, capture)
 
     assert scene.listed() == [("Sent", None), ("Aborted", "aborted")]
+
+
+def test_an_abort_that_is_reported_before_its_request_arrives_is_listed_once(scene):
+    scene.sends(1, "List")
+    scene.ends(1, error="aborted")
+
+    scene.arrives().end("aborted")
+
+    assert scene.listed() == [("List", "aborted")]
+
+
+def test_a_request_that_was_never_sent_does_not_take_a_later_one(scene):
+    scene.sends(1, "Aborted")
+    scene.ends(1, error="aborted")
+    scene.now += 0.5
+
+    scene.arrives().end()
+
+    assert scene.listed() == [("Aborted", "aborted"), (None, None)]
+
+
+def steps_of_a_twin(scene, key, fate):
+    """What the page reports and what the proxy sees; only an answer ties their orders together."""
+    seen = []
+    page = [lambda: scene.sends(key, f"Twin{key}")]
+    proxy = [lambda: seen.append(scene.arrives()), lambda: seen[0].end()]
+    if fate == "answered":
+        return [page, proxy], lambda: scene.ends(key, seen[0])
+    page.append(lambda: scene.ends(key, error="aborted"))
+    return [page, proxy if fate == "aborted on its way" else []], lambda: None
+
+
+def test_twins_are_listed_once_each_in_whatever_order_the_news_comes():
+    for seed in range(2000):
+        chance, scene = random.Random(seed), Scene()
+        fates = chance.choices(["answered", "aborted on its way", "never sent"], k=3)
+        twins = [steps_of_a_twin(scene, key, fate) for key, fate in enumerate(fates, 1)]
+        while twins:
+            lanes, finish = twin = chance.choice(twins)
+            if any(lanes):
+                chance.choice([lane for lane in lanes if lane]).pop(0)()
+            else:
+                twins.remove(twin)
+                finish()
+
+        listed = sorted(str(component) for component, _ in scene.listed())
+        assert listed == ["Twin1", "Twin2", "Twin3"], (seed, fates)
 
 
 def test_both_hops_of_a_redirect_are_attributed_even_afterwards(scene):

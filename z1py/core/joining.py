@@ -5,6 +5,7 @@ answered, the best evidence is method, URL and order.
 """
 
 import re
+from collections import deque
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -16,6 +17,7 @@ from z1py.core.matching import Address
 from z1py.core.redaction import redact_text, redact_url
 
 MAX_REQUESTS = 1000  # Remembered per document.
+MAX_UNSENT = 50
 REPORT_LAG = 2.0  # Seconds that a report may have spent on its way.
 USUAL_LAG = 0.1
 
@@ -61,6 +63,8 @@ class PageRequests:
         self._app = app
         self._requests: dict[int, PageRequest] = {}
         self._unjoined: list[PageRequest] = []
+        # Those that failed before the proxy had seen them, each with the capture made for it.
+        self._unsent: deque[tuple[PageRequest, Capture]] = deque(maxlen=MAX_UNSENT)
         self._holders: dict[Capture, PageRequest] = {}
         self.cursor = 0  # The newest key.
 
@@ -92,10 +96,12 @@ class PageRequests:
 
     def offer(self, capture: Capture) -> None:
         """The proxy has seen a request that this document may have reported already."""
-        if self._unjoined and capture.tab is None and capture.pending:
-            waiting = (request for request in self._unjoined if request.could_be(capture))
-            if request := next(waiting, None):
-                self._join(request, capture)
+        if capture.tab is not None:
+            return
+        if not capture.pending:
+            self._replace_stand_in(capture)
+        elif request := next((each for each in self._unjoined if each.could_be(capture)), None):
+            self._join(request, capture)
 
     def ended(self, event: RequestEnded) -> None:
         request = self._requests.get(event.key)
@@ -131,6 +137,16 @@ class PageRequests:
                 return capture
         return None
 
+    def _replace_stand_in(self, capture: Capture) -> None:
+        """The news of an abort can overtake the request itself."""
+        for request, stand_in in self._unsent:
+            gave_up_at = stand_in.started + stand_in.elapsed_ms / 1000
+            if request.could_be(capture) and capture.started <= gave_up_at + USUAL_LAG:
+                self._unsent.remove((request, stand_in))
+                self._captures.clear({stand_in}.__contains__)
+                self._join(request, capture)
+                return
+
     def _is_fresh(self, named: Capture, request: PageRequest, *, redirected: bool) -> bool:
         """A cached reply replays the id of the request that it first answered."""
         holder = self._holders.get(named)
@@ -150,10 +166,10 @@ class PageRequests:
         # Identical requests overtook each other, so the two guesses change places. After a
         # redirect the guess was the first hop, and stays attributed.
         spare = guessed if guessed and request.could_be(named) else None
-        if spare:
-            _describe(spare, None, None)
-        else:
+        if not spare:
             request.first_hop = guessed
+        elif not holder:
+            _describe(spare, None, None)
         if holder and spare:
             self._join(holder, spare)
         elif holder and holder.answered:
@@ -178,6 +194,8 @@ class PageRequests:
         )
         capture.started = request.began
         capture.bypass = bypass
+        if bypass is None:
+            self._unsent.append((request, capture))
         self._join(request, capture)
 
     def _forget(self, request: PageRequest) -> None:
