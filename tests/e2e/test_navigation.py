@@ -1,5 +1,7 @@
 """Navigation, alike in the developer's own tab and in the ones that Z1 launches."""
 
+import time
+
 import pytest
 
 from tests.harness.chromium import open_tab
@@ -56,6 +58,16 @@ def test_the_reply_has_what_the_load_caused(z1, site):
     text = z1.text("navigate", url="/old")
     for expected in ("url /new", "GET /old 302", "GET /api/users 500", "missing is not defined"):
         assert expected in text
+
+
+def test_a_page_that_keeps_reloading_is_not_taken_for_one_that_left(z1, site):
+    site.routes["/api/slow"] = lambda _: time.sleep(2) or as_json([])
+    script = "<script>fetch('/api/slow'); setTimeout(() => location.reload(), 400)</script>"
+    site.routes["/loop"] = html(script, "<title>Loop</title>")
+
+    did = z1.value("navigate", url="/loop")["did"]
+
+    assert did == 'navigated: "Loop"'
 
 
 def test_a_hash_keeps_the_document_and_a_query_that_z1_redacts(z1):

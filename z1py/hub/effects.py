@@ -60,6 +60,8 @@ class EffectWatch:
                 break
             left = self.tab.document
             changes = await self._follow_requests(Changes())
+        if navigated and not changes.leaving_for:
+            await self._await_return()
         if navigated and not self.tab.document:
             did += "; the tab has left the app, or shows something other than a page"
         loads = [load for load in self._page_loads() if navigated or load.kind == "asset"]
@@ -119,6 +121,14 @@ class EffectWatch:
                 return True
             left = document
         return False
+
+    async def _await_return(self) -> None:
+        """A page that keeps moving on may be between two documents just now."""
+        context, tab = self._context, self.tab
+        await context.pulse.until(
+            lambda: tab.document or context.browser.has_lost(tab),
+            context.tabs.seconds_to_return(tab),
+        )
 
     async def _await_load(self, document: Document, seconds: float) -> None:
         async def load() -> None:
