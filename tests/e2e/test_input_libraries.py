@@ -43,10 +43,12 @@ def respond(app, path, body, status=200):
 def test_a_radix_select_is_filled_or_clicked_through(app):
     assert "did not take" not in app.text("fill", selector="label=Fruit", value="banana")
     assert text_of(app, "#chosen") == "banana"
+    app.call("wait", selector="role=listbox", state="hidden", **PATIENT)
 
     assert 'listbox "Apple, Banana, Cherry"' in app.text("click", selector="role=combobox")
     app.call("click", selector='role=option[name="Cherry"]')
     assert text_of(app, "#chosen") == "cherry"
+    app.call("wait", selector="role=listbox", state="hidden", **PATIENT)
 
     error = app.error("fill", selector="label=Fruit", value="Kiwi")
     assert 'no option "Kiwi"; it has "Apple", "Banana", "Cherry"' in error.cause
