@@ -32,6 +32,7 @@ def test_the_relay_still_trusts_the_authorities_that_the_user_named(tmp_path):
     [
         ("z1py.app", "PIL jinja2 mcp psutil rich websockets yaml"),
         ("z1py.app", "z1py.browser.chromium z1py.browser.firefox z1py.sweep.visits"),
+        ("z1py.app", "z1py.hub.handlers.dom z1py.hub.handlers.sweep z1py.hub.handlers.screenshots"),
         ("z1py.cli.call, z1py.clients.link", "aiohttp mcp pydantic rich"),
         ("z1py.cli.main", "aiohttp asyncio pydantic rich websockets"),
     ],

@@ -18,6 +18,7 @@ def importing_quickly() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.collect()  # Making classes leaves cycles behind, which would be frozen too.
         gc.freeze()  # Modules are never garbage, so no later collection needs to walk them.
         gc.enable()
         if certificates is None:

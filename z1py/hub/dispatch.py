@@ -21,7 +21,6 @@ from z1py.contract.text import printable
 from z1py.contract.wire import Call
 from z1py.core.access import check_client, check_tier
 from z1py.hub.context import Context
-from z1py.hub.handlers import components, dom, navigation, network, runtime, status, sweep
 from z1py.hub.invocation import Client, Invocation, Progress
 from z1py.hub.notices import news_for
 from z1py.hub.pause import PAUSED, paused_error
@@ -87,19 +86,34 @@ async def _run_unless_paused(call: Invocation, operation: AnyOperation) -> Resul
 
 
 async def run(call: Invocation, operation: AnyOperation) -> Result:
+    """Handlers are imported by their first call, so a proxy holds only those that it uses."""
     if isinstance(operation, NetworkOperation):
+        from z1py.hub.handlers import network
+
         return await network.handle(call, operation)
     if isinstance(operation, DomOperation):
+        from z1py.hub.handlers import dom
+
         return await dom.handle(call, operation)
     if isinstance(operation, RuntimeOperation):
+        from z1py.hub.handlers import runtime
+
         return await runtime.handle(call, operation)
     if isinstance(operation, BrowserOperation):
+        from z1py.hub.handlers import navigation
+
         return await navigation.handle(call, operation)
     if isinstance(operation, ComponentOperation):
+        from z1py.hub.handlers import components
+
         return await components.handle(call, operation)
     if isinstance(operation, StatusOperation):
+        from z1py.hub.handlers import status
+
         return await status.handle(call, operation)
     if isinstance(operation, SweepOperation):
+        from z1py.hub.handlers import sweep
+
         return await sweep.handle(call, operation)
     assert_never(operation)
 

@@ -17,6 +17,7 @@ from z1py.workspace.dev_server.wrong_scheme import wrong_scheme
 
 # Node closes an idle connection after 5 s, and a request sent at that moment is lost.
 KEEP_ALIVE_S = 2.0
+READ_BYTES = 128 * 1024
 _SAFE_IDLE_S = 0.1  # Other servers close sooner: gunicorn after 2 s, and some after 1 s.
 
 
@@ -25,15 +26,18 @@ class Unreachable(BrokenReply):
 
 
 class Receiver(Protocol):
-    def receive(self, data: bytes) -> None: ...
+    def receive(self, data: memoryview) -> None:
+        """The next read overwrites `data`."""
+
     def receive_end(self, error: Exception | None) -> None: ...
 
 
-class Connection(asyncio.Protocol):
+class Connection(asyncio.BufferedProtocol):
     transport: asyncio.Transport
 
-    def __init__(self, origin: Origin, *, is_local: bool) -> None:
+    def __init__(self, origin: Origin, buffer: memoryview, *, is_local: bool) -> None:
         self.origin = origin
+        self._buffer = buffer
         self.is_local = is_local
         self.was_pooled = False  # If so, the server may be closing it just now.
         self.loop = asyncio.get_running_loop()  # Kept, because asking costs a system call.
@@ -50,9 +54,12 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
 
-    def data_received(self, data: bytes) -> None:
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
         if self.receiver:
-            self.receiver.receive(data)
+            self.receiver.receive(self._buffer[:nbytes])
         else:
             self.transport.abort()
 
@@ -66,8 +73,8 @@ class Connection(asyncio.Protocol):
     def _read_last_words(self) -> None:
         """A server that refuses an upload and hangs up fails our write with its reply unread."""
         with suppress(OSError, AttributeError), self.transport.get_extra_info("socket").dup() as s:
-            while self.receiver and (data := s.recv(65536)):
-                self.receiver.receive(data)
+            while self.receiver and (nbytes := s.recv_into(self._buffer)):
+                self.buffer_updated(nbytes)
 
     def pause_writing(self) -> None:
         self.writable.clear()
@@ -79,6 +86,7 @@ class Connection(asyncio.Protocol):
 class Pool:
     def __init__(self) -> None:
         self._idle: dict[Origin, list[Connection]] = {}
+        self._buffer = memoryview(bytearray(READ_BYTES))  # Shared by its connections.
         self._sweep: asyncio.TimerHandle | None = None
 
     async def acquire(self, origin: Origin) -> Connection:
@@ -132,7 +140,7 @@ class Pool:
         else:
             options |= {"host": origin.host, "port": origin.port}
         _, connection = await asyncio.get_running_loop().create_connection(
-            lambda: Connection(origin, is_local=is_local), **options
+            lambda: Connection(origin, self._buffer, is_local=is_local), **options
         )
         return connection
 

@@ -11,11 +11,11 @@ from httptools import HttpParserError, HttpParserUpgrade, HttpResponseParser
 
 from z1py.proxy.head_repair import repair
 from z1py.proxy.messages import HOP_BY_HOP, BrokenReply, Diagnosed, Reply, hop_by_hop
-from z1py.proxy.pool import Connection, Pool, describe
+from z1py.proxy.pool import READ_BYTES, Connection, Pool, describe
 from z1py.workspace.dev_server.wrong_scheme import wrong_scheme
 
 MAX_HEAD_BYTES = 1024 * 1024
-_MAX_UNREAD_BYTES = 256 * 1024
+_MAX_UNREAD_BYTES = READ_BYTES - 1  # So that a download's reads are never joined and copied.
 _READS = (b"GET ", b"HEAD ", b"OPTIONS ")
 _TLS_ANSWERS = (b"", b"\x15")  # To plain HTTP: nothing, or an alert.
 
@@ -164,9 +164,9 @@ class Call:
         self.connection.transport.abort()
         self._wake()
 
-    def receive(self, data: bytes) -> None:
+    def receive(self, data: memoryview) -> None:
         if self._reply and self._reply.status == 101:
-            self.on_body(data)
+            self.on_body(bytes(data))
         else:
             if not self._needs_repair:
                 self._parse(data)
@@ -178,7 +178,7 @@ class Call:
                 self.connection.transport.pause_reading()
         self._wake()
 
-    def _await_head(self, data: bytes) -> None:
+    def _await_head(self, data: memoryview) -> None:
         self._before_reply += data
         if len(self._before_reply) > MAX_HEAD_BYTES:
             self._fail(f"sent more than {MAX_HEAD_BYTES} bytes of headers")
@@ -189,11 +189,11 @@ class Call:
             self._parse(repaired)
             self._needs_repair = False
 
-    def _parse(self, data: bytes) -> None:
+    def _parse(self, data: bytes | memoryview) -> None:
         try:
             self._parser.feed_data(data)
         except HttpParserUpgrade as upgrade:
-            if tunnelled := data[upgrade.args[0] :]:
+            if tunnelled := bytes(data[upgrade.args[0] :]):
                 self.on_body(tunnelled)
         except HttpParserError as error:
             is_http = (self._before_reply + data).lstrip().startswith(b"HTTP/")

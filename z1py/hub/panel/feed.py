@@ -8,7 +8,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from z1py.contract.access import Tier
 from z1py.contract.panel import News, RequestRow, Summary, SweepNews, Topic
@@ -20,10 +20,12 @@ from z1py.contract.timing import NEXT_STEP_SECONDS
 from z1py.core.records import request_record, rule_record
 from z1py.core.traffic.captures import Capture
 from z1py.hub.context import Context
-from z1py.hub.panel.sweep import PanelSweep
 from z1py.page.pulse import Pulse
 from z1py.page.tabs import Tab
 from z1py.workspace.dev_server.process import is_listening
+
+if TYPE_CHECKING:
+    from z1py.hub.panel.sweep import PanelSweep
 
 MAX_ROWS = 500
 MAX_ROWS_PER_MESSAGE = 100
@@ -74,7 +76,7 @@ class Feed:
     """The news of one connection."""
 
     def __init__(
-        self, context: Context, changes: Changes, tab: Tab, sweeps: Mapping[str, PanelSweep]
+        self, context: Context, changes: Changes, tab: Tab, sweeps: Mapping[str, "PanelSweep"]
     ) -> None:
         self._context = context
         self._changes = changes

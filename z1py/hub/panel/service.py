@@ -1,7 +1,7 @@
 """Serves the panel, and with it any script in the page: each request is held to its own tab."""
 
 import asyncio
-from typing import assert_never
+from typing import TYPE_CHECKING, assert_never
 from weakref import WeakKeyDictionary
 
 from z1py.contract.access import Tier
@@ -40,9 +40,11 @@ from z1py.hub.context import Context
 from z1py.hub.panel import rules
 from z1py.hub.panel.feed import Changes, Feed
 from z1py.hub.panel.layout import StoredLayout
-from z1py.hub.panel.sweep import PanelSweep
 from z1py.page.document import Document
 from z1py.page.tabs import Tab
+
+if TYPE_CHECKING:
+    from z1py.hub.panel.sweep import PanelSweep
 
 _ACTIONS = (Click.command, Fill.command, Interact.command)
 
@@ -85,6 +87,8 @@ class Panel:
 
     def _about_sweep(self, tab: Tab, request: SweepRequest) -> Model:
         if isinstance(request, StartSweep):
+            from z1py.hub.panel.sweep import PanelSweep
+
             if any(sweep.news.running for sweep in self._sweeps.values()):
                 raise Z1Error(Code.LIMIT, "a sweep is already running")
             started = PanelSweep(
