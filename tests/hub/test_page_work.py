@@ -19,7 +19,9 @@ class Page:
         return capture
 
     def loads(self, target, destination):
-        return self.log.begin("GET", APP, target, [(b"sec-fetch-dest", destination)], "asset")
+        capture = self.log.begin("GET", APP, target, (), "asset")
+        capture.destination = destination
+        return capture
 
     def action(self):
         return PageWork(self.log, Tab("t1", "key"))
@@ -31,14 +33,14 @@ def page():
 
 
 def test_a_module_is_work_until_it_has_come_or_for_thirty_seconds(page):
-    module, _stuck = page.loads("/route.js", b"script"), page.loads("/photo.png", b"image")
+    module, _stuck = page.loads("/route.js", "script"), page.loads("/photo.png", "image")
     work = page.action()
     page.now += 20
     module.end()
     page.now += 1
     assert [work.goes_on(), work.goes_on()] == [True, False]
 
-    page.loads("/slow.js", b"script")
+    page.loads("/slow.js", "script")
     page.now += 10
     assert not work.goes_on()
     assert work.explanation() == "; GET /slow.js is still open"

@@ -39,7 +39,7 @@ class Navigation:
         return [
             each
             for each in self._context.captures.all(self._cursor)
-            if each.kind == "page" and "frame" not in each.request.header(b"sec-fetch-dest")
+            if each.kind == "page" and "frame" not in each.destination
         ]
 
     def is_of_the_app(self, page: Capture) -> bool:

@@ -22,8 +22,8 @@ def keeps_the_old_page(load: Capture) -> bool:
 
 def is_code(load: Capture) -> bool:
     """What a lazily loaded route or component is made of."""
-    is_passed_on = load.kind == "asset" and load.may_be_fetched  # By a service worker.
-    return is_passed_on or load.request.header(b"sec-fetch-dest") in ("script", "style")
+    is_passed_on = load.kind == "asset" and load.destination == "empty"  # By a service worker.
+    return is_passed_on or load.destination in ("script", "style")
 
 
 def redirect_of(load: Capture, own: Origin) -> str | None:

@@ -56,7 +56,7 @@ class PageWork:
         for capture in sorted(recent, key=lambda each: each.id):
             if capture.tab not in (None, self._tab.id):
                 continue
-            if capture.kind == "page" or capture.request.header(b"sec-fetch-dest") in _CODE:
+            if capture.kind == "page" or capture.destination in _CODE:
                 yield capture
             elif capture.kind == "api" and capture.tab:
                 endpoint = capture.method, capture.target.partition("?")[0]

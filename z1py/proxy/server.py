@@ -172,6 +172,7 @@ class Proxy:
         """The request's capture, and whether it is decided already that it goes to the server."""
         headers, arrivals = client.request.headers, self._desk.arrivals
         method = WEBSOCKET if client.is_websocket else client.request.method
+        destination = headers.get("sec-fetch-dest")
         if arrivals.expected and (arrival := arrivals.claim(method, route.origin, route.target)):
             capture, is_decided = arrival.capture, arrival.is_decided
             capture.intercepted = False
@@ -181,9 +182,10 @@ class Proxy:
                 capture.request.sample.clear()
             is_decided |= self.answering.director is not None
         else:
-            kind = kind_of(method, route.target, headers.get("sec-fetch-dest"))
+            kind = kind_of(method, route.target, destination)
             capture = self._captures.begin(method, route.origin, route.target, route.headers, kind)
             is_decided = False
+        capture.destination = destination or ""
         if capture.kind in ("api", "page"):
             capture.name = naming.name_of(headers, self._project)
             if self._server_calls and route.origin.is_loopback:

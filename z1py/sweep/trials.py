@@ -66,8 +66,11 @@ class Trials:
             if each not in target.obstacles
         )
         grace = PATIENT_GRACE_SECONDS if is_confirming else GRACE_SECONDS
-        pictured = needed if self._pictures_all else cases if is_confirming else ()
-        visits = [self._force(case, grace, pictured=case in pictured) for case in needed]
+        suspects = cases if is_confirming else []
+        visits = [
+            self._force(case, grace, pictured=self._pictures_all or case in suspects)
+            for case in needed
+        ]
         if needed and not is_confirming:  # Last, so that it also shows what changes with time.
             visits.append(self._visit_healthy_again())
         self._progress.expect(len(visits))

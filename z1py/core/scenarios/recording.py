@@ -79,7 +79,7 @@ def _opening(
                 capture.target
                 for capture in captures.all()
                 if capture.kind == "page"
-                and capture.request.header(b"sec-fetch-dest") == "document"
+                and capture.destination == "document"
                 and epoch + capture.started < _time_of(entry)
             ]
             return pages[-1] if pages else "/"

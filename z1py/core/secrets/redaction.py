@@ -26,6 +26,7 @@ _SECRET_SHAPE = re.compile(
 )
 # Every shape holds one of these, and looking for them is much quicker.
 _SHAPE_HINT = re.compile(r"eyJ|sk-|k_|gh[pousr]_|github_pat_|xox|AKIA|earer |@|KEY-")
+_TOKEN_START = re.compile(rb"eyJ|earer ")
 _BESIDE_A_NAME = re.compile(r"[ :=<,%]")  # Most texts in an app's data have none of these.
 # No group here is possessive: before 3.11.5, Python lets such a group take too much.
 _NESTED_PARAMETER = re.compile(  # In a URL that is itself a parameter's value.
@@ -140,19 +141,15 @@ def redact_headers(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, 
     if not redacted:
         return redacted
     names, values = zip(*redacted, strict=True)
-    has_token = _may_hold_token(b"\n".join(values))
+    has_token = _TOKEN_START.search(b"\n".join(values))
     for place in range(len(names)) if has_token else _telling_places(names):
         redacted[place] = names[place], _redact_header(names[place], values[place])
     return redacted
 
 
-def _may_hold_token(text: bytes) -> bool:
-    return text.find(b"eyJ") >= 0 or text.find(b"earer ") >= 0  # `in` is slow on bytes.
-
-
 def _redact_header(name: bytes, value: bytes) -> bytes:
     if _is_secret_header(name):
         return REDACTED.encode()
-    if name.lower() in _URL_HEADERS or _may_hold_token(value):
+    if name.lower() in _URL_HEADERS or _TOKEN_START.search(value):
         return redact_url(_without_shapes(value.decode("latin-1"))).encode("latin-1")
     return value

@@ -21,7 +21,7 @@ from z1py.core.traffic.bodies import MAX_BODY_BYTES, describe_body, redact_messa
 MAX_TARGET_LENGTH = 4000
 MAX_FRAMES = 20
 MAX_FRAME_LENGTH = 2000
-_WITHOUT_REFERENCES = 2  # The quickest version of marshal's format.
+_WITHOUT_REFERENCES = 2  # A version of marshal's format that looks for no repeated objects.
 
 RawHeaders = Iterable[tuple[bytes, bytes]]
 
@@ -56,7 +56,7 @@ class Message:
     size: int = 0
     body: str | None = None
     frames: int = 0
-    _headers: bytes = marshal.dumps([])  # As objects they would be two thirds of a capture.
+    _headers: bytes = marshal.dumps([])  # Packed, since each header would be three objects.
 
     @property
     def headers(self) -> list[tuple[bytes, bytes]]:
@@ -122,6 +122,7 @@ class Capture:
     rule: str | None = None
     stalled: str | None = None  # "held", "delayed" or "throttled", while a rule keeps it waiting.
     frames: deque[Frame] | None = None
+    destination: str = ""  # Its Sec-Fetch-Dest: what the browser wants it for.
     name: str | None = None  # Where the path does not say what it is.
     intercepted: bool = False  # Its sender has asked about it, and holds no connection for it.
     cause: "Capture | None" = None  # For a call by the app's server: what that was answering.
@@ -158,10 +159,6 @@ class Capture:
         if self.tab is None:
             return "no tab reported it: a worker, a beacon, a tag or another program sent it"
         return self.source_obstacle or "the page has not mapped its stack yet, or was left first"
-
-    @property
-    def may_be_fetched(self) -> bool:
-        return self.request.header(b"sec-fetch-dest") == "empty"
 
     @property
     def address(self) -> Address:
@@ -312,7 +309,7 @@ class CaptureLog:
         def since(ring: Ring[Capture]) -> Iterable[Capture]:
             return takewhile(lambda c: c.witnessed or c.started >= moment, reversed(ring))
 
-        fetched = (c for c in since(self._assets) if c.may_be_fetched)
+        fetched = (c for c in since(self._assets) if c.destination == "empty")
         return sorted([*since(self._calls), *fetched], key=lambda capture: capture.id)
 
     def has_reply_from(self, server: Origin) -> bool:

@@ -210,7 +210,7 @@ class Lane:
             await self._traffic.serve(exchange)
         elif exchange.is_navigation:
             await exchange.send(Reply.made(204, []))
-            self._was_diverted = "frame" not in exchange.capture.request.header(b"sec-fetch-dest")
+            self._was_diverted = "frame" not in exchange.capture.destination
             self.hub.pulse.beat()
         else:
             await exchange.send_network_error("no visit is under way")

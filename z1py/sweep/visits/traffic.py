@@ -124,7 +124,7 @@ class Traffic:
         else:
             request = await exchange.read(MAX_REPLY_BYTES)
             self._note(request, capture)
-            if capture.request.header(b"sec-fetch-dest") == "document":
+            if capture.destination == "document":
                 self.log.begin_document()
             is_reload = exchange.is_navigation and self._recording.alike(request, 0)[1]
             if self._is_recording and not (is_reload and request.address.method == "GET"):
@@ -235,7 +235,7 @@ class Traffic:
     async def _keep_back(self, exchange: Exchange) -> None:
         capture = exchange.capture
         if exchange.is_navigation:
-            if "frame" not in capture.request.header(b"sec-fetch-dest"):
+            if "frame" not in capture.destination:
                 self.left_for = capture
             await exchange.send(Reply.made(204, []))  # The browser stays where it is.
             return

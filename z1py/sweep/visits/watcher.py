@@ -67,7 +67,8 @@ class Watcher:
         self._deadline = self._looked_at = 0.0
         self._firings_for_retries = 0
         self._moves = 0
-        self._last_marks: dict[Document, list[Mark]] = {}
+        self._last_marks: list[Mark] = []
+        self._marked: Document | None = None  # The one that has sent those marks.
 
     async def settle(self) -> None:
         await self.come_to_rest()
@@ -225,8 +226,8 @@ class Watcher:
     async def _ask_for_view(self, fire: int | None) -> View | None:
         """None if the page is moving on, as one that redirects to /login does."""
         looked_at, document = self._loaded, await self.document()
-        marks = self._last_marks.pop(document, None)
-        look = Look(fire=fire if document is looked_at else None, has_last_view=marks is not None)
+        has_last_view, self._marked = self._marked is document, None
+        look = Look(fire=fire if document is looked_at else None, has_last_view=has_last_view)
         try:
             view = await document.ask(look)
         except Z1Error as error:
@@ -234,8 +235,8 @@ class Watcher:
                 raise
             return None
         if view.has_same_marks:
-            view.marks = marks or []
-        self._last_marks = {document: view.marks}
+            view.marks = self._last_marks
+        self._marked, self._last_marks = document, view.marks
         if not view.is_leaving:
             return view
         traffic = self._traffic
