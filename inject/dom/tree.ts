@@ -53,9 +53,11 @@ export function rootsWithin(scope: Root | Element): Root[] {
   };
   if (isElement(scope)) enter(scope);
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+  // Each question doubles the walk. The window lists its frames, but for those in shadow roots.
+  const mayHaveFrames = scope !== document || 0 in window;
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    // Asking a large page's elements for their names would take twice as long.
-    if ((node as Element).shadowRoot || "contentDocument" in node) enter(node as Element);
+    const element = node as Element;
+    if (element.shadowRoot || (mayHaveFrames && "contentDocument" in element)) enter(element);
   }
   return roots;
 }
