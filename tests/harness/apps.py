@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tests.harness.waiting import free_port
 from tests.harness.z1_process import Z1Process
+from z1py.system import lock
 
 ROOT = Path(__file__).parents[2]
 APPS = ROOT / "tests" / "apps"
@@ -21,7 +22,10 @@ _WATCHER_DEAF_SECONDS = 0.2  # Vite's watcher drops a change within 50 ms of the
 
 def npm_install(app):
     script = (ROOT / "scripts" / "npm-install").as_posix()
-    subprocess.run([shutil.which("bash"), script, app.as_posix()], check=True)
+    (app / ".runs").mkdir(exist_ok=True)
+    with open(app / ".runs" / "install.lock", "wb") as turn:
+        lock(turn)  # Two workers that install at once leave half of the packages.
+        subprocess.run([shutil.which("bash"), script, app.as_posix()], check=True)
 
 
 @contextmanager
@@ -31,7 +35,6 @@ def app_copy(app, *overlays):
     It lies inside the app's folder, so Node finds the installed packages by walking up.
     """
     npm_install(app)
-    (app / ".runs").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=app / ".runs", ignore_cleanup_errors=True) as folder:
         for source in (app, *overlays):
             shutil.copytree(source, folder, ignore=_NOT_SOURCE, dirs_exist_ok=True)
