@@ -110,3 +110,17 @@ def test_a_held_request_is_named_and_not_waited_for(z1, show):
     z1.eval("void fetch('/api/orders')")
 
     assert z1.error("click", selector="text=Edit").cause.endswith(" holds GET /api/orders")
+
+
+@pytest.mark.parametrize(
+    "holder",
+    [
+        "<object data=/inner></object><script>var length = 0</script>",
+        "<div><template shadowrootmode=open><iframe src=/inner></iframe></template></div>",
+    ],
+)
+def test_a_pages_only_frame_is_searched_however_it_is_held(z1, site, show, holder):
+    site.routes["/inner"] = html("""<button onclick="this.append('!')">Go</button>""")
+    show(holder)
+
+    assert '+ button "Go!"' in z1.text("click", selector="button")
