@@ -66,7 +66,14 @@ class Traffic:
             return True
         if self.forcing:
             return self.log.times_forced > 0
-        return self._has_matched or (self.policy.is_exploring and self.step > 0)
+        if self._has_matched or (self.policy.is_exploring and self.step > 0):
+            return True
+        # The app's server makes no call for a page that comes from the recording.
+        return not self.is_first and not any(
+            each.step == self.step and each.capture.side == "browser"
+            for each in self._recording.requests
+            if self._is_wanted(each.request, each.capture)
+        )
 
     @property
     def is_retrying_briskly(self) -> bool:
@@ -133,11 +140,13 @@ class Traffic:
                 await self._answer(exchange, request)
 
     def _note(self, request: Request, capture: Capture) -> None:
-        if capture.kind == "api":
-            match = self.policy.match
-            self._has_matched |= self.policy.is_exploring or match is None or match.covers(request)
+        self._has_matched |= self._is_wanted(request, capture)
         if capture.kind == "api" or ends_the_session(request):
             self.log.add(request, self.step)
+
+    def _is_wanted(self, request: Request, capture: Capture) -> bool:
+        match = None if self.policy.is_exploring else self.policy.match
+        return capture.kind == "api" and (match is None or match.covers(request))
 
     def _needs_no_record(self, exchange: HttpExchange) -> bool:
         """Sockets, files and preflights go to the server in every visit, with a guard on some."""

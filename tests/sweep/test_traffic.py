@@ -1,0 +1,49 @@
+import time
+
+import pytest
+
+from z1py.contract.browser_state import BrowserState
+from z1py.contract.origin import Origin
+from z1py.core.rules.book import RuleBook
+from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Pattern
+from z1py.core.traffic.captures import CaptureLog
+from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.visits.policy import Policy
+from z1py.sweep.visits.recording import Recorded, Recording
+from z1py.sweep.visits.traffic import Traffic
+
+APP = Origin("http", "localhost", 3000)
+
+
+def visit_after(calls, match=None, *, is_recorded=True):
+    """A healthy visit of a page that has made these calls, each from its side."""
+    log = CaptureLog(time.monotonic, 10, keeps_bodies=False)
+    page = log.begin("GET", APP, "/", (), "page")
+    captures = [page] + [
+        log.begin("GET", APP, path, (), "api", page if side == "server" else None)
+        for path, side in calls.items()
+    ]
+    requests = [Recorded(Request(each.address, {}), each, False, 0, None) for each in captures]
+    recording = Recording(requests, is_finished=is_recorded)
+    endpoint = match and Endpoint(Pattern.parse(match))
+    start, mocks = BrowserState(url=f"{APP}/"), RuleBook(time.monotonic)
+    return Traffic(Policy(start, recording, mocks, endpoint, (), allow_writes=False, seconds=5))
+
+
+@pytest.mark.parametrize(
+    ("calls", "match", "waits"),
+    [
+        ({"/todos": "browser"}, None, True),
+        ({"/todos": "server"}, None, False),
+        ({"/todos": "server", "/me": "browser"}, None, True),
+        ({"/todos": "server", "/me": "browser"}, "/todos", False),
+        ({"/todos": "server", "/me": "browser"}, "/me", True),
+    ],
+)
+def test_a_replayed_page_is_not_awaited_for_a_call_that_only_its_server_makes(calls, match, waits):
+    assert visit_after(calls, match).has_started is not waits
+
+
+def test_the_first_visit_waits_for_a_call_from_either_side():
+    assert not visit_after({}, is_recorded=False).has_started
