@@ -15,10 +15,12 @@ declare module "../api" {
 }
 
 const MAX_TIMERS = 100;
+const MAX_IMPORT_ROUNDS = 20;
 const TRANSITION_MS = 1000;
 
 export default function sweep(agent: Agent): Parts["sweep"] {
   const watch = agent.lane;
+  const countScripts = scriptCounter();
   let lastMarks = "";
 
   /** Most looks find what the last one did, and Z1 would have to redact and compare it again. */
@@ -58,8 +60,12 @@ export default function sweep(agent: Agent): Parts["sweep"] {
         const dom = await agent.load("dom");
         // For a while after a step, it is the action that answers dialogs.
         const settle = async () => {
-          const { dialogs = [] } = await dom.commands.settle({});
-          watch?.dialogs.push(...dialogs);
+          for (let round = 0; round < MAX_IMPORT_ROUNDS; round++) {
+            const scripts = countScripts();
+            const { dialogs = [] } = await dom.commands.settle({});
+            watch?.dialogs.push(...dialogs);
+            if (countScripts() === scripts) break;
+          }
         };
         await settle();
         if (finishTransitions()) await settle();
@@ -75,6 +81,7 @@ export default function sweep(agent: Agent): Parts["sweep"] {
           dialogs: watch?.dialogs ?? [],
           mounted_roots: containers(agent).length,
           timers: pendingTimers(),
+          scripts_loaded: countScripts(),
           choices: choices(),
           typed,
           has_stored_input: typed.some(isStored),
@@ -85,6 +92,19 @@ export default function sweep(agent: Agent): Parts["sweep"] {
       },
     },
   };
+}
+
+function scriptCounter(): () => number {
+  let count = 0;
+  const add = (entries: PerformanceEntryList) => {
+    for (const entry of entries as PerformanceResourceTiming[]) {
+      if (entry.initiatorType === "script") count++;
+    }
+    return count;
+  };
+  const observer = new PerformanceObserver((list) => add(list.getEntries()));
+  observer.observe({ type: "resource" });
+  return () => add(observer.takeRecords());
 }
 
 /** Every `sleep()` passes a native `resolve`, so those differ only by their delay. */

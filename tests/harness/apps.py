@@ -23,7 +23,7 @@ _WATCHER_DEAF_SECONDS = 0.2  # Vite's watcher drops a change within 50 ms of the
 def npm_install(app):
     script = (ROOT / "scripts" / "npm-install").as_posix()
     (app / ".runs").mkdir(exist_ok=True)
-    with open(app / ".runs" / "install.lock", "wb") as turn:
+    with (app / ".runs" / "install.lock").open("wb") as turn:
         lock(turn)  # Two workers that install at once leave half of the packages.
         subprocess.run([shutil.which("bash"), script, app.as_posix()], check=True)
 

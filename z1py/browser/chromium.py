@@ -32,9 +32,16 @@ _HEADLESS_FLAGS = (
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,"
     "primaryPointerType=4,availablePointerTypes=4",
 )
+# A lane loads the same code over and over, and leaves each page too soon for optimising to pay.
+_V8_FLAGS_FOR_LANES = (
+    *("--invocation-count-for-maglev=4000", "--invocation-count-for-turbofan=60000"),
+    "--no-flush-bytecode",
+)
 
 
 class ChromiumPage(Page):
+    can_clear_cache = True
+
     def __init__(self, connection: Connection, target: str, session: str) -> None:
         super().__init__()
         self.input = ChromiumInput(self.call)
@@ -69,6 +76,9 @@ class ChromiumPage(Page):
 
     async def run_in_each_document(self, script: str) -> None:
         await self.call("Page.addScriptToEvaluateOnNewDocument", {"source": script})
+
+    async def clear_cache(self) -> None:
+        await self.call("Network.clearBrowserCache", {})
 
     async def evaluate(self, expression: str) -> object:
         answer = await self.call("Runtime.evaluate", {"expression": expression})
@@ -152,6 +162,7 @@ class Chromium(Browser):
         if not headed:
             argv += _HEADLESS_FLAGS
         if self.trusted_key:
+            argv.append(f"--js-flags={' '.join(_V8_FLAGS_FOR_LANES)}")
             argv.append(f"--ignore-certificate-errors-spki-list={self.trusted_key}")
             argv.append("--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
         if is_root():

@@ -29,6 +29,7 @@ class Page(ABC):
     """One tab, in a window of its own so that it is never hidden behind another."""
 
     input: TrustedInput
+    can_clear_cache = False
 
     def __init__(self) -> None:
         self.dialogs: list[str] = []  # The last few that were dismissed.
@@ -61,6 +62,9 @@ class Page(ABC):
     @abstractmethod
     async def close(self) -> None:
         """Also drops an isolated page's cookies and storage."""
+
+    async def clear_cache(self) -> None:
+        raise NotImplementedError
 
     def note_dialog(self, kind: str, message: str) -> None:
         if kind != "beforeunload":

@@ -38,6 +38,7 @@ class View(Model):
     dialogs: list[str]
     mounted_roots: int  # Of the app's framework.
     timers: list[Timer]  # Soonest first.
+    scripts_loaded: int = 0  # Since the first look. One from the cache makes no request.
     is_leaving: bool = False  # A navigation has begun since the last look.
     has_sign_in_form: bool = False
     error_page: str | None = None  # Names the framework, if this is its own error page.

@@ -15,6 +15,7 @@ from z1py.sweep.judging.arrival import SIGN_IN_REMEDY
 from z1py.sweep.lanes.browser import LaneBrowser
 from z1py.sweep.lanes.cookie_tickets import CookieTickets
 from z1py.sweep.lanes.lane import LaneHub, LaneMaker
+from z1py.sweep.lanes.modules import CachedModules
 from z1py.sweep.lanes.pool import LanePool, SpareLanes
 from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.results import Results
@@ -33,13 +34,16 @@ class Sweeper:
         new_hub: Callable[[], LaneHub],
         servers: Servers | None,
     ) -> None:
-        self._maker = LaneMaker(settings, own, LaneBrowser(settings), new_hub, servers)
+        browser, modules = LaneBrowser(settings), CachedModules(settings.target, own)
+        browser.on_stop.append(modules.forget)
+        self._maker = LaneMaker(settings, own, browser, new_hub, servers, modules)
         self._spares = SpareLanes(self._maker)
         self._project = settings.project
         self._tickets = tickets
         self._turn = asyncio.Lock()
 
     async def sweep(self, asked: Sweep, source: Source, listener: Listener) -> Swept:
+        self._maker.modules.begin_sweep()
         progress = Progress(listener)
         results = Results(asked, listener, progress, self._maker.settings.target)
         listener.on_start(results.swept)

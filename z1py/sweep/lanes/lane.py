@@ -33,6 +33,7 @@ from z1py.proxy.lanes.server import LaneProxy
 from z1py.proxy.messages import Reply
 from z1py.sweep.lanes.blank_pages import forwarding_page, lane_script, resetting_page
 from z1py.sweep.lanes.browser import LaneBrowser
+from z1py.sweep.lanes.modules import CachedModules
 from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.visits.traffic import Traffic
 from z1py.workspace.settings import Settings
@@ -67,6 +68,7 @@ class LaneMaker:
     browser: LaneBrowser
     new_hub: Callable[[], LaneHub]
     servers: Servers | None
+    modules: CachedModules
 
 
 class Lane:
@@ -78,6 +80,9 @@ class Lane:
         self._browser = maker.browser
         self.session: UserSession | None = None  # Of the sweep that has it.
         self._start = start
+        self._modules = maker.modules
+        self._cached_version = maker.modules.version
+        hub.captures.dev_server_listeners.append(maker.modules.hear)
         self._has_foreign_data = False
         self._is_emptying = False
         self._proxy = LaneProxy(
@@ -134,6 +139,7 @@ class Lane:
         """Returns once the lane is reset, and has asked for the page."""
         self.end_visit()
         self._forget_old_requests()
+        await self._drop_outdated_modules()
         self._coming, self._is_reset, self._start = traffic, False, traffic.policy.start
         self.hub.stalling = traffic.stalling
         await self._set_out()
@@ -198,11 +204,26 @@ class Lane:
             exchange.is_navigation or b"set-cookie" in reply.fields
         )
         if not is_foreign and b"immutable" not in reply.header(b"cache-control"):
-            reply.set_headers({"Cache-Control": "no-cache"})  # The next sweep may follow an edit.
+            self._decide_on_caching(exchange, reply)
         if self.session:
             await self.session.return_cookies(exchange, reply)
 
+    def _decide_on_caching(self, exchange: HttpExchange, reply: Reply) -> None:
+        """What only a step or a forced state loads is always asked for, so Z1 can wait for it."""
+        may_keep = self.page.can_clear_cache and self._traffic and self._traffic.is_undisturbed
+        if not (may_keep and self._modules.allow_caching(exchange, reply)):
+            reply.set_headers({"Cache-Control": "no-cache"})  # The next sweep may follow an edit.
+
+    async def _drop_outdated_modules(self) -> None:
+        await self._modules.check()
+        if (version := self._modules.version) != self._cached_version:
+            await self.page.clear_cache()
+            self._cached_version = version
+
     async def _direct(self, exchange: Exchange) -> None:
+        if self._traffic and exchange.capture.destination == "document":
+            with suppress(Z1Error):  # The browser has gone.
+                await self._drop_outdated_modules()  # The dev server may have asked for this load.
         if self._coming and self._is_reset and exchange.is_navigation:
             self._traffic, self._coming = self._coming, None
             self.hub.pulse.beat()

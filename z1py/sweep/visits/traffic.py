@@ -76,6 +76,10 @@ class Traffic:
         )
 
     @property
+    def is_undisturbed(self) -> bool:
+        return self.step == 0 and not self.log.times_forced
+
+    @property
     def is_retrying_briskly(self) -> bool:
         forcing = self.forcing
         return bool(forcing and self.log.brisk_pause(forcing.storm) and self.storm_pause is None)

@@ -99,12 +99,12 @@ class Watcher:
                 await self.fire_timers(LONG_TIMERS_MS, retrying=True)
                 await self._outlast_retries()
             timers = {timer.kind for view in self.views for timer in view.timers}
-            paths, code = {each.name for each in calls}, self.requests.count_code()
+            paths, code = {each.name for each in calls}, self._code_loaded()
             await self.album.add(self.views[-1])
             await asyncio.sleep(self._looked_at + self._grace - time.monotonic())
             view = await self.look()
             has_new_calls = any(each.name not in paths for each in calls)
-            is_loading = has_new_calls or self.requests.count_code() > code
+            is_loading = has_new_calls or self._code_loaded() != code
             if not is_loading and all(timer.kind in timers for timer in view.timers):
                 break
             graces += not is_loading
@@ -212,10 +212,13 @@ class Watcher:
                 return
 
     async def _wait_for_activity(self, seconds: float) -> bool:
-        before = self.requests.activity()
+        before, code = self.requests.activity(), self._code_loaded()
         is_active = await self._pulse.until(lambda: self.requests.activity() != before, seconds)
         await self.come_to_rest()
-        return is_active
+        return is_active or self._code_loaded() != code
+
+    def _code_loaded(self) -> tuple[int, int]:
+        return self.requests.count_code(), self.views[-1].scripts_loaded
 
     async def _await_quiet(self) -> None:
         if overdue := await self.requests.await_quiet(self._seconds):
