@@ -99,7 +99,9 @@ def test_a_chain_of_imports_from_the_cache_is_waited_for(one_lane, site):
       const text = await fetch("/api/todos").then((reply) => (reply.ok ? reply.text() : "No luck"));
       import("/0.js").then(() => (out.textContent = text));""")
 
-    assert verdict(one_lane) in ("ok", "unsure")
+    [result] = one_lane.value("sweep", url="/", states=["error"])["results"]
+
+    assert (result["verdict"], result["shown"]) == ("ok", "No luck")
     assert loads_by_browser(site, "/20.js") == 1
 
 
