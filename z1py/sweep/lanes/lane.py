@@ -1,5 +1,6 @@
 """A lane: a browser profile of its own, with its own proxy, that is reset before each visit."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
@@ -79,6 +80,7 @@ class Lane:
         hub = self.hub = maker.new_hub()
         self._browser = maker.browser
         self.session: UserSession | None = None  # Of the sweep that has it.
+        self.load_seconds = math.inf  # How long its last page took to load and come to rest.
         self._start = start
         self._modules = maker.modules
         self._cached_version = maker.modules.version

@@ -1,6 +1,7 @@
 """The lanes of one sweep. Each visit borrows one."""
 
 import asyncio
+import math
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -12,6 +13,13 @@ from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.visits.traffic import Traffic
 
 MAX_DEFAULT_LANES = 6
+IDLE_SECONDS = 0.3  # Of a usual visit, when another can use its core.
+
+
+def lanes_for(load_seconds: float, cores: int) -> int:
+    """As many as keep the cores busy. Each one more must load and compile the app anew."""
+    wanted = round(cores * (1 + IDLE_SECONDS / max(load_seconds, 0.01)))
+    return min(max(wanted, cores + 1), 2 * cores + 1, MAX_DEFAULT_LANES)
 
 
 class SpareLanes:
@@ -19,8 +27,6 @@ class SpareLanes:
 
     def __init__(self, maker: LaneMaker) -> None:
         self.maker = maker
-        # A visit of a small page waits for half of its time, and another can use its core then.
-        self.most = maker.settings.lanes or min(2 * (os.cpu_count() or 1) + 1, MAX_DEFAULT_LANES)
         self._lanes: list[Lane] = []
         maker.browser.on_stop.append(self._close)
 
@@ -32,7 +38,10 @@ class SpareLanes:
 
     async def keep(self, lane: Lane) -> None:
         with suppress(Z1Error):
-            if len(self._lanes) < self.most and await lane.empty():
+            if (
+                len(self._lanes) < (self.maker.settings.lanes or MAX_DEFAULT_LANES)
+                and await lane.empty()
+            ):
                 self._lanes.append(lane)
                 return
         await lane.close()
@@ -46,7 +55,8 @@ class LanePool:
     def __init__(self, spares: SpareLanes, session: UserSession) -> None:
         self._spares = spares
         self._session = session
-        self._room = asyncio.Semaphore(spares.most)
+        self._room, self._width = asyncio.Semaphore(0), 0
+        self._widen_for(math.inf)
         self._idle: list[Lane] = []
         self._openings: dict[Lane, asyncio.Task[None]] = {}
 
@@ -60,6 +70,7 @@ class LanePool:
             is_clean = False
             try:
                 yield lane
+                self._widen_for(lane.load_seconds)
                 is_clean = not traffic.has_worker  # A worker would outlive the reset.
             finally:
                 lane.end_visit()
@@ -72,6 +83,13 @@ class LanePool:
         idle, self._idle = self._idle, []
         ending = [*map(self._spares.keep, idle), *map(self._abandon, list(self._openings))]
         await asyncio.shield(asyncio.gather(*ending))
+
+    def _widen_for(self, load_seconds: float) -> None:
+        """It never narrows: a slow load may only have had to share its core."""
+        chosen = self._spares.maker.settings.lanes
+        while self._width < (chosen or lanes_for(load_seconds, os.cpu_count() or 1)):
+            self._width += 1
+            self._room.release()
 
     async def _open(self, start: BrowserState) -> Lane:
         """A lane that is cancelled half open would leave its profile in the browser."""

@@ -1,5 +1,6 @@
 """Drives one visit in a lane and records it. It judges nothing."""
 
+import time
 from contextlib import suppress
 
 from z1py.contract.controls import FindLastPressed, Offer, ReadOffer
@@ -39,6 +40,7 @@ class Visitor:
         # The errors of a page that is being torn down belong to no state.
         self._console_cursor = self._lane.hub.console.cursor
         watcher.album.is_open = self._is_pictured and not self._way
+        began = time.monotonic()
         try:
             await watcher.document()
         except LeftTheApp:
@@ -48,6 +50,7 @@ class Visitor:
             self.visit = Visit(views=[nothing], has_no_page=True, was_forced=True)
             return
         await watcher.settle()
+        self._lane.load_seconds = time.monotonic() - began
         self.visit.views, self.visit.settled_at = watcher.views, len(watcher.views) - 1
 
     async def take_steps(self) -> None:
