@@ -38,6 +38,8 @@ _MAC_COMMANDS = {
 class ChromiumInput(TrustedInput):
     """Sends a gesture's events together: alone, a move would wait for the next frame."""
 
+    _AWAY = Move(-1, -1)
+
     def __init__(self, call: Callable[[str, Json], Awaitable[Json]]) -> None:
         self._call = call
         self._at = Move(0, 0)

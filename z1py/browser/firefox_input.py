@@ -53,6 +53,8 @@ class WindowFocus:
 
 
 class FirefoxInput(TrustedInput):
+    _AWAY = Move(0, 0)
+
     def __init__(self, connection: Connection, context: str, focus: WindowFocus) -> None:
         self._connection = connection
         self._context = context

@@ -29,8 +29,18 @@ class KeyChange:
 class TrustedInput(ABC):
     """Coordinates are CSS pixels in the top viewport. Calls return once the page has the events."""
 
+    _AWAY: Move  # As far from the page as the browser lets the pointer go.
+    _is_over_the_page = False
+
     async def move(self, x: float, y: float) -> None:
+        self._is_over_the_page = True
         await self._point([Move(x, y)])
+
+    async def leave(self) -> None:
+        """The pointer stays where it is when a page loads, and hovers over what comes under it."""
+        if self._is_over_the_page:
+            await self._point([self._AWAY])
+            self._is_over_the_page = False
 
     async def down(self, button: str = "left", count: int = 1) -> None:
         await self._point([ButtonChange(button, count, down=True)])
@@ -42,6 +52,7 @@ class TrustedInput(ABC):
         """A `count` of 2 is a whole double click."""
         clicks = range(1, count + 1)
         changes = [ButtonChange(button, nth, down) for nth in clicks for down in (True, False)]
+        self._is_over_the_page = True
         await self._point([Move(x, y), *changes])
 
     async def press(self, chord: str) -> None:

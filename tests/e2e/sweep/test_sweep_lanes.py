@@ -214,6 +214,22 @@ def test_the_users_tab_keeps_its_input_and_never_gets_a_forced_reply(browser, z1
     assert {each["status"] for each in z1.requests(path="/api/todos")} <= {200, None}
 
 
+@pytest.mark.parametrize("engine", ["chromium", "firefox"])
+def test_a_visit_does_not_begin_with_the_pointer_where_the_last_one_left_it(site, tmp_path, engine):
+    site.routes["/"] = html("""<button id=go style="width: 50vw; height: 50vh"
+      onclick="fetch('/api/todos')">Go</button><script>
+      AbortSignal.timeout(500).onabort = () => fetch(`/api/hover?${go.matches(":hover")}`)
+      </script>""")
+    site.routes["/api/hover"] = as_json([])
+    env = {"Z1_BROWSER": find_program(engine, None).path, "Z1_LANES": "1"}
+    with Z1Process(tmp_path, site.port, env=env) as z1:
+        z1.call("sweep", url="/", match="/api/todos", trigger="#go", states=["empty"])
+        site.seen.clear()
+        z1.call("sweep", url="/", states=["empty"])
+
+    assert [seen.path for seen in site.requests_to("/api/hover")] == ["/api/hover?false"]
+
+
 def test_a_script_that_polls_through_the_proxy_is_no_endpoint_of_the_page(z1, site):
     site.routes["/api/health"] = as_json(["up"])
 

@@ -257,6 +257,8 @@ class Lane:
             self._forget_ended()
             self._is_reset = True
             self.hub.pulse.beat()
+            with suppress(Z1Error):  # Here, since the last page may hang, or react to it.
+                await self.page.input.leave()
             return web.Response(status=204)
         return resetting_page(self._start, [("Clear-Site-Data", '"cookies"')])
 
