@@ -1,12 +1,11 @@
 import type { Agent, Handlers, Parts } from "../api";
 import { containers } from "../frameworks";
-import type { PendingTimer } from "../lane/watch";
-import type { Timer, View } from "../protocol.gen";
+import type { View } from "../protocol.gen";
 import { defaultErrorPage } from "../sweep/error-page";
-import { hash } from "../sweep/hash";
 import { choices, visibleMarks } from "../sweep/marks";
 import { showsSignInForm } from "../sweep/sign-in";
 import { isStored, storedWords } from "../sweep/stored-words";
+import { Timers } from "../sweep/timers";
 
 declare module "../api" {
   interface Parts {
@@ -14,12 +13,12 @@ declare module "../api" {
   }
 }
 
-const MAX_TIMERS = 100;
 const MAX_IMPORT_ROUNDS = 20;
 const TRANSITION_MS = 1000;
 
 export default function sweep(agent: Agent): Parts["sweep"] {
   const watch = agent.lane;
+  const timers = new Timers(agent);
   const countScripts = scriptCounter();
   let lastMarks = "";
 
@@ -30,33 +29,10 @@ export default function sweep(agent: Agent): Parts["sweep"] {
     return hasLastView && lastMarks === before ? { marks: [], has_same_marks: true } : { marks };
   }
 
-  function fireEarly(id: number): void {
-    const timer = watch?.timers.get(id);
-    if (!timer) return;
-    if (!timer.repeats) clearTimeout(id);
-    try {
-      timer.run();
-    } catch (error) {
-      reportError(error); // As it would have been, had the timer run by itself.
-    }
-  }
-
-  function pendingTimers(): Timer[] {
-    const now = agent.natives.now();
-    return [...(watch?.timers ?? [])]
-      .map(([id, timer]) => ({
-        id,
-        kind: kindOf(timer),
-        due_in_ms: timer.repeats ? timer.delay : timer.due - now,
-      }))
-      .sort((one, other) => one.due_in_ms - other.due_in_ms)
-      .slice(0, MAX_TIMERS);
-  }
-
   return {
     commands: {
       async look({ fire, has_last_view }) {
-        if (fire !== null) fireEarly(fire);
+        if (fire !== null) await timers.fireEarly(fire);
         const dom = await agent.load("dom");
         // For a while after a step, it is the action that answers dialogs.
         const settle = async () => {
@@ -80,7 +56,7 @@ export default function sweep(agent: Agent): Parts["sweep"] {
           ...marksIfNew(has_last_view),
           dialogs: watch?.dialogs ?? [],
           mounted_roots: containers(agent).length,
-          timers: pendingTimers(),
+          timers: timers.pending(),
           scripts_loaded: countScripts(),
           choices: choices(),
           typed,
@@ -105,12 +81,6 @@ function scriptCounter(): () => number {
   const observer = new PerformanceObserver((list) => add(list.getEntries()));
   observer.observe({ type: "resource" });
   return () => add(observer.takeRecords());
-}
-
-/** Every `sleep()` passes a native `resolve`, so those differ only by their delay. */
-function kindOf({ callback, delay }: PendingTimer): string {
-  const source = String(callback);
-  return source.includes("[native code]") ? `sleep ${Math.round(delay)}` : String(hash(source));
 }
 
 /** Skips to the end of fades and slides. Spinners and countdowns are left running. */

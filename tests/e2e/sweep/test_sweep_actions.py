@@ -2,9 +2,12 @@
 
 import json
 
+import pytest
+
+from tests.harness.apps import APPS, npm_install
 from tests.harness.chromium import open_tab
 from tests.harness.mishaps import PLANTS, writes
-from tests.harness.site import as_json, html
+from tests.harness.site import Reply, as_json, html
 from tests.harness.z1_process import run_z1
 
 SEND = """<output></output><script>
@@ -230,3 +233,32 @@ def test_a_second_write_counts_though_nothing_announces_it(z1, site):
     result = swept(z1, site, body, scope="load", trigger="button", states=["repeat"])
 
     assert [each["verdict"] for each in result["results"]] == ["duplicate"]
+
+
+DEBOUNCES = {
+    "lodash": ("rendering", "lodash/lodash.min.js", "q.oninput = _.debounce(search, 900)"),
+    "rxjs": (
+        "libraries",
+        "rxjs/dist/bundles/rxjs.umd.min.js",
+        "rxjs.fromEvent(q, 'input').pipe(rxjs.debounceTime(900)).subscribe(search)",
+    ),
+}
+
+
+@pytest.mark.parametrize("library", DEBOUNCES)
+def test_a_search_is_swept_behind_a_debounce_that_reads_the_clock(z1, site, library):
+    app, file, wiring = DEBOUNCES[library]
+    npm_install(APPS / app)
+    code = (APPS / app / "node_modules" / file).read_bytes()
+    site.routes["/library.js"] = Reply(code, 200, {"Content-Type": "text/javascript"})
+
+    result = swept(
+        z1,
+        site,
+        f"""<input id=q aria-label=Chercher><script src=/library.js></script><script>
+        const search = () => send("/api/plants?q=" + q.value, "GET");
+        {wiring};
+        (function tick() {{ setTimeout(tick, 1000 - Date.now() % 1000) }})()</script>""",
+    )
+
+    assert ways(result) == [("GET /api/plants", 'type in "Chercher"', "ok")]
