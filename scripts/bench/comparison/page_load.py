@@ -6,6 +6,7 @@ from pathlib import Path
 
 from scripts.bench.comparison import nginx, vite
 from scripts.bench.comparison.chromium import Browser, running_chromium
+from scripts.bench.comparison.proxies import bare_proxy
 from scripts.bench.comparison.table import DIRECT, Z1, Row, at_most_times, interleaved
 from scripts.bench.comparison.z1_proxy import z1_proxy
 
@@ -37,16 +38,19 @@ _SHOWN = """new Promise((resolve) => {
 
 def measure(folder: Path) -> Iterator[Row]:
     app = vite.copy_of_demo(folder)
-    _write_modules(app / "src")
+    (app / "src" / "main.jsx").write_text(_MAIN)
+    write_modules(app / "src", MODULES)
     with (
         vite.dev_server(app) as server,
         z1_proxy(folder, server) as z1,
         nginx.reverse_proxy(folder, server) as fastest,
+        bare_proxy(server) as bare,
         running_chromium(folder) as browser,
     ):
         loads = {
             Z1: lambda: _load_ms(browser, z1.url, [".part", "z1-panel"]),
             "nginx": lambda: _load_ms(browser, fastest.url, [".part"]),
+            "aiohttp alone": lambda: _load_ms(browser, bare.url, [".part"]),
             DIRECT: lambda: _load_ms(browser, server.url, [".part"]),
         }
         interleaved(2, loads, lambda name: loads[name]())  # Vite compiles on first request.
@@ -59,11 +63,11 @@ def _load_ms(browser: Browser, url: str, selectors: list[str]) -> float:
         return float(tab.evaluate(_SHOWN % selectors))
 
 
-def _write_modules(source: Path) -> None:
-    (source / "main.jsx").write_text(_MAIN)
-    for number in range(MODULES):
+def write_modules(source: Path, count: int) -> None:
+    """Part0.jsx imports them all."""
+    for number in range(count):
         first = number * CHILDREN + 1
-        children = [f"Part{child}" for child in range(first, min(first + CHILDREN, MODULES))]
+        children = [f"Part{child}" for child in range(first, min(first + CHILDREN, count))]
         code = _COMPONENT.format(
             number=number,
             imports="\n".join(f'import {{ {name} }} from "./{name}.jsx";' for name in children),

@@ -36,7 +36,7 @@ def measure(folder: Path) -> Iterator[Row]:
             Z1: z1,
             RIVAL: stack.enter_context(_node_proxy("http-proxy.mjs", site)),
             "nginx": stack.enter_context(nginx.reverse_proxy(folder, site)),
-            "aiohttp alone": stack.enter_context(_bare_proxy(site)),
+            "aiohttp alone": stack.enter_context(bare_proxy(site)),
             "BrowserSync": stack.enter_context(_node_proxy("browser-sync.mjs", site)),
             "mitmproxy": stack.enter_context(_mitmproxy(folder, site)),
         }
@@ -93,7 +93,7 @@ def _node_proxy(script: str, target: Server) -> AbstractContextManager[Server]:
     return serving(["node", script, port, target.url], port, PEERS)
 
 
-def _bare_proxy(target: Server) -> AbstractContextManager[Server]:
+def bare_proxy(target: Server) -> AbstractContextManager[Server]:
     port = free_port()
     command = [sys.executable, "-m", "scripts.bench.comparison.bare_proxy", port, target.url]
     return serving(command, port, ROOT)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from scripts.bench.comparison import many_pages, vite
 from scripts.bench.comparison.chromium import offline_chromium
+from scripts.bench.comparison.page_load import write_modules
 from scripts.bench.comparison.processes import PEERS, ROOT, Server, milliseconds
 from scripts.bench.comparison.table import Z1, Row, at_most, at_most_times, interleaved
 from scripts.bench.comparison.traffic import watching_memory
@@ -19,6 +20,7 @@ from z1py.contract.sweep import Swept
 
 ROUNDS = 3
 STATES = 10
+MORE_MODULES = 500
 PAGES, GROWTH = 20, 10
 RELOAD = "a reload"
 BY_HAND = "Playwright Test"
@@ -38,13 +40,29 @@ def measure_the_demo(folder: Path) -> Iterator[Row]:
             times = _warm_times(works)
             measure = f"One state of the demo, with {lanes} lane{'s' * (lanes > 1)}, ms"
             yield Row(measure, times, [at_most_times(factor, RELOAD)])
-        z1 = stack.enter_context(z1_proxy(folder, app, rules=0, env={"Z1_BROWSER": str(browser)}))
-        by_hand = _playwright_command(folder, app, browser)
+        times = _beside_playwright(folder, app, browser)
+        yield Row("The demo's 10 states, ms", times, [at_most_times(0.5, BY_HAND)])
+    with vite.dev_server(_larger_demo(folder / "larger")) as app:
+        times = _beside_playwright(folder, app, browser)
+        yield Row(f"The same with {MORE_MODULES} more modules, ms", times)
+
+
+def _larger_demo(folder: Path) -> Path:
+    app = vite.copy_of_demo(folder)
+    write_modules(app / "src", MORE_MODULES)
+    main = app / "src" / "main.jsx"
+    main.write_text(f'import "./Part0.jsx";\n{main.read_text()}')
+    return app
+
+
+def _beside_playwright(folder: Path, app: Server, browser: Path) -> dict[str, list[float]]:
+    by_hand = _playwright_command(folder, app, browser)
+    with z1_proxy(folder, app, rules=0, env={"Z1_BROWSER": str(browser)}) as z1:
         commands = {
             Z1: partial(_time_command, [COMMAND, "sweep", "--url=/"], z1.project, exit_code=1),
             BY_HAND: partial(_time_command, by_hand, folder, exit_code=0),
         }
-        yield Row("The demo's 10 states, ms", _warm_times(commands), [at_most_times(0.5, BY_HAND)])
+        return _warm_times(commands)
 
 
 def measure_whole_apps(folder: Path) -> Iterator[Row]:
@@ -100,7 +118,7 @@ def _time_command(command: list[object], folder: Path, exit_code: int) -> float:
 
 
 def _playwright_command(folder: Path, app: Server, browser: Path) -> list[object]:
-    project = folder / "by-hand"
+    project = folder / f"by-hand-{app.port}"
     project.mkdir()
     (project / "node_modules").symlink_to(_PLAYWRIGHT)
     shutil.copy(PEERS / "demo-states.spec.js", project)
