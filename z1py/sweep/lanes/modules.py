@@ -51,9 +51,8 @@ class CachedModules:
             self._note_change()
             return False
         reply.set_headers({"Cache-Control": "max-age=86400"})
-        reply.add_header(
-            b"Vary", b"Sec-Fetch-Dest"
-        )  # Vite serves one CSS file as sheet and module.
+        # Vite serves a CSS file at one address both as a sheet and as a module.
+        reply.add_header(b"Vary", b"Sec-Fetch-Dest")
         return True
 
     async def check(self) -> None:
