@@ -37,6 +37,10 @@ _V8_FLAGS_FOR_LANES = (
     *("--invocation-count-for-maglev=4000", "--invocation-count-for-turbofan=60000"),
     "--no-flush-bytecode",
 )
+_NO_WEBRTC_PAST_THE_PROXY = (
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  # The headless shell's spelling.
+)
 
 
 class ChromiumPage(Page):
@@ -164,7 +168,7 @@ class Chromium(Browser):
         if self.trusted_key:
             argv.append(f"--js-flags={' '.join(_V8_FLAGS_FOR_LANES)}")
             argv.append(f"--ignore-certificate-errors-spki-list={self.trusted_key}")
-            argv.append("--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
+            argv += _NO_WEBRTC_PAST_THE_PROXY
         if is_root():
             argv.append("--no-sandbox")  # It refuses to start as root otherwise.
         self.process.start(argv, channel=self._far_end)
