@@ -44,8 +44,9 @@ async def has_loaded(page):
 @pytest.mark.parametrize(("kind", "engine"), [(Chromium, "chromium"), (Firefox, "firefox")])
 async def test_mouse_and_keyboard_are_trusted(site, tmp_path, kind, engine):
     site.routes["/"] = html(PAGE)
-    browser = kind(BrowserProcess(WatchedProcess, tmp_path), Unconcerned())
-    await browser.start(find_program(engine, None).path, headed=False)
+    program = find_program(engine, None).path
+    browser = kind(BrowserProcess(WatchedProcess, tmp_path, program), Unconcerned())
+    await browser.start(program, headed=False)
     try:
         page = await browser.open_page(isolated=False)
         page.start_navigation(site.url)

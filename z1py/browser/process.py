@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
+from z1py.browser.snaps import new_profile_for, snap_of
 from z1py.contract.text import one_line
 from z1py.system import browser_launch
 
@@ -28,8 +29,9 @@ Spawn = Callable[..., Tree]  # Takes `argv`, and the options of `subprocess.Pope
 
 
 class BrowserProcess:
-    def __init__(self, spawn: Spawn, profiles: Path) -> None:
-        self.profile = Path(tempfile.mkdtemp(dir=profiles))
+    def __init__(self, spawn: Spawn, profiles: Path, program: str) -> None:
+        snap = snap_of(program)
+        self.profile = new_profile_for(snap) if snap else Path(tempfile.mkdtemp(dir=profiles))
         self._spawn = spawn
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by stop)
         self._tree: Tree | None = None

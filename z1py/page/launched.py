@@ -151,7 +151,7 @@ class LaunchedBrowser:
             await asyncio.to_thread(shutil.rmtree, profiles, ignore_errors=True)
         with explaining_state_errors(profiles):
             profiles.mkdir(exist_ok=True)
-            process = BrowserProcess(WatchedProcess, profiles)
+            process = BrowserProcess(WatchedProcess, profiles, program.path)
         browser = driver_for(program.engine)(process, self)
         app = self._settings.target
         browser.has_lanes = self.socks_port is not None

@@ -71,7 +71,7 @@ class LaneBrowser:
         await asyncio.to_thread(shutil.rmtree, profiles, ignore_errors=True)  # After a power cut.
         with explaining_state_errors(profiles):
             profiles.mkdir(exist_ok=True)
-            process = BrowserProcess(WatchedProcess, profiles)
+            process = BrowserProcess(WatchedProcess, profiles, program.path)
         browser = driver_for(program.engine)(process, self)
         browser.has_lanes, browser.trusted_key = True, self.certificate.key_hash
         await browser.start(program.path, headed=False)
