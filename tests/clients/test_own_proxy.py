@@ -70,8 +70,10 @@ def test_a_server_that_never_listens_is_given_up_on(tmp_path):
         pass
 
 
-def test_killing_the_caller_ends_the_proxy_and_the_dev_server(tmp_path):
-    port = free_port()
+def test_killing_the_caller_ends_the_proxy_and_the_dev_server(tmp_path, monkeypatch):
+    port, temporary = free_port(), tmp_path / "tmp"
+    temporary.mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
     script = f"""
 import pathlib
 from z1py.clients.own_proxy import own_proxy
@@ -82,7 +84,8 @@ with own_proxy(pathlib.Path.cwd(), "{port}", {SERVE.format(port=port)!r}) as ses
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as caller:
         proxy_port = int(caller.stdout.readline())
-        assert is_listening(port)
+        assert is_listening(port) and any(temporary.iterdir())
         caller.kill()
         caller.wait()
     until(lambda: not is_listening(port) and not is_listening(proxy_port))
+    until(lambda: sys.platform == "win32" or not any(temporary.iterdir()))

@@ -93,6 +93,7 @@ class _Child:
         with self._log.open("wb") as log:
             self._watched = WatchedProcess(
                 [sys.executable, "-P", "-m", "z1py", "proxy", *arguments],
+                scratch=state,
                 cwd=project,
                 env=self._environ,
                 stdin=subprocess.DEVNULL,

@@ -4,12 +4,14 @@ Where the system does not see to that itself, the watchdog runs this module to e
 """
 
 import asyncio
+import shutil
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future
+from pathlib import Path
 from typing import Any
 
 from z1py.workspace.process_group import end_tree, living_tree, start_watchdog
@@ -24,8 +26,10 @@ class WatchedProcess:
     inherited a pipe.
     """
 
-    def __init__(self, argv: Sequence[str], **options: Any) -> None:
-        self._watchdog = start_watchdog([sys.executable, "-P", "-m", __name__])
+    def __init__(self, argv: Sequence[str], *, scratch: Path | None = None, **options: Any) -> None:
+        """If Z1 is killed, the folder `scratch` goes after the tree."""
+        folders = [str(scratch.absolute())] if scratch else []
+        self._watchdog = start_watchdog([sys.executable, "-P", "-m", __name__, *folders])
         try:
             self.process: subprocess.Popen[bytes] = self._watchdog.start_leader(argv, **options)
         except BaseException:
@@ -68,4 +72,6 @@ class WatchedProcess:
 
 
 if __name__ == "__main__":
-    end_tree(int(sys.argv[1]))
+    end_tree(int(sys.argv[-1]))
+    for folder in sys.argv[1:-1]:
+        shutil.rmtree(folder, ignore_errors=True)
