@@ -1,4 +1,5 @@
 // What an element is called and what it holds. No secret leaves this file.
+
 import {
   beginAriaCaches,
   endAriaCaches,
@@ -11,6 +12,7 @@ import {
   getAriaSelected,
   getElementAccessibleName,
 } from "ivya/utils";
+import { cut } from "../text";
 import { isCodeEditor, linesInView, receiverOf } from "./code-editor";
 import { LabelIndex } from "./label-index";
 import { holdsSecret, REDACTED } from "./secrets";
@@ -22,14 +24,16 @@ const TOGGLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "men
 
 let labelIndex: LabelIndex | null = null;
 
+/** A lone surrogate reads as it does in the hub, so that a selector from there finds its text. */
 export function tidy(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/\p{Cs}/gu, "\ufffd")
+    .trim();
 }
 
 export function shorten(text: string, limit: number): string {
-  // Half of a surrogate pair is not text.
-  const start = () => text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "");
-  return text.length > limit ? `${start()}…` : text;
+  return text.length > limit ? `${cut(text, limit - 1)}…` : text;
 }
 
 export function quote(text: string, limit = 60): string {

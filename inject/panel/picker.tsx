@@ -1,5 +1,7 @@
 // Picking an element. A sheet lies over the whole page, so the app gets none of the input.
+
 import { useLayoutEffect, useState } from "preact/hooks";
+import { cut } from "../text";
 import { inPixels } from "./geometry";
 import { useFirstFocus } from "./hooks";
 import type { Store } from "./store";
@@ -26,7 +28,9 @@ function elementAt(event: MouseEvent, root: Document | ShadowRoot = document): E
 function inWords(element: Element): string {
   // biome-ignore lint/performance/useDomNodeTextContent: hidden text is not what the user picked
   const shown = element instanceof HTMLElement ? element.innerText : "";
-  const text = (element.ariaLabel ?? shown).slice(0, MAX_TEXT_LENGTH).replace(/\s+/g, " ").trim();
+  const text = cut(element.ariaLabel ?? shown, MAX_TEXT_LENGTH)
+    .replace(/\s+/g, " ")
+    .trim();
   return text ? `${element.localName} "${text}"` : element.localName;
 }
 

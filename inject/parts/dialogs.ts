@@ -1,7 +1,9 @@
 // Answers the alert, confirm and prompt that an agent's action opens: a native one would stop the
 // page. As soon as the developer touches the page, dialogs are theirs again.
+
 import type { Agent, Parts } from "../api";
 import { rootsWithin } from "../dom/tree";
+import { cut } from "../text";
 
 declare module "../api" {
   interface Parts {
@@ -34,7 +36,7 @@ export default function dialogs({ natives }: Agent): Parts["dialogs"] {
     const given = kind === "alert" ? "dismiss" : (nextAnswer ?? "dismiss");
     if (kind !== "alert") nextAnswer = null;
     const accepted = !/^(dismiss|cancel|false|no)$/i.test(given);
-    const text = String(message).replace(/\s+/g, " ").slice(0, 200);
+    const text = cut(String(message).replace(/\s+/g, " "), 200);
     if (opened.length < MAX_REPORTED) {
       opened.push(`${accepted ? "accepted" : "dismissed"} ${kind} "${text}"`);
     }

@@ -1,6 +1,8 @@
 // Describes what is visible on the page, in terms that two loads of it can be compared by.
+
 import { holdsSecret } from "../dom/secrets";
 import type { Mark } from "../protocol.gen";
+import { cut } from "../text";
 import { hash } from "./hash";
 import { isOfTheApp, OUTERMOST, type Surroundings, surroundingsOf } from "./surroundings";
 
@@ -91,13 +93,13 @@ function nameOf(element: Element): string {
   if (Number((element as HTMLElement).style?.opacity || 1) < 1) states.push("[dimmed]");
   // Ids that a framework generates depend on what was rendered before.
   const id = /^[a-z][a-z_-]*$/i.test(element.getAttribute("id") ?? "") ? `#${element.id}` : "";
-  return [element.localName, id, ...classes, ...states].join("").slice(0, 400);
+  return cut([element.localName, id, ...classes, ...states].join(""), 400);
 }
 
 function ownText(element: Element): string {
   const nodes = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE);
   const text = fieldText(element) || nodes.map((node) => node.nodeValue).join("");
-  return text.replace(/\s+/g, " ").trim().slice(0, MAX_TEXT_LENGTH);
+  return cut(text.replace(/\s+/g, " ").trim(), MAX_TEXT_LENGTH);
 }
 
 function fieldText(element: Element): string {

@@ -1,3 +1,4 @@
+import { cut } from "../text";
 import { toJson } from "./to-json";
 
 const MAX_LENGTH = 4000;
@@ -12,7 +13,7 @@ export function consoleText(values: unknown[]): string {
     const value = rest.shift();
     return directive === "%c" ? "" : marked(value);
   });
-  return [filled, ...rest.map(marked)].join(" ").slice(0, MAX_LENGTH);
+  return cut([filled, ...rest.map(marked)].join(" "), MAX_LENGTH);
 }
 
 /** The hub needs the bounds to redact `log("token", x)`, and removes these two noncharacters. */
@@ -21,7 +22,7 @@ function marked(value: unknown): string {
 }
 
 function shown(value: unknown): string {
-  if (typeof value === "string") return value.slice(0, MAX_LENGTH);
+  if (typeof value === "string") return cut(value, MAX_LENGTH);
   if (value === undefined) return "undefined";
   const json = toJson(value, LIMITS);
   return typeof json === "string" ? json : JSON.stringify(json);

@@ -1,4 +1,5 @@
 // Turns any value into JSON of a bounded size. It never throws, and says what it left out.
+import { cut } from "../text";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
@@ -42,7 +43,7 @@ export function toJson(root: unknown, limits: Limits): Json {
     budget -= Math.min(kept, value.length);
     if (value.length <= kept) return value;
     // Redaction would not recognise the front half of a JWT.
-    return `${value.slice(0, kept).replace(/\beyJ[\w.-]{0,4000}$/, "")}… (${value.length} characters)`;
+    return `${cut(value, kept).replace(/\beyJ[\w.-]{0,4000}$/, "")}… (${value.length} characters)`;
   }
 
   function container(value: object): Json {
@@ -104,7 +105,7 @@ function primitive(value: unknown): Json {
 /** For objects that are better named than opened. */
 export function label(value: object): string | undefined {
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
-  if (value instanceof Error) return `${value.name}: ${value.message}`.slice(0, 2000);
+  if (value instanceof Error) return cut(`${value.name}: ${value.message}`, 2000);
   if (value instanceof RegExp || value instanceof URL) return String(value);
   if (value instanceof Element) return `<${value.localName}${value.id && `#${value.id}`}>`;
   if (value instanceof Node) return `[${value.nodeName}]`;

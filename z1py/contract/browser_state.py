@@ -56,6 +56,7 @@ class CopyState(Command[BrowserState]):
     command = "copy_state"
     part = "browser-state"
     answer_holds_page_text = False
+    answer_is_verbatim = True  # Apps store compressed data as texts that are not Unicode.
 
 
 class WriteStored(Command[Done]):

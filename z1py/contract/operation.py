@@ -40,6 +40,7 @@ class Command(Model, Generic[A]):
     # A page says what failed, but never what to do about it.
     remedies: ClassVar[dict[Code, str]] = {}
     answer_holds_page_text: ClassVar[bool] = True  # If so, it is redacted on arrival.
+    answer_is_verbatim: ClassVar[bool] = False  # If not, its lone surrogates are replaced.
 
     @classmethod
     def answer_type(cls) -> type[A]:

@@ -7,6 +7,16 @@ from typing import Any
 
 # Control characters but tab and newline, the marks that reorder text, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
+
+
+def well_formed(value: Any) -> Any:
+    """A JSON value with U+FFFD for each lone surrogate, which JavaScript allows and UTF-8 lacks."""
+    if isinstance(value, str):
+        return value if value.isascii() else _HALF_A_PAIR.sub("\ufffd", value)
+    if isinstance(value, dict):
+        return {well_formed(key): well_formed(item) for key, item in value.items()}
+    return [*map(well_formed, value)] if isinstance(value, list) else value
 
 
 def printable(text: str) -> str:
@@ -27,7 +37,9 @@ def one_line(text: str, limit: int = 200) -> str:
 
 
 def compact_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    """A lone surrogate stays an escape, so that the text can be written anywhere."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace").decode()
 
 
 def counted(count: int, noun: str) -> str:

@@ -7,12 +7,13 @@ its messages is a call.
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from z1py.contract.errors import Code
 from z1py.contract.model import Model
 from z1py.contract.operation import Command, Done
 from z1py.contract.reports import Event, Long, Place, Short
+from z1py.contract.text import well_formed
 
 MAX_EVENTS_PER_MESSAGE = 5000
 
@@ -77,6 +78,14 @@ class Ask(Model):
 
 class FromPage(Model):
     message: Annotated[Hello | Report | Answer | Ask, Field(discriminator="type")]
+
+    @field_validator("message", mode="before")
+    @classmethod
+    def _has_whole_characters(cls, given: Any) -> Any:
+        """An answer's value is left to `Document`, which knows the command that it is for."""
+        if not (isinstance(given, dict) and "value" in given):
+            return well_formed(given)
+        return well_formed(given | {"value": None}) | {"value": given["value"]}
 
 
 class Interest(Model):

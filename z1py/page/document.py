@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.model import Model, first_problems
 from z1py.contract.operation import Command
-from z1py.contract.text import one_line
+from z1py.contract.text import one_line, well_formed
 from z1py.contract.timing import ANSWER_SECONDS
 from z1py.contract.wire import Answer
 from z1py.core.secrets.redaction import redact_text, redact_value
@@ -58,7 +58,9 @@ class Document:
         if answer.failure:
             cause = one_line(redact_text(answer.failure.cause), 1200)
             raise _error(command, answer.failure.code, cause)
-        value = redact_value(answer.value) if command.answer_holds_page_text else answer.value
+        value = answer.value if command.answer_is_verbatim else well_formed(answer.value)
+        if command.answer_holds_page_text:
+            value = redact_value(value)
         try:
             return kind.model_validate(value or {})
         except ValidationError as error:

@@ -29,7 +29,7 @@ async def edit_json(reply: Reply, edit: Callable[[Any], Any]) -> str | None:
     except (ValueError, RecursionError):
         return "it is not JSON"
     reply.remove_headers((b"content-encoding",))
-    reply.set_body(text.encode(errors="backslashreplace"))
+    reply.set_body(text.encode())
     return None
 
 

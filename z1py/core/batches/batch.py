@@ -27,7 +27,7 @@ class Batch(Protocol):
 
 
 def encoded(value: Any) -> bytes:
-    return compact_json(value).encode(errors="backslashreplace")
+    return compact_json(value).encode()
 
 
 def message_in(value: Any, status: int) -> str:

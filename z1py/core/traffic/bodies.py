@@ -1,13 +1,16 @@
 """Turns the start of a body into redacted text, or a summary where it is not text."""
 
 import json
+import re
 from email.message import Message
 
+from z1py.contract.text import compact_json
 from z1py.core.secrets.redaction import redact_text, redact_value
 from z1py.core.traffic.content_coding import Undecodable, decode_start
 
 MAX_BODY_BYTES = 64 * 1024
 _TEXT_TYPES = ("text/", "json", "xml", "javascript", "graphql", "urlencoded", "form-data", "yaml")
+_STAND_IN = re.compile(r"… \[cut; [\d,]+ bytes were sent\]$|^\[[\d,]+ bytes of .*\]$")
 
 
 def describe_body(start: bytes, size: int, content_type: str, encoding: str) -> str:
@@ -29,6 +32,11 @@ def describe_body(start: bytes, size: int, content_type: str, encoding: str) -> 
     return redact_message(text)
 
 
+def is_stand_in(described: str) -> bool:
+    """Whether `describe_body` gave a summary or a start, and not the body."""
+    return bool(_STAND_IN.search(described[-200:]))
+
+
 def redact_message(text: str) -> str:
     """Whole JSON is redacted by its structure, and keeps its spelling unless it held a secret."""
     try:
@@ -38,4 +46,4 @@ def redact_message(text: str) -> str:
         return redact_text(text)
     if redacted == value:
         return text
-    return json.dumps(redacted, ensure_ascii=False, separators=(",", ":"))
+    return compact_json(redacted)

@@ -11,7 +11,6 @@ from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from aiohttp import web
-from pydantic import ValidationError
 
 from z1py.contract.access import CAUSE_HEADER, MAX_MESSAGE_BYTES
 from z1py.contract.interception import (
@@ -22,6 +21,7 @@ from z1py.contract.interception import (
     ServerThrew,
 )
 from z1py.contract.origin import Origin
+from z1py.contract.text import well_formed
 from z1py.core.secrets.redaction import redact_text
 from z1py.core.traffic.captures import Capture, CaptureLog, Thrown
 from z1py.proxy.interception.exchange import raw_headers
@@ -73,9 +73,9 @@ class ServerCalls:
         return replaced(headers, CAUSE_HEADER.encode(), json.dumps(mark).encode())
 
     async def take_report(self, request: web.BaseRequest, cause: Capture) -> web.StreamResponse:
-        with suppress(ValidationError):
+        with suppress(ValueError, RecursionError):
             given = await request.clone(client_max_size=MAX_MESSAGE_BYTES).read()
-            for event in ServerReport.model_validate_json(given).events:
+            for event in ServerReport.model_validate(well_formed(json.loads(given))).events:
                 self._note(event, cause)
             return web.Response(status=204)
         return web.Response(status=400, text="That is no report.\n")
