@@ -84,13 +84,13 @@ def _export_finding(what: str, file: str, finding: str, project: Path | None) ->
     recording = recording_of_finding(kept)
     _write(file, spec_of_finding(kept) if what == "playwright" else _scenario_text(file, recording))
     click.echo(f"wrote {file}, which fails until {kept.result.id} is fixed", err=True)
-    _note(
-        *(
-            _variables_of(recording)
-            if what == "scenario"
-            else ["set SECRET in the environment to run it"] * bool(recording.variables)
-        )
-    )
+    url = recording.steps[0].arguments["url"]
+    if url != kept.result.url:
+        _note(f"the page's address held a secret, so the test opens {url}")
+    if what == "playwright":  # It has one variable for whatever its steps type.
+        names = (name if f"${{env:{name}}}" in url else "SECRET" for name in recording.variables)
+        recording.variables = [*dict.fromkeys(names)]
+    _note(*_variables_of(recording))
 
 
 def _export_sign_in(file: str, value: dict[str, Any]) -> None:

@@ -12,6 +12,7 @@ from z1py.contract.errors import Z1Error
 from z1py.contract.origin import Origin
 from z1py.contract.steps import Way, labels_of
 from z1py.contract.sweep import Sweep
+from z1py.core.pages.destinations import refuse_redacted
 from z1py.core.rules.book import RuleBook
 from z1py.core.secrets.redaction import redact_url
 from z1py.sweep.caller import Progress, Source
@@ -85,6 +86,7 @@ class Branches:
 
     async def load(self, path: str | None, page: str | None, *, explores: bool) -> Branch:
         """`page` is the pattern of `path`, where that is known."""
+        refuse_redacted(path or "")
         asked, source, recording = self._asked, self._source, Recording()
         recording.ids.learn_page(page or "", path or "")
         async with self._turn:

@@ -9,12 +9,13 @@ from z1py.contract.faults import Side
 from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address, Pattern, path_segments
-from z1py.core.secrets.redaction import redact_url
+from z1py.core.secrets.redaction import redact_segments, redact_url
 
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS", "WS")
-# A number, an email address, a date, or a long word with digits in several places.
+# A number, an email address, a date, a long word with digits in several places, or a token.
 LOOKS_LIKE_AN_ID = re.compile(
     r"\d+|.+@.+\..+|[\d-]{8,}|(?=.{8})[^.]*\d[^\d.]+\d[^.]*|[^.]*\d{4}[^.]*"
+    r"|eyJ[\w-]+(\.[\w-]*){2,4}|[\da-fA-F]{24,}|\[redacted\]"
 )
 _NAMES_AN_ID = re.compile(r"(?i:(.*[_-])?(id|uu?id|slug|key|username|handle|login))|.*[a-z]I[dD]")
 _API_ROOT = re.compile(r"api|rest|v\d+(\.\d+|(alpha|beta)\d*)?", re.IGNORECASE)
@@ -106,7 +107,7 @@ class RecordIds:
         return "#".join("/" + "/".join(self._without_ids(path_segments(p), ":id")) for p in paths)
 
     def _without_ids(self, segments: tuple[str, ...], mark: str) -> tuple[str, ...]:
-        pairs = zip(("api", *segments), segments, strict=False)
+        pairs = zip(("api", *segments), redact_segments(segments), strict=False)
         return tuple(mark if self._is_id(each, before) else each for before, each in pairs)
 
     def _is_id(self, segment: str, before: str) -> bool:

@@ -19,7 +19,7 @@ MAX_KEPT_REPLY_LENGTH = 4000
 class Results:
     def __init__(self, asked: Sweep, listener: Listener, progress: Progress, app: Origin) -> None:
         self._app = app
-        self.url = asked.url or ""
+        self.url = redact_text(asked.url or "")
         self.pages: list[str] = []
         self.not_reached: list[NotReached] = []
         self.notes: list[str] = []

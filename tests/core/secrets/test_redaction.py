@@ -60,6 +60,48 @@ def test_ordinary_text_is_left_alone(text):
     assert redact_text(text) == text
 
 
+HEX, UUID = "9f86d081884c7d659a2feaa0c55ad015", "3f2b8c9d-1e3a-4b7c-9d21-5a6b7c8d9e0f"
+
+
+@pytest.mark.parametrize(
+    ("place", "token"),
+    [
+        ("/reset-password/{}", HEX),
+        ("/reset-password/{}?lang=en", UUID),
+        ("/reset/Mg/{}/", f"c3kq1a-{HEX}"),
+        ("/api/invitations/{}/accept", "xKqzRwbTyLmPvNcEdHsG"),
+        ("http://localhost:4000/#/s/{}", "_Qp7vXw-Lk2ZrTn9YbHc4EfJm8UaDs1GiOo5NyKt3RW"),
+        ("/downloads/{}/report.pdf", HEX * 2),
+        ("/login?next=%2Fmagic%2F{}%2Fdone", HEX),
+        ('{{"link":"https:\\/\\/shop.example.test\\/verify\\/{}"}}', HEX),
+        ("GET localhost:4000/d/{}: 500.", HEX),
+    ],
+)
+def test_a_token_in_a_path_is_removed(place, token):
+    for redact in (redact_url, redact_text):
+        assert redact(place.format(token)) == place.format("[redacted]")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(f"{folder}/{UUID}" for folder in ("/order", "/api/tokens", "/invite/7/guest")),
+        *(f"/commits/{each}" for each in (HEX, HEX + HEX[:8])),
+        *("/post/507f1f77bcf86cd799439011", "/user/01ARZ3NDEKTSV4RRFFQ69G5FAV", f"/n/{'7' * 40}"),
+        "/blog/reset-password/10-ways-to-fix-2fa-in-2026-and-2027",
+        "/acme.v1.TokenService/ListRefreshTokensOfAllUsersInGroupV2",
+        *("/trpc/user.getAllByOrgIdAndIsOnCallNow", "/reset/resetPasswordByOTP"),
+        *("/verify/2024-01-15T10:00:00.000Z", "/api/invitations/507f1f77bcf86cd799439011"),
+        f"/_serverFn/{HEX}",
+        f"/photo/{HEX}.jpg",
+        f"at /home/ada/{HEX}/src/App.tsx:12:5",
+        f"data:image/png;base64,iVBO/{HEX}/A==",
+    ],
+)
+def test_the_id_of_a_record_or_a_file_stays_in_its_path(path):
+    assert redact_url(path) == path
+
+
 def test_a_value_keeps_its_shape_and_loses_its_secrets():
     state = {
         "auth": {"user": "Ada", "accessToken": SECRET, "loggedIn": True},

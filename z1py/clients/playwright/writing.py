@@ -16,6 +16,7 @@ from z1py.contract.findings import KeptFinding
 from z1py.contract.rules import Inject
 from z1py.contract.sweep_text import sentence_about
 from z1py.contract.text import one_line
+from z1py.core.scenarios.placeholders import SecretNames
 from z1py.core.secrets.redaction import REDACTED
 
 _TEMPLATES = Environment(
@@ -54,6 +55,7 @@ def spec_of_finding(kept: KeptFinding) -> str:
         kept=kept,
         result=result,
         proof=proof,
+        url=text_or_variable(SecretNames().fill_in(result.url, "url")),
         sentence=sentence_about(result),
         states=dict.fromkeys([result.state, *proof.unlike]),
         is_the_request=request_test(result.endpoint, exact=True),

@@ -8,6 +8,7 @@ from z1py.contract.access import RESERVED_PREFIX
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
 from z1py.contract.text import one_line
+from z1py.core.secrets.redaction import REDACTED
 
 _IGNORED_BY_BROWSERS = re.compile(r"[\t\r\n]|^[\x00-\x20]+|[\x00-\x20]+$")
 _BARE_AUTHORITY = re.compile(r"([\w.-]*localhost|[\d.]{7,}|\[::1?\]):\d+([/?#]|$)", re.IGNORECASE)
@@ -25,6 +26,7 @@ def destination(url: str, own: Origin, app: Origin, shown: str = "") -> str:
     cleaned = _IGNORED_BY_BROWSERS.sub("", url)
     if not cleaned:
         raise Z1Error(Code.INVALID_ARGUMENT, "the url is empty", "Give a path, such as /.")
+    refuse_redacted(cleaned)
     # In a path, browsers read a backslash as a slash: `/\host` is another site.
     path, query = re.split(r"(?=[?#]|$)", cleaned, maxsplit=1)
     reference = path.replace("\\", "/") + query
@@ -44,6 +46,13 @@ def destination(url: str, own: Origin, app: Origin, shown: str = "") -> str:
     if urljoin(f"{own}/", reference).startswith(f"{own}{RESERVED_PREFIX}"):
         raise Z1Error(Code.DENIED, f"{RESERVED_PREFIX} is Z1's own", "Give a path of the app.")
     return other_host + reference
+
+
+def refuse_redacted(url: str) -> None:
+    """Z1 has shown it, but the app would answer it with another page."""
+    if REDACTED in url:
+        cause = f"{one_line(url, 120)} held a secret, which Z1 does not keep"
+        raise Z1Error(Code.INVALID_ARGUMENT, cause, "Pass the whole address as `url`.")
 
 
 def behind_z1(named: Origin, own: Origin) -> Origin:

@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.model import nearest
 from z1py.contract.origin import Origin
+from z1py.core.secrets.paths import SHORTEST_TOKEN
+from z1py.core.secrets.redaction import REDACTED
 
 WEBSOCKET = "WS"
 MAX_MATCH_LENGTH = 2000
@@ -69,7 +71,8 @@ class Pattern:
         method, location = _split_method(text.strip())
         origin, target = _split_origin(location)
         path, _, query = target.partition("#")[0].partition("?")
-        segments = tuple("*" if part[0] == ":" else part for part in path_segments(path))
+        parts = path_segments(path)
+        segments = tuple("*" if part[0] == ":" or part == REDACTED else part for part in parts)
         return cls(method, origin, segments, query_pairs(query), exact)
 
     def matches(self, address: Address) -> bool:
@@ -127,7 +130,8 @@ class Pattern:
 
 def _fits(wanted: str, segment: str) -> bool:
     if "*" not in wanted:
-        return wanted == segment
+        # A capture no longer has the token that a filter may name.
+        return wanted == segment or (segment == REDACTED and len(wanted) >= SHORTEST_TOKEN)
     return wanted == "*" or fnmatchcase(segment, wanted.replace("[", "[[]"))
 
 

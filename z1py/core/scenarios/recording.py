@@ -48,7 +48,8 @@ def record(
 def recording_of_finding(kept: KeptFinding) -> Recording:
     """A sweep of its one state, which fails on any fault there."""
     result, names = kept.result, SecretNames()
-    sweep: Arguments = {"url": result.url, "match": result.endpoint, "states": [result.state]}
+    url = names.fill_in(result.url, "url")
+    sweep: Arguments = {"url": url, "match": result.endpoint, "states": [result.state]}
     if result.actions:
         sweep["steps"] = [{k: names.fill_in(v) for k, v in each.items()} for each in result.actions]
     return Recording(

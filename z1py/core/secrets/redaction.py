@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
+from urllib.parse import quote
 
 from z1py.core.secrets.markup import secrets_in_markup
 from z1py.core.secrets.names import NAMING_KEYS, VALUE_KEYS, undecorated
 from z1py.core.secrets.names import is_secret as is_secret
 from z1py.core.secrets.names import names_secret_text as names_secret_text
+from z1py.core.secrets.paths import LONG_SEGMENT, secrets_in_paths
 from z1py.core.secrets.text import Span, secrets_in_text
 
 REDACTED = "[redacted]"
@@ -40,6 +43,8 @@ _ENCODED_MEMBER = re.compile(  # In JSON that is a parameter's value.
 def redact_text(text: str) -> str:
     """Free text, URLs, form bodies, markup, and JSON that is cut short or nested in a string."""
     text = _without_shapes(text)
+    if LONG_SEGMENT.search(text):
+        text = without_spans(text, secrets_in_paths(text))
     if not _BESIDE_A_NAME.search(text):
         return text
     if "%" in text:
@@ -72,8 +77,15 @@ def _redact_encoded(found: re.Match[str]) -> str:
 
 
 def redact_url(url: str) -> str:
-    needs_a_look = "=" in url or "@" in url or "eyJ" in url
+    needs_a_look = "=" in url or "@" in url or "eyJ" in url or LONG_SEGMENT.search(url)
     return redact_text(url) if needs_a_look else url
+
+
+def redact_segments(segments: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of a path, decoded. One that holds a secret is replaced whole."""
+    shown = redact_url("".join(f"/{quote(each, ':', errors='replace')}" for each in segments))
+    pairs = zip_longest(segments, shown.split("/")[1 : len(segments) + 1], fillvalue=REDACTED)
+    return tuple(REDACTED if REDACTED in masked else own for own, masked in pairs)
 
 
 def redact_value(value: Any, name: str = "", *, inside_secret: bool = False) -> Any:

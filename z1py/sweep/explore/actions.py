@@ -156,7 +156,8 @@ class Explorer:
         has_written = any(each.healthy.is_write for each in branch.targets)
         is_ours = left_for and branch.visitor.watcher.navigation.is_of_the_app(left_for)
         if left_for and is_ours and left_for.method == "GET" and not has_written:
-            self.links.append(Link(path=left_for.target, name=use.control.name))
+            path = branch.visitor.traffic.left_for_target
+            self.links.append(Link(path=path, name=use.control.name))
         if branch.visitor.has_reloaded:  # What it then reads, the load has read.
             branch.targets = [each for each in branch.targets if each.healthy.is_write]
         has_moved = route_of(offer.path) != route_of(_offer(self._load).path)

@@ -32,6 +32,7 @@ class Traffic:
         self.log = SentLog()
         self.kept_back: list[Capture] = []
         self.left_for: Capture | None = None  # A navigation that was stopped.
+        self.left_for_target = ""  # With nothing redacted, so that it can be loaded.
         self.has_stopped_forcing = False
         self.has_kept_a_message = False  # Of a WebSocket, since the last step began.
         self.has_worker = False
@@ -249,7 +250,7 @@ class Traffic:
         capture = exchange.capture
         if exchange.is_navigation:
             if "frame" not in capture.destination:
-                self.left_for = capture
+                self.left_for, self.left_for_target = capture, exchange.target
             await exchange.send(Reply.made(204, []))  # The browser stays where it is.
             return
         self.kept_back.append(capture)
