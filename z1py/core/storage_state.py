@@ -1,14 +1,13 @@
 """Between Playwright's storage state and what a tab at Z1's address holds."""
 
-import json
 import re
 from dataclasses import dataclass, field
-from typing import Any
 
 from z1py.contract.browser_state import BrowserState, Database, ObjectStore, StoredEntry, StoreIndex
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
 from z1py.contract.storage_state import Cookie, OriginState, StorageState, Store
+from z1py.core.stored_values import UnknownValue, revivable
 
 _ENDS_A_COOKIE = re.compile(r"[;\x00-\x1f]")
 
@@ -45,7 +44,7 @@ def _origin_of_the_app(state: StorageState, own: Origin, target: Origin) -> Orig
     )
     if found := next(exact, None):
         return found
-    if len({each.model_dump_json(exclude={"origin"}) for each in local.values()}) > 1:
+    if len({repr((each.local_storage, each.databases)) for each in local.values()}) > 1:
         cause = f"the storage state has {', '.join(map(str, local))}, and none of them is {target}"
         raise Z1Error(Code.INVALID_FILE, cause, "Keep only the app's origin in it.")
     return next(iter(local.values()), None)
@@ -62,18 +61,15 @@ def _add_storage(seed: Seed, origin: OriginState) -> None:
             Database(name=database.name, version=database.version, stores=stores)
         )
         for store in database.stores:
-            plain = [each for each in store.records if "value" in each and "keyEncoded" not in each]
-            if len(plain) < len(store.records):
-                seed.notes.append(
-                    f"records of {database.name} that are not plain JSON were left out"
-                )
             place = {"area": "indexed", "database": database.name, "store": store.name}
-            start.entries += [
-                StoredEntry.model_validate(
-                    place | {"key": _flat(each.get("key")), "value": _flat(each["value"])}
-                )
-                for each in plain
-            ]
+            for record in store.records:
+                try:
+                    texts = {part: revivable(record, part) for part in ("key", "value")}
+                except UnknownValue:
+                    note = f"records of {database.name} that Z1 cannot read were left out"
+                    seed.notes += [note] * (note not in seed.notes)
+                else:
+                    start.entries.append(StoredEntry.model_validate(place | texts))
 
 
 def _store(store: Store) -> ObjectStore:
@@ -90,23 +86,6 @@ def _store(store: Store) -> ObjectStore:
     return ObjectStore(
         name=store.name, key_path=key_path, counts_keys=store.auto_increment, indexes=indexes
     )
-
-
-def _flat(value: Any) -> str:
-    """As devalue writes JSON: a list of all values, in which each member is a place."""
-    values: list[Any] = []
-
-    def place_of(item: Any) -> int:
-        values.append(item)
-        place = len(values) - 1
-        if isinstance(item, dict):
-            values[place] = {key: place_of(each) for key, each in item.items()}
-        elif isinstance(item, list):
-            values[place] = [place_of(each) for each in item]
-        return place
-
-    place_of(value)
-    return json.dumps(values)
 
 
 def _set_cookie(cookie: Cookie) -> str:
