@@ -1,30 +1,48 @@
 """Answers API calls from a recording. A call that it does not hold is not sent."""
 
+import os
 import re
+from pathlib import Path
 
 from z1py.contract.origin import Origin
 from z1py.contract.text import compact_json
 from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Address
 from z1py.core.traffic.captures import Capture
 from z1py.core.traffic.replay import Replay
 from z1py.proxy.messages import Headers, Reply
 
 NOT_RECORDED = 501
-# A dev server's own data, and the files that it serves.
-_OF_THE_DEV_SERVER = re.compile(r"/(_|@)|.*[?&]_rsc=|(?!/api/)[^?]*\.\w{2,11}($|\?)")
+# What the dev server makes itself: its tools, and the data of its frameworks' routers.
+_OF_THE_DEV_SERVER = re.compile(
+    r"/(_(?!api/|trpc/)|@)|.*[?&]_rsc=|/page-data/"
+    r"|[^?]*(/(__data|_payload|q-data)\.json|\.(data|rsc|webmanifest))($|\?)"
+)
+_PUBLIC_FOLDERS = ("public", "static")
 
 
 class Replaying:
-    def __init__(self, replay: Replay, dev_server: Origin) -> None:
+    def __init__(self, replay: Replay, dev_server: Origin, project: Path) -> None:
         self._replay = replay
         self._dev_server = dev_server
+        self._project = project
 
     def covers(self, capture: Capture) -> bool:
-        is_own = capture.origin.same_server(self._dev_server)
-        is_front_end = (
-            is_own and capture.method == "GET" and _OF_THE_DEV_SERVER.match(capture.target)
+        if capture.kind != "api":
+            return False
+        may_be_front_end = capture.method == "GET" and capture.origin.same_server(self._dev_server)
+        return not (
+            may_be_front_end
+            and (_OF_THE_DEV_SERVER.match(capture.target) or self._is_a_file(capture.address))
         )
-        return capture.kind == "api" and not is_front_end
+
+    def _is_a_file(self, address: Address) -> bool:
+        """Its name cannot tell: `/v1/users.json` is a call."""
+        path, below_a_base = "/".join(address.segments), "/".join(address.segments[1:])
+        places = [f"{folder}/{path}" for folder in (*_PUBLIC_FOLDERS, "src", ".")]
+        places += [f"{folder}/{below_a_base}" for folder in _PUBLIC_FOLDERS]
+        # Unlike Path's, this one does not raise for a name that is too long.
+        return any(map(os.path.isfile, (self._project / each for each in places)))
 
     def reply_to(self, request: Request, capture: Capture) -> Reply:
         cors = _cors(request)
@@ -39,10 +57,12 @@ class Replaying:
             return Reply.made(
                 kept.status, [*sound, *cors, (b"Cache-Control", b"no-store")], kept.body
             )
-        capture.note = f"it is not in {self._replay.name}, and was not sent"
+        is_cut = self._replay.lacks_the_body_for(request)
+        lack = "is without its whole reply" if is_cut else "is not"
+        capture.note = f"it {lack} in {self._replay.name}, and was not sent"
         body = compact_json({"error": f"Z1: {capture.method} {capture.target}: {capture.note}"})
         headers = [(b"Content-Type", b"application/json"), *cors]
-        return Reply.made(NOT_RECORDED, headers, body.encode(errors="replace"))
+        return Reply.made(NOT_RECORDED, headers, body.encode())
 
 
 def _cors(request: Request) -> Headers:

@@ -62,7 +62,8 @@ class Proxy:
         replay: Path | None = None,
     ) -> None:
         self.answering = Answering(rules)
-        self.answering.replaying = Replaying(read_replay(replay), target) if replay else None
+        if replay:
+            self.answering.replaying = Replaying(read_replay(replay), target, project)
         self.on_fetched: Callable[[HttpExchange, Reply], Awaitable[None]] | None = None
         self._desk = Desk(target)
         self._interception = Interception(self._desk, captures, self.answering)

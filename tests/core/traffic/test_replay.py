@@ -51,6 +51,57 @@ def test_a_call_gets_its_own_reply_and_no_other(tmp_path):
     ] == [None] * 3
 
 
+def test_a_body_that_was_cut_with_no_mark_is_not_replayed(tmp_path):
+    whole = json.dumps(["é" * 9] * 99, ensure_ascii=False)
+    size, start = len(whole.encode()), base64.b64encode(whole[:99].encode()).decode().rstrip("=")
+    replay = replay_of(
+        tmp_path,
+        entry("/whole", f"<p>{whole}", size=size + 6),
+        entry("/edited", "[]", size=size),
+        entry("/cut", whole[:99], size=size),
+        entry("/bytes", start, size=size, encoding="base64"),
+    )
+
+    answers = [answer(replay, each) for each in ("/whole", "/edited", "/cut", "/bytes")]
+
+    assert answers == [f"<p>{whole}", "[]", None, None]
+
+
+def test_a_token_in_a_path_counts_only_where_the_file_has_it(tmp_path):
+    one, other = "a1" * 16, "b2" * 16
+    replay = replay_of(tmp_path, entry("/magic/[redacted]", "any"), entry(f"/s/{one}", "one"))
+
+    answers = [answer(replay, each) for each in (f"/magic/{one}", f"/s/{one}", f"/s/{other}")]
+
+    assert answers == ["any", "one", None]
+
+
+def test_nulls_and_quoted_numbers_are_read(tmp_path):
+    loose = entry("/a", "fine \ud83d", "200", size="4", mimeType=None, encoding=None)
+    loose["request"]["postData"] = {"text": None}
+    loose["response"]["headers"] = [{"name": "Age", "value": 7}, {"name": "Via", "value": None}]
+    unanswered = [entry("/b", None, None, size=None), entry("/c", "") | {"response": None}, None]
+
+    assert answer(replay_of(tmp_path, loose, *unanswered), "/a") == "fine ?"
+
+
+@pytest.mark.parametrize(
+    ("damaged", "cause"),
+    [
+        (entry("/a", "", "OK"), "log.entries[1].response.status is not a whole number"),
+        (entry("/a", {}), "log.entries[1].response.content.text is not a text"),
+        (entry("/a", "é", encoding="base64"), "log.entries[1].response.content.text is not base64"),
+        ({"request": {"method": "GET", "url": None}}, "it lacks log.entries[1].request.url"),
+        (7, "log.entries[1] is not an object"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_the_place(tmp_path, damaged, cause):
+    with pytest.raises(Z1Error) as raised:
+        replay_of(tmp_path, entry("/a", "fine"), damaged)
+
+    assert raised.value.cause.endswith(f"a.har is no HAR file: {cause}")
+
+
 def test_a_file_without_bodies_is_refused_with_the_remedy(tmp_path):
     with pytest.raises(Z1Error, match="--bodies"):
         replay_of(tmp_path, entry("/a", ""))

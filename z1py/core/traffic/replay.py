@@ -1,30 +1,26 @@
 """The replies of a HAR file, Z1's or a browser's, by the request that each was for."""
 
-import base64
 import json
 import re
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address, query_pairs
-from z1py.core.secrets.redaction import REDACTED, is_secret
+from z1py.core.secrets.redaction import REDACTED, is_secret, redact_segments
+from z1py.core.traffic.har_file import SAVE_AGAIN, Entry, HarRequest, HarResponse, read_entries
 
-MAX_FILE_BYTES = 256 * 1024 * 1024
-_SAVE_AGAIN = "Save it with its content from the browser, or from z1 proxy --bodies."
 _OF_ONE_TRANSFER = re.compile(
     r":.*|content-(length|encoding)|transfer-encoding|connection|keep-alive|access-control-.*"
     r"|server-timing|etag|last-modified|cache-control|date"
 )
 _A_TIME = re.compile(r"\d{10,13}|0\.\d{8,}")  # Or a random number, against caches.
-_WAS_CUT = re.compile(r"… \[cut; [\d,]+ bytes were sent\]$|^\[[\d,]+ bytes of .*\]$")
 
 
 @dataclass(frozen=True)
@@ -35,64 +31,71 @@ class Kept:
 
 
 class Replay:
-    def __init__(self, name: str, entries: list[Any]) -> None:
+    def __init__(self, name: str, entries: list[Entry]) -> None:
         self.name = name
         self._kept: dict[Hashable, list[Kept]] = defaultdict(list)
+        self._cut: set[Hashable] = set()
         for entry in entries:
-            origin, reply = Origin.of(entry["request"]["url"]), _reply_in(entry)
-            if origin and reply and not entry.get("_rule"):
-                for key in _keys(_request_in(entry["request"], origin)):
+            origin, response = Origin.of(entry.request.url), entry.response
+            if origin is None or entry.rule or not _is_an_answer(response):
+                continue
+            keys = _keys(_request_in(entry.request, origin))
+            if response.content.is_whole:
+                reply = _reply_in(response)
+                for key in keys:
                     self._kept[key].append(reply)
+            else:
+                self._cut.update(keys)
 
     def __bool__(self) -> bool:
         return any(each.body for replies in self._kept.values() for each in replies)
 
     def reply_to(self, request: Request) -> Kept | None:
         """The last good one: an earlier try may have lacked a sign-in."""
-        replies = next(filter(None, map(self._kept.get, _keys(request))), [])
+        replies = next(filter(None, map(self._kept.get, _keys_to_try(request))), [])
         good = (each for each in reversed(replies) if each.status < 400)
         return next(good, replies[-1] if replies else None)
+
+    def lacks_the_body_for(self, request: Request) -> bool:
+        return not self._cut.isdisjoint(_keys_to_try(request))
 
 
 @cache
 def read_replay(path: Path) -> Replay:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise Z1Error(Code.LIMIT, f"{path} is over 256 MB", "Record the API calls alone.")
-        replay = Replay(path.name, json.loads(path.read_bytes())["log"]["entries"])
-    except OSError as error:
-        raise Z1Error(Code.INVALID_FILE, f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError, LookupError, TypeError, AttributeError) as error:
-        problem = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise Z1Error(Code.INVALID_FILE, f"{path} is no HAR file: {problem}", _SAVE_AGAIN) from None
-    if not replay:
-        raise Z1Error(Code.INVALID_FILE, f"{path} holds no reply's body", _SAVE_AGAIN)
-    return replay
+    if replay := Replay(path.name, read_entries(path)):
+        return replay
+    raise Z1Error(Code.INVALID_FILE, f"{path} holds no reply's whole body", SAVE_AGAIN)
 
 
-def _request_in(given: dict[str, Any], origin: Origin) -> Request:
-    url = urlsplit(given["url"])
-    body = (given.get("postData") or {}).get("text", "").encode(errors="replace")
-    return Request(Address.of(given["method"].upper(), origin, f"{url.path}?{url.query}"), {}, body)
+def _request_in(given: HarRequest, origin: Origin) -> Request:
+    url = urlsplit(given.url)
+    address = Address.of(given.method.upper(), origin, f"{url.path}?{url.query}")
+    return Request(address, {}, given.post_data.body)
 
 
-def _reply_in(entry: dict[str, Any]) -> Kept | None:
-    """None where the file does not have the whole of it."""
-    response = entry["response"]
-    status, content = response["status"], response.get("content") or {}
-    text = content.get("text") or ""
-    is_whole = (text or content.get("size", 0) <= 0) and not _WAS_CUT.search(text[-100:])
-    if not is_whole or not 200 <= status < 600 or (status == 304 and not text):
-        return None
-    pairs = ((each["name"], each["value"]) for each in response.get("headers", ()))
+def _is_an_answer(response: HarResponse) -> bool:
+    return 200 <= response.status < 600 and bool(response.status != 304 or response.content.text)
+
+
+def _reply_in(response: HarResponse) -> Kept:
+    content = response.content
     headers = [
-        (n, v) for n, v in pairs if not _OF_ONE_TRANSFER.fullmatch(n.lower()) and REDACTED not in v
+        (each.name, each.value)
+        for each in response.headers
+        if each.name
+        and not _OF_ONE_TRANSFER.fullmatch(each.name.lower())
+        and REDACTED not in each.value
     ]
-    is_text = content.get("encoding") != "base64"
-    if content.get("mimeType") and all(name.lower() != "content-type" for name, _ in headers):
-        headers.append(("Content-Type", content["mimeType"]))
-    body = text.encode(errors="replace") if is_text else base64.b64decode(text)
-    return Kept(200 if status == 304 else status, headers, body)
+    if content.mime_type and all(name.lower() != "content-type" for name, _ in headers):
+        headers.append(("Content-Type", content.mime_type))
+    return Kept(200 if response.status == 304 else response.status, headers, content.body)
+
+
+def _keys_to_try(request: Request) -> list[Hashable]:
+    """Z1's own files lack the tokens in a path."""
+    masked = replace(request.address, segments=redact_segments(request.address.segments))
+    others = [] if masked == request.address else _keys(replace(request, address=masked))
+    return _keys(request) + others
 
 
 def _keys(request: Request) -> list[Hashable]:
