@@ -49,7 +49,7 @@ runs:
         z1 sweep "$@"
     - name: Keep the report
       if: always()
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: z1-results-${{ github.job }}-${{ strategy.job-index }}
         path: ${{ inputs.working-directory }}/z1-results

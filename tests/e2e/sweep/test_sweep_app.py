@@ -131,7 +131,8 @@ def test_only_findings_outside_the_baseline_fail_the_run(browser, z1, site, tmp_
         "sarif*.json"
     )
     jsonschema.validate(sarif, json.loads(schema.read_text(encoding="utf-8-sig")))
-    assert [each["baselineState"] for each in sarif["runs"][0]["results"]] == ["new", "unchanged"]
+    [alert] = sarif["runs"][0]["results"]
+    assert f"[{alert['partialFingerprints']['primaryLocationLineHash']}]" in run.stdout
     report = browser.new_page()
     report.goto((tmp_path / "report.html").as_uri())
     assert report.locator("h2").all_inner_texts()[:3] == ["To fix, worst first", "Known", "Fixed"]

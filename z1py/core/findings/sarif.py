@@ -16,8 +16,11 @@ Json = dict[str, Any]
 
 def sarif_log(swept: Swept, standing: Standing, folder: str, anchor: str) -> Json:
     """`folder` leads from the repository's root to the project. A host drops a result with no
-    place, so one that has no source line is put at the top of the file `anchor`."""
-    rules = {each.verdict: each.remedy for each in standing.new + standing.known}
+    place, so one that has no source line is put at the top of the file `anchor`.
+
+    Accepted findings are left out, because GitHub opens an alert for a suppressed result too.
+    """
+    rules = {each.verdict: each.remedy for each in standing.new}
     driver = {
         "name": "Z1",
         "version": version("z1py"),
@@ -26,18 +29,7 @@ def sarif_log(swept: Swept, standing: Standing, folder: str, anchor: str) -> Jso
             for verdict, remedy in rules.items()
         ],
     }
-    accepted = {
-        "level": "note",
-        "baselineState": "unchanged",
-        "suppressions": [{"kind": "external"}],
-    }
-    results = [
-        *(
-            _result(e, folder, anchor) | {"level": "error", "baselineState": "new"}
-            for e in standing.new
-        ),
-        *(_result(e, folder, anchor) | accepted for e in standing.known),
-    ]
+    results = [_result(each, folder, anchor) for each in standing.new]
     gaps = [f"{gap.control or 'the page'} on {gap.page}: {gap.reason}" for gap in swept.not_reached]
     invocation = {
         "executionSuccessful": swept.unfinished is None,
@@ -60,9 +52,12 @@ def _result(result: StateResult, folder: str, anchor: str) -> Json:
     }
     return {
         "ruleId": result.verdict,
+        "level": "error",
+        "baselineState": "new",
         "message": {"text": _plain(f"{sentence_about(result)} {result.remedy}")},
         "locations": [{"physicalLocation": place}],
-        "partialFingerprints": {"z1FindingId/v1": result.id},
+        # GitHub reads only the second. Left to itself, it takes a line's findings for one alert.
+        "partialFingerprints": {"z1FindingId/v1": result.id, "primaryLocationLineHash": result.id},
     }
 
 
