@@ -33,7 +33,7 @@ _RECORD_ID = re.compile(
 _HEX = re.compile(r"\d*+[a-f][\da-f]*+", re.IGNORECASE)
 _LENGTHS_OF_HEX_IDS = (32, 40)  # A UUID without its hyphens, and a commit.
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_WORD = re.compile(r"(?=.*[aeiouyAEIOU])[A-Za-z][a-z]+")
+_WORD = re.compile(r"(?i:(?=.*[aeiouy])(?!.*[^aeiouy]{4}))[A-Za-z][a-z]+")
 
 
 def secrets_in_paths(text: str) -> Iterator[Span]:
