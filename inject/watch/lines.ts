@@ -4,7 +4,7 @@ import { Backlog } from "../attribution/backlog";
 import { causeNow } from "../attribution/cause";
 import type { Component } from "../frameworks/probe";
 import { allowance } from "../link/allowance";
-import { quietly } from "../patch";
+import { attempt, quietly } from "../patch";
 import type { Logged } from "../protocol.gen";
 
 const BURST = 500;
@@ -33,7 +33,7 @@ export function lineReporters(agent: Agent): () => ReportLine {
   function report({ error, thrownAt, mayBeCaught, ...line }: Line): void {
     const plain: Logged = { kind: "logged", ...line };
     const cause = causeNow(agent, undefined, STACK_DEPTH);
-    const stack = quietly(() => (error as Error).stack);
+    const stack = attempt(() => (error as Error | undefined)?.stack);
     const thrown = typeof stack === "string" ? stack : thrownAt;
     const ancestry = agent.frameworks.flatMap((probe) => probe.ancestry?.(error) ?? []);
     if (mayBeCaught) {

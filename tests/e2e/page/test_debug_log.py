@@ -9,6 +9,7 @@ def test_an_error_that_the_agent_keeps_from_the_app_is_in_the_log_that_status_na
     log = Path(z1.value("status")["debug_log"])
 
     status = page.evaluate("""async () => {
+      console.log("an ordinary line");
       Headers.prototype.get = () => { throw Error("broken with token=s3cretvalue") };
       return (await fetch("/")).status;
     }""")
@@ -16,4 +17,6 @@ def test_an_error_that_the_agent_keeps_from_the_app_is_in_the_log_that_status_na
     assert status == 200
     until(lambda: "Error: broken with token=[redacted]" in log.read_text())
     assert f"debug log {log}" in z1.text("status")
-    assert z1.value("console")["entries"] == []
+    assert "reading 'stack'" not in log.read_text()
+    until(lambda: z1.value("console")["entries"])
+    assert [each["text"] for each in z1.value("console")["entries"]] == ["an ordinary line"]
