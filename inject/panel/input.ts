@@ -35,6 +35,10 @@ export function inputInterceptor(host: Element): (event: Event) => void {
   };
 }
 
+export function isEscape(event: Event): boolean {
+  return event.type === "keydown" && (event as KeyboardEvent).key === "Escape";
+}
+
 /** Alt+Shift+Z, which types another character on a Mac. A script's key is not the user's. */
 export function isShortcut(event: Event): boolean {
   const { type, key, code, altKey, shiftKey, ctrlKey, metaKey, repeat } = event as KeyboardEvent;

@@ -45,14 +45,17 @@ async function pick(store: Store, element: Element): Promise<void> {
   store.changed();
 }
 
+export function endPicking(store: Store, panel: ParentNode): void {
+  store.setPicking(false);
+  panel.querySelector<HTMLElement>(".start-picking")?.focus();
+}
+
 export function Picker({ store }: { store: Store }) {
   const sheet = useFirstFocus<HTMLButtonElement>();
   const [aimed, aim] = useState<Element | null>(null);
 
   function finish(element: Element | null): void {
-    const root = sheet.current?.getRootNode() as ShadowRoot;
-    store.setPicking(false);
-    root.querySelector<HTMLElement>(".start-picking")?.focus();
+    endPicking(store, sheet.current?.getRootNode() as ShadowRoot);
     if (element) pick(store, element).catch((error) => store.complain(error));
   }
 
@@ -64,8 +67,8 @@ export function Picker({ store }: { store: Store }) {
         next.scrollIntoView({ block: "nearest" });
         aim(next);
       }
-    } else if (["Enter", " ", "Escape"].includes(event.key)) {
-      finish(event.key === "Escape" ? null : aimed);
+    } else if (["Enter", " "].includes(event.key)) {
+      finish(aimed);
     } else if (event.key !== "Tab") {
       return;
     }

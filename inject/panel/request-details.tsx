@@ -1,9 +1,9 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { RequestDetail } from "../protocol.gen";
+import type { ShownRequest } from "../protocol.gen";
 import { Icon, Pairs } from "./controls";
-import { asCurl } from "./curl";
+import { asCurl, BODY_FILE } from "./curl";
 import { bytes, duration } from "./format";
-import { outcomeOf, urlOf } from "./request";
+import { nameOf, outcomeOf, urlOf } from "./request";
 import type { Request, Store } from "./store";
 
 const REFRESH_MS = 500; // At most this often, however fast a stream changes.
@@ -19,19 +19,22 @@ export function RequestDetails(props: {
   onAddRule(request: Request): void;
 }) {
   const { store, request } = props;
-  const [detail, setDetail] = useState<RequestDetail | null>(null);
+  const [detail, setDetail] = useState<ShownRequest | null>(null);
   const period = request.pending && Math.floor((request.startedAt + request.age_ms) / REFRESH_MS);
 
   useLayoutEffect(() => {
     if (store.connected) store.ask("panel_request", { id: request.id }).then(setDetail);
   }, [request.status, request.source, period]);
 
-  async function copy(known: RequestDetail): Promise<void> {
+  async function copy(known: ShownRequest): Promise<void> {
     const command = asCurl(request.method, urlOf(request), known);
     await navigator.clipboard.writeText(command);
-    const lacksBody = !known.bodies_kept && !["GET", "HEAD"].includes(request.method);
-    const secrets = command.includes("[redacted]") ? "; secrets read [redacted]" : "";
-    store.tell(`Copied as curl${lacksBody ? ", without its body" : ""}${secrets}`);
+    const remarks = [
+      known.lacks_request_body &&
+        `Z1 does not have the whole body, so the command reads it from the file ${BODY_FILE}.`,
+      command.includes("[redacted]") && "Its secrets read [redacted].",
+    ];
+    store.tell(["Copied as curl.", ...remarks.filter(Boolean)].join(" "));
   }
 
   return (
@@ -73,6 +76,7 @@ function overviewOf(request: Request): (string | null)[][] {
   const waiting = waited === null ? "" : ` (${duration(waited)} waiting)`;
   return [
     ["URL", urlOf(request)],
+    ["Name", nameOf(request) || null],
     ["Status", outcomeOf(request).text],
     ["Error", request.error],
     ["Rule", request.rule],

@@ -4,7 +4,16 @@ import { Icon } from "./controls";
 import { bytes, duration } from "./format";
 import { directionOf } from "./geometry";
 import { useClock, useFollowing } from "./hooks";
-import { elapsedMs, hasFailed, isOpenStream, matchFor, outcomeOf, urlOf } from "./request";
+import {
+  elapsedMs,
+  hasFailed,
+  isOpenStream,
+  labelOf,
+  nameOf,
+  outcomeOf,
+  subjectOf,
+  urlOf,
+} from "./request";
 import type { Request, Store } from "./store";
 
 const ROW_HEIGHT = 26; // As in network.css.
@@ -97,6 +106,7 @@ export function RequestTable(table: Table) {
 
 function Facts({ request, tabIndex }: { request: Request; tabIndex: number }) {
   const { text, tone } = outcomeOf(request);
+  const name = nameOf(request);
   return (
     <>
       <td class="status">
@@ -109,7 +119,8 @@ function Facts({ request, tabIndex }: { request: Request; tabIndex: number }) {
           title={urlOf(request)}
           tabIndex={tabIndex}
         >
-          <span class="method">{request.method}</span> {request.path}
+          <span class="method">{request.method}</span> {name && <b>{name} </b>}
+          {request.path}
         </button>
       </td>
       <td class="sender" title={request.source ?? ""}>
@@ -152,7 +163,7 @@ function Actions(props: { table: Table; request: Request; tabIndex: number }) {
       </td>
     );
   }
-  const label = `Add a rule for ${matchFor(request)}`;
+  const label = `Add a rule for ${labelOf(subjectOf(request))}`;
   return (
     <td class="actions">
       {request.rule && <span class="tag warn">{request.rule}</span>}

@@ -5,9 +5,23 @@ export function urlOf(request: Request): string {
   return (request.origin ?? location.origin) + request.path;
 }
 
-/** The match of a rule for requests like this one. */
-export function matchFor({ method, path }: Request): string {
-  return `${method} ${path.split("?")[0]}`;
+/** What it is, where its path does not say. */
+export function nameOf({ operations, name }: Request): string {
+  return operations.join(", ") || (name ?? "");
+}
+
+export interface RuleSubject {
+  match: string;
+  graphql: string;
+}
+
+/** What a rule for requests like this one is about. Of a batch, that is the first operation. */
+export function subjectOf({ method, path, operations }: Request): RuleSubject {
+  return { match: `${method} ${path.split("?")[0]}`, graphql: operations[0] ?? "" };
+}
+
+export function labelOf({ match, graphql }: RuleSubject): string {
+  return `${match} ${graphql}`.trim();
 }
 
 export function hasFailed(request: Request): boolean {

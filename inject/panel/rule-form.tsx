@@ -27,6 +27,7 @@ export type Edited = Rule & RuleToEdit;
 interface Props {
   store: Store;
   match: string;
+  graphql?: string;
   edited?: Edited;
   onAdded(): void;
 }
@@ -45,10 +46,11 @@ export function RuleForm(props: Props) {
   const { store, edited } = props;
   const [action, setAction] = useState<Action>(edited?.action ?? "hold");
   const { effect, fields } = FAULTS[action];
+  const graphql = props.graphql ?? String(edited?.when?.graphql ?? "");
   const shown = [
     ...(edited?.action === action ? holding(fields, edited.params) : fields),
     ...holding([TIMES], { times: edited?.times }),
-    MINUTES,
+    edited ? { ...MINUTES, initial: String(Math.ceil(edited.ttl_ms / 60_000)) } : MINUTES,
   ];
 
   async function add(form: FormData): Promise<void> {
@@ -109,16 +111,11 @@ export function RuleForm(props: Props) {
       {shown.map((field) => (
         <Input key={field.label + field.initial} field={field} />
       ))}
-      <details class="whole">
+      <details class="whole" open={Boolean(graphql || edited?.exact)}>
         <summary>Conditions</summary>
         <label>
           GraphQL operation
-          <input
-            name="graphql"
-            placeholder="any"
-            defaultValue={String(edited?.when?.graphql ?? "")}
-            spellcheck={false}
-          />
+          <input name="graphql" placeholder="any" defaultValue={graphql} spellcheck={false} />
         </label>
         <label class="tick">
           <input type="checkbox" name="exact" defaultChecked={edited?.exact} /> Only this path, not

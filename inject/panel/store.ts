@@ -16,7 +16,8 @@ import { Rows } from "./rows";
 
 export type Topic = AwaitNews["topic"];
 /** Moments are on the page's clock, so that times can run on between two messages. */
-export type Request = RequestRow["request"] & { waitedMs: number | null; startedAt: number };
+export type Request = RequestRow["request"] &
+  Pick<RequestRow, "operations"> & { waitedMs: number | null; startedAt: number };
 export type Rule = RuleRecord & { endsAt: number | null };
 
 const SAVE_DELAY_MS = 250;
@@ -119,6 +120,7 @@ export class Store {
 
   toggle(): void {
     this.wasToggled = true;
+    this.picking = false;
     this.arrange({ open: !this.layout.open });
   }
 
@@ -154,8 +156,9 @@ export class Store {
       }));
     }
     if (topic === "requests") {
-      const requests = news.requests.map(({ request, waited_ms }) => ({
+      const requests = news.requests.map(({ request, operations, waited_ms }) => ({
         ...request,
+        operations,
         waitedMs: waited_ms,
         startedAt: now - request.age_ms,
       }));

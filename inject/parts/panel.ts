@@ -1,8 +1,9 @@
 import { h, render } from "preact";
 import type { Agent, Parts } from "../api";
 import { Host } from "../panel/host";
-import { inputInterceptor, isShortcut } from "../panel/input";
+import { inputInterceptor, isEscape, isShortcut } from "../panel/input";
 import { Panel } from "../panel/panel";
+import { endPicking } from "../panel/picker";
 import { Store } from "../panel/store";
 import { tabNamed } from "../panel/tabs";
 import type { Layout } from "../protocol.gen";
@@ -32,10 +33,13 @@ export default function panel(agent: Agent): Parts["panel"] {
       });
       store.follow();
       return (event) => {
-        if (!isShortcut(event) || !store?.wanted) return intercept(event);
+        // The app may have taken the focus from the picker.
+        const endsPick = store?.picking && isEscape(event);
+        if (!store?.wanted || !(endsPick || isShortcut(event))) return intercept(event);
         event.preventDefault();
         event.stopImmediatePropagation();
-        store.toggle();
+        if (endsPick) endPicking(store, host.layer);
+        else store.toggle();
       };
     },
   };

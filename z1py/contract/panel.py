@@ -62,13 +62,22 @@ class RequestRow(Model):
     id: int
     request: RequestRecord
     waited_ms: int | None  # Until the head of the reply.
+    operations: list[str]  # GraphQL's.
+
+
+class ShownSweep(Model):
+    match: str | None
+    swept: Swept
+    has_ended_early: bool
 
 
 class SweepNews(Model):
     running: bool
     share_done: float
     step: str
-    swept: Swept | None = None
+    match: str | None  # Of the latest sweep, as is `scope`.
+    scope: Scope
+    shown: list[ShownSweep] = []  # One that ended early, and then the last whole one.
     failure: str | None = None
 
 
@@ -92,7 +101,11 @@ class AwaitNews(Command[News]):
     topic: Topic
 
 
-class ReadRequest(Command[RequestDetail]):
+class ShownRequest(RequestDetail):
+    lacks_request_body: bool  # It had one, or may have, and `request_body` is not all of it.
+
+
+class ReadRequest(Command[ShownRequest]):
     command = "panel_request"
 
     id: int
@@ -122,6 +135,7 @@ class AddRule(Command[RuleAdded]):
 class RuleToEdit(Model):
     match: str
     params: dict[str, Any]
+    ttl_ms: int  # What it was given, not what is left.
 
 
 class ReadRule(Command[RuleToEdit]):

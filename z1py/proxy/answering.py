@@ -7,7 +7,7 @@ from z1py.core.batches.batch import Batch
 from z1py.core.rules.book import RuleBook
 from z1py.core.rules.conditions import Request
 from z1py.core.traffic.captures import Capture
-from z1py.proxy import faults
+from z1py.proxy import faults, naming
 from z1py.proxy.exchange import Exchange, WholeExchange
 from z1py.proxy.parts import Parts
 from z1py.proxy.replaying import Replaying
@@ -26,6 +26,15 @@ class Answering:
             exchange.stand_in = self.replaying.reply_to
         if self.director:
             return self._direct(exchange, self.director)
+        if naming.may_be_graphql(exchange.capture):
+            return self._name_and_answer(exchange)
+        return self._answer_by_rules(exchange)
+
+    async def _name_and_answer(self, exchange: WholeExchange) -> None:
+        naming.note_operations(exchange.capture, await exchange.read(MAX_MATCHED_BODY_BYTES))
+        await self._answer_by_rules(exchange)
+
+    def _answer_by_rules(self, exchange: WholeExchange) -> Awaitable[None]:
         return (
             self._rule(exchange) if self._rules.may_apply(exchange.target) else exchange.forward()
         )

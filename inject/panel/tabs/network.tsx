@@ -1,7 +1,15 @@
 import { useState } from "preact/hooks";
 import { Choices, Empty, Filter, IconButton } from "../controls";
 import { passes } from "../format";
-import { hasFailed, matchFor, outcomeOf, urlOf } from "../request";
+import {
+  hasFailed,
+  labelOf,
+  nameOf,
+  outcomeOf,
+  type RuleSubject,
+  subjectOf,
+  urlOf,
+} from "../request";
 import { RequestDetails } from "../request-details";
 import { RequestTable } from "../request-table";
 import { RuleForm } from "../rule-form";
@@ -18,18 +26,18 @@ type Subset = keyof typeof SUBSETS;
 
 function wordsOf(request: Request): unknown[] {
   const { method, component, source } = request;
-  return [method, urlOf(request), outcomeOf(request).text, component, source];
+  return [method, urlOf(request), nameOf(request), outcomeOf(request).text, component, source];
 }
 
 export function Network({ store }: { store: Store }) {
   const [filter, setFilter] = useState("");
   const [subset, setSubset] = useState<Subset>("All");
   const [selectedId, select] = useState<number | null>(null);
-  const [ruleMatch, setRuleMatch] = useState<string | null>(null);
+  const [ruled, setRuled] = useState<RuleSubject | null>(null);
   const { all } = store.requests;
   const shown = all.filter((each) => SUBSETS[subset](each) && passes(filter, ...wordsOf(each)));
   const selected = all.find((request) => request.id === selectedId);
-  const addRule = (request: Request) => setRuleMatch(matchFor(request));
+  const addRule = (request: Request) => setRuled(subjectOf(request));
   const clear = () => {
     store.requests.clear();
     store.changed();
@@ -60,7 +68,7 @@ export function Network({ store }: { store: Store }) {
             onAddRule={addRule}
             onSelect={(request) => {
               select(request.id);
-              setRuleMatch(null);
+              setRuled(null);
             }}
           />
         ) : (
@@ -68,13 +76,13 @@ export function Network({ store }: { store: Store }) {
             This tab's fetch, XHR and EventSource calls show here.
           </Empty>
         )}
-        {ruleMatch !== null ? (
-          <SidePane key={ruleMatch} title="New rule" onClose={() => setRuleMatch(null)}>
-            <RuleForm store={store} match={ruleMatch} onAdded={() => setRuleMatch(null)} />
+        {ruled ? (
+          <SidePane key={labelOf(ruled)} title="New rule" onClose={() => setRuled(null)}>
+            <RuleForm store={store} {...ruled} onAdded={() => setRuled(null)} />
           </SidePane>
         ) : (
           selected && (
-            <SidePane title={matchFor(selected)} onClose={() => select(null)}>
+            <SidePane title={labelOf(subjectOf(selected))} onClose={() => select(null)}>
               <RequestDetails
                 key={selected.id}
                 store={store}

@@ -4,10 +4,11 @@ import shutil
 import subprocess
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.harness.chromium import open_tab
 from tests.harness.panel import Panel, serious_problems
-from tests.harness.site import as_json
+from tests.harness.site import Reply, as_json
 from tests.harness.waiting import until
 
 FETCH = "fetch('/api/users').then(async (r) => `${r.status} ${await r.text()}`, (e) => e.name)"
@@ -124,6 +125,74 @@ def test_a_copied_curl_command_sends_the_same_request(browser, site, page, panel
     assert sent == [("PUT", "/api/users?a[0]=$(x)", header, body.encode())] * (1 + len(shells))
     assert "\x1b" not in command
     assert list(tmp_path.iterdir()) == []
+
+
+def copy_last_request(browser, panel, code):
+    browser.grant_permissions(["clipboard-read", "clipboard-write"])
+    earlier = panel.rows.count()
+    panel.page.evaluate(f"async () => {{ await (await {code}).text() }}")
+    panel.has_rows(earlier + 1)
+    panel.rows.last.click()
+    panel.shows("Response headers")
+    panel.button("Copy as curl").click()
+    panel.shows("Copied")
+    return panel.page.evaluate("navigator.clipboard.readText()") + " --noproxy '*'"
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["new Blob(['a'], {type: 'image/png'})", "'a'.repeat(70000)", "new Uint8Array([97, 255])"],
+)
+def test_curl_sends_no_body_but_the_real_one(browser, site, panel, tmp_path, body):
+    command = copy_last_request(
+        browser, panel, f"fetch('/api/users', {{method: 'PUT', body: {body}}})"
+    )
+    panel.shows("from the file request-body")
+    [original] = site.requests_to("/api/users")
+
+    assert subprocess.run(["sh", "-c", command], cwd=tmp_path).returncode
+    (tmp_path / "request-body").write_bytes(original.body)
+    subprocess.run(["sh", "-c", command], cwd=tmp_path, check=True)
+
+    sent = [(each.headers["content-type"], each.body) for each in site.requests_to("/api/users")]
+    assert sent == [(original.headers["content-type"], original.body)] * 2
+
+
+def test_curl_prints_the_reply_that_the_browser_had_cached(browser, site, page, panel):
+    site.routes["/api/users"] = lambda seen: (
+        Reply(status=304) if seen.headers["if-none-match"] else as_json(["Ada"], ETag='"1"')
+    )
+    page.evaluate(FETCH)
+    panel.has_rows(1)
+
+    command = copy_last_request(browser, panel, "fetch('/api/users')")
+
+    panel.shows("304")
+    assert subprocess.check_output(["sh", "-c", command], text=True) == '["Ada"]'
+
+
+def test_a_graphql_row_has_its_operation_and_offers_a_rule_for_that_alone(browser, site, start_z1):
+    site.routes["/graphql"] = as_json({"data": {}})
+    page = open_tab(browser, start_z1())
+    panel = Panel(page).open()
+    ask = """(name) => fetch("/graphql", {
+      method: "POST",
+      headers: {"Content-Type": "application/json"},
+      body: JSON.stringify({query: `query ${name} { id }`}),
+    }).then((reply) => reply.status)"""
+    page.evaluate(ask, "Users")
+    page.evaluate("fetch('/graphql?query=query Teams { id }').then((reply) => reply.text())")
+    expect(panel.rows).to_contain_text(["POST Users /graphql", "GET Teams /graphql"])
+
+    panel.button("Add a rule for POST /graphql Users").click()
+    expect(panel.field("GraphQL operation")).to_be_visible()
+    panel.button("Add rule").click()
+    panel.shows("Added rule")
+
+    assert page.evaluate(ask, "Orders") == 200
+    page.evaluate(f"void ({ask})('Users')")
+    panel.field("Filter requests").fill("users held")
+    panel.has_rows(1)
 
 
 def test_text_from_pages_servers_and_agents_stays_text(z1, site, page, panel):

@@ -28,6 +28,7 @@ def add_mock(panel, body):
     panel.field("Match").fill("GET /api/users")
     panel.button("respond").click()
     panel.field("Body").fill(body)
+    panel.field("Lasts").fill("60")
     panel.button("Add rule").click()
 
 
@@ -48,6 +49,7 @@ def test_a_mock_is_seen_edited_and_removed(z1, page):
     panel.shows(f"which replaces {second}")
     assert page.evaluate("fetch('/api/teams').then((reply) => reply.text())") == "[3]"
     [rule] = z1.value("rules")["rules"]
+    assert rule["ttl_left_ms"] > 50 * 60_000
 
     panel.button(f"Remove rule {rule['id']}").click()
     panel.shows("No rules")
@@ -66,6 +68,37 @@ def test_escape_closes_a_pane_first_and_a_shortcut_opens_the_panel(page):
     expect(panel.launcher).to_be_visible()
     page.keyboard.press("Alt+Shift+Z")
     expect(panel.window).to_be_visible()
+
+
+def test_the_focus_enters_a_pane_that_covers_its_list_and_returns(page):
+    page.set_viewport_size({"width": 380, "height": 700})
+    panel = Panel(page).open()
+    page.evaluate("fetch('/').then((reply) => reply.text())")
+    row = panel.button("GET /")
+
+    row.press("Enter")
+    expect(panel.root.locator(".side:focus-within")).to_be_visible()
+    panel.button("Close").press("Shift+Tab")
+    expect(panel.root.locator(".toolbar:focus-within")).to_be_visible()
+    panel.button("New rule").press("Enter")
+    expect(panel.field("Match")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(panel.root.locator(".side:focus-within")).to_contain_text("Copy as curl")
+    page.keyboard.press("Escape")
+    expect(row).to_be_focused()
+
+
+@pytest.mark.parametrize("key", ["Alt+Shift+Z", "Escape"])
+def test_a_pick_can_be_left_wherever_the_focus_is(page, key):
+    panel = Panel(page).open("Components")
+    panel.button("Pick an element").click()
+    panel.shows("Escape cancels")
+    page.evaluate("document.body.appendChild(document.createElement('input')).focus()")
+
+    page.keyboard.press(key)
+
+    expect(panel.root.locator(".sheet")).to_have_count(0)
+    expect(panel.window if key == "Escape" else panel.launcher).to_be_visible()
 
 
 def test_a_log_opens_at_its_newest_row_and_stays_there(z1, page):

@@ -68,3 +68,34 @@ def test_cancelling_leaves_the_page_as_it_was(z1, site, panel):
     expect(panel.page.locator("#out")).to_have_text("Ada")
     sweeps = [each for each in z1.value("audit")["entries"] if each["tool"] == "z1_sweep"]
     assert sweeps[-1]["outcome"] == "cancelled"
+
+
+def test_cancelling_keeps_the_findings_so_far_and_the_last_results(site, panel):
+    may_answer = threading.Event()
+    site.routes["/"] = html(f'{USERS}<a href="/slow">Next</a>')
+    site.routes["/slow"] = lambda _: may_answer.wait(60) and html("<h1>Slow</h1>")
+    panel.field("Endpoint").fill("GET /api/users")
+    panel.button("Sweep this page").click()
+    panel.shows("3 findings on /")
+    panel.field("Endpoint").fill("")
+    panel.field("Scope").select_option("Every page")
+    captions = panel.root.locator("caption")
+    earlier = "3 findings on / · Its load · GET /api/users"
+    expect(captions).to_have_text([earlier])
+
+    panel.button("Sweep this page").click()
+    panel.shows("found on /")
+    panel.button("Cancel").click()
+
+    stopped = "3 findings on / · Every page · Every API call · Stopped early"
+    expect(captions).to_have_text([stopped, earlier], timeout=PATIENCE_MS)
+    may_answer.set()
+    panel.page.set_viewport_size({"width": 380, "height": 700})
+    for table in panel.root.get_by_role("table").all():
+        table.get_by_role("button", name="error: stuck").click()
+        expect(panel.root.get_by_role("img")).to_have_js_property("width", 1280)
+        panel.page.keyboard.press("Escape")
+    is_cut = """(all) => all.some((each) => each.scrollWidth > each.clientWidth
+      || each.getBoundingClientRect().right > each.closest("td").getBoundingClientRect().right)"""
+    assert not panel.rows.get_by_role("button").evaluate_all(is_cut)
+    assert serious_problems(panel.page) == []

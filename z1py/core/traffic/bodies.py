@@ -18,11 +18,9 @@ def describe_body(start: bytes, size: int, content_type: str, encoding: str) -> 
     summary = f"[{size:,} bytes of {content_type.partition(';')[0] or 'unknown type'}]"
     if content_type and not any(kind in content_type.lower() for kind in _TEXT_TYPES):
         return summary
-    header = Message()
-    header["content-type"] = content_type
     try:
         content = decode_start(start, encoding, MAX_BODY_BYTES + 1)
-        text = content[:MAX_BODY_BYTES].decode(header.get_content_charset("utf-8"), "replace")
+        text = content[:MAX_BODY_BYTES].decode(_charset_of(content_type), "replace")
     except (Undecodable, LookupError):
         return f"{summary[:-1]}, not decoded]"
     if "\0" in text:
@@ -35,6 +33,18 @@ def describe_body(start: bytes, size: int, content_type: str, encoding: str) -> 
 def is_stand_in(described: str) -> bool:
     """Whether `describe_body` gave a summary or a start, and not the body."""
     return bool(_STAND_IN.search(described[-200:]))
+
+
+def is_faithful(described: str, content_type: str) -> bool:
+    """Whether it is the whole body when it is written as UTF-8."""
+    is_utf8 = described.isascii() or _charset_of(content_type) in ("utf-8", "utf8")
+    return is_utf8 and "\ufffd" not in described and not is_stand_in(described)
+
+
+def _charset_of(content_type: str) -> str:
+    header = Message()
+    header["content-type"] = content_type
+    return header.get_content_charset("utf-8")
 
 
 def redact_message(text: str) -> str:

@@ -16,7 +16,7 @@ from z1py.contract.requests import Bypass, Kind
 from z1py.core.ring import Ring
 from z1py.core.rules.matching import WEBSOCKET, Address
 from z1py.core.secrets.redaction import redact_headers, redact_text, redact_url
-from z1py.core.traffic.bodies import MAX_BODY_BYTES, describe_body, redact_message
+from z1py.core.traffic.bodies import MAX_BODY_BYTES, describe_body, is_faithful, redact_message
 
 MAX_TARGET_LENGTH = 4000
 MAX_FRAMES = 20
@@ -82,6 +82,14 @@ class Message:
         content_type, encoding = self.header(b"content-type"), self.header(b"content-encoding")
         return describe_body(bytes(self.sample), self.size, content_type, encoding)
 
+    def is_kept_whole(self) -> bool:
+        """Whether `text` can stand for the body, but for its secrets."""
+        stated = self.header(b"content-length")
+        if stated.isdecimal() and self.size != int(stated):
+            return False  # It has not all passed yet.
+        text = self.text()
+        return not self.size if text is None else is_faithful(text, self.header(b"content-type"))
+
     def seal(self) -> None:
         self.body = self.text()
         self.sample = None
@@ -124,6 +132,7 @@ class Capture:
     frames: deque[Frame] | None = None
     destination: str = ""  # Its Sec-Fetch-Dest: what the browser wants it for.
     name: str | None = None  # Where the path does not say what it is.
+    operations: tuple[str, ...] = ()  # The names of a page's GraphQL operations in it.
     intercepted: bool = False  # Its sender has asked about it, and holds no connection for it.
     cause: "Capture | None" = None  # For a call by the app's server: what that was answering.
     waits_for_server: bool = False  # It is stalled only because such a call of its own is.

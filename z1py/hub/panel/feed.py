@@ -162,7 +162,7 @@ def captures_of(context: Context, tab: Tab) -> list[Capture]:
 def _state_of(capture: Capture) -> object:
     progress = (capture.status, capture.ended, capture.reply.size, capture.reply.frames)
     origin = (capture.component, capture.source, capture.no_source)
-    return (*progress, capture.rule, capture.stalled, *origin)
+    return (*progress, capture.rule, capture.stalled, capture.operations, *origin)
 
 
 def _request_row(context: Context, capture: Capture) -> RequestRow:
@@ -171,6 +171,7 @@ def _request_row(context: Context, capture: Capture) -> RequestRow:
         id=capture.id,
         request=request_record(capture, context.settings.target),
         waited_ms=None if replied is None else round((replied - capture.started) * 1000),
+        operations=[*capture.operations],
     )
 
 

@@ -38,7 +38,9 @@ async def add(context: Context, tab: Tab, asked: AddRule) -> RuleAdded:
 
 def read(context: Context, asked: ReadRule) -> RuleToEdit:
     spec = _own_rule(context, asked.rule).spec
-    return RuleToEdit(match=spec.match, params=spec.fault.model_dump(exclude_unset=True))
+    assert spec.ttl, "the panel's rules expire"
+    params = spec.fault.model_dump(exclude_unset=True)
+    return RuleToEdit(match=spec.match, params=params, ttl_ms=round(spec.ttl * 1000))
 
 
 def remove(context: Context, asked: RemoveRule) -> None:

@@ -26,11 +26,11 @@ from z1py.contract.panel import (
     ReleaseHeld,
     RemoveRule,
     SaveLayout,
+    ShownRequest,
     StartPanel,
     StartSweep,
     SweepRequest,
 )
-from z1py.contract.requests import RequestDetail
 from z1py.contract.sweep import Sweep
 from z1py.contract.text import one_line
 from z1py.contract.timing import WRAP_UP_SECONDS
@@ -91,11 +91,10 @@ class Panel:
 
             if any(sweep.news.running for sweep in self._sweeps.values()):
                 raise Z1Error(Code.LIMIT, "a sweep is already running")
-            started = PanelSweep(
-                self._context, tab, Sweep(match=request.match, scope=request.scope)
-            )
-            self._sweeps.clear()
-            self._sweeps[tab.id] = started
+            asked = Sweep(match=request.match, scope=request.scope)
+            self._sweeps[tab.id] = PanelSweep(self._context, tab, asked, self._sweeps.get(tab.id))
+            for closed in self._sweeps.keys() - {each.id for each in self._context.tabs.open()}:
+                del self._sweeps[closed]
         elif tab.id not in self._sweeps:
             raise Z1Error(Code.NOT_FOUND, "this tab's panel has started no sweep")
         elif isinstance(request, CancelSweep):
@@ -104,11 +103,13 @@ class Panel:
             return self._sweeps[tab.id].picture(request.name)
         return Done()
 
-    def _detail(self, tab: Tab, capture_id: int) -> RequestDetail:
+    def _detail(self, tab: Tab, capture_id: int) -> ShownRequest:
         capture = self._context.captures.get(capture_id)
         if capture is None or capture.tab != tab.id:
             raise Z1Error(Code.NOT_FOUND, f"this tab has no request #{capture_id}")
-        return request_detail(capture)
+        is_unseen = capture.witnessed and capture.method not in ("GET", "HEAD")
+        lacks_body = is_unseen or not capture.request.is_kept_whole()
+        return ShownRequest(**dict(request_detail(capture)), lacks_request_body=lacks_body)
 
     async def _act_on_record(self, tab: Tab, action: PanelAction) -> Model:
         audit = self._context.audit
