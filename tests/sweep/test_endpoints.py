@@ -6,6 +6,7 @@ from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address, Pattern
 from z1py.sweep.endpoints import RecordIds, is_write
+from z1py.sweep.visits.sent_log import describe
 
 APP = Origin("http", "localhost", 3001)
 
@@ -81,3 +82,15 @@ def test_an_id_of_any_shape_is_known_once_a_reply_has_named_it(target, label):
 )
 def test_a_page_is_named_without_its_ids(url, page):
     assert RecordIds().page(url) == page
+
+
+@pytest.mark.parametrize("token", ["eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln", "xKqzRwbTyLmPvNcEdHsG"])
+def test_a_token_is_an_id_and_a_calls_shown_name_still_matches_it(token):
+    sent = request("DELETE", f"/api/tokens/{token}")
+    name = describe(sent, 0).name
+
+    assert RecordIds().page(f"/#/magic/{token}") == "/#/magic/:id"
+    assert name == "DELETE /api/tokens/[redacted]"
+    assert Pattern.parse(name).matches(sent.address)
+    shown = request(*name.split()).address
+    assert Pattern.parse(f"/api/tokens/{token}").matches(shown)

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, unquote_plus
 
 from z1py.contract.model import Model
 from z1py.contract.views import View
+from z1py.core.secrets.redaction import redact_segments
 
 
 class PageError(Model):
@@ -34,7 +35,7 @@ class Sent(Model):
     @property
     def name(self) -> str:
         operation = f"#{self.operation}" if self.operation else ""
-        return f"{self.method} /{'/'.join(self.segments)}{operation}"
+        return f"{self.method} /{'/'.join(redact_segments(tuple(self.segments)))}{operation}"
 
     @property
     def data(self) -> Any:
