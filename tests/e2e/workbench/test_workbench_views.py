@@ -262,6 +262,16 @@ def test_a_view_outlasts_a_visit_to_another_tool_and_is_told_before_it_goes(benc
     assert bench.frame.evaluate("localStorage.told") == "yes"
 
 
+def test_a_hidden_view_leaves_the_shown_ones_mode_alone(bench, widget):
+    bench.call("show_both")
+    expect(bench.view.get_by_role("heading")).to_have_text("Plain app")
+    assert widget.evaluate("openai.requestDisplayMode({mode: 'fullscreen'})") == {"mode": "inline"}
+    bench.press("PiP", bench.response)
+    widget.evaluate("void setTimeout(openai.requestClose)")
+    expect(bench.page.get_by_text("The view has closed itself")).to_be_attached()
+    expect(bench.response.locator(".stage.pip")).to_be_visible()
+
+
 def test_only_the_modes_that_a_view_declares_are_offered(bench, app):
     modes = bench.page.get_by_role("group", name="Display mode").get_by_role("button")
     expect(modes).to_have_text(["Inline", "PiP"])

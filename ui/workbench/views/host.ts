@@ -45,6 +45,8 @@ export class ViewHost {
   readonly size = new Store({ width: 0, height: 0 });
   /** Those that the view supports. */
   readonly modes = new Store<readonly DisplayMode[]>(DISPLAY_MODES);
+  /** The display mode belongs to the view on the screen; a hidden one may not change it. */
+  isShown = false;
   private readonly calls = new AbortController();
 
   constructor(
@@ -109,7 +111,7 @@ export class ViewHost {
   /** Returns the mode that the view is in afterwards. */
   requestDisplayMode(mode: unknown): { mode: DisplayMode } {
     const known = this.modes.value.find((candidate) => candidate === mode);
-    if (known) environment.patch({ displayMode: known });
+    if (known && this.isShown) environment.patch({ displayMode: known });
     return { mode: environment.value.displayMode };
   }
 
@@ -118,7 +120,7 @@ export class ViewHost {
   }
 
   close(): void {
-    environment.patch({ displayMode: "inline" });
+    if (this.isShown) environment.patch({ displayMode: "inline" });
     this.frame.patch({ isClosed: true });
   }
 

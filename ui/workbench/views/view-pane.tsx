@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { ViewSource } from "../catalogue";
 import { Alert } from "../controls";
 import type { Json, OpenedView, Problem } from "../protocol";
@@ -37,6 +37,10 @@ export function ViewPane(props: { run: Run; sources: ViewSource[]; hidden: boole
   const bridge = useRef<Bridge>(null);
 
   const modes = useStore(loaded?.host.modes ?? EVERY_MODE);
+
+  useLayoutEffect(() => {
+    if (loaded) loaded.host.isShown = !props.hidden;
+  }, [loaded, props.hidden]);
 
   useEffect(() => {
     const isFit = props.hidden || modes.includes(environment.value.displayMode);
