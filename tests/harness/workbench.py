@@ -20,6 +20,7 @@ from tests.harness.z1_process import Z1
 SUBJECTS = APPS / "workbench"
 SHOP = [sys.executable, str(SUBJECTS / "shop.py")]
 FAULTY = ["node", str(SUBJECTS / "faulty.mjs")]
+MIRROR = ["node", str(SUBJECTS / "mirror.mjs")]
 PATIENCE_MS = 30_000
 SHOWN_FRAME = ".result:not([hidden]) iframe"
 VIEWPORT: ViewportSize = {"width": 1440, "height": 900}
@@ -160,6 +161,9 @@ class Bench:
                 control.select_option(label=value)
             else:
                 control.fill(value)
+
+    def branch(self, path, title):
+        self.field(path).get_by_label("Kind of value").select_option(label=title)
 
     def submit(self, outcome="OK"):
         self.request.locator("[type=submit]").click()

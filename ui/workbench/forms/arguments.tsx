@@ -1,32 +1,21 @@
-// The package's index would pull in a validator for its own tests.
-import Form from "@rjsf/core/lib/components/Form.js";
-import { type ReactNode, useMemo, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { parseExactly } from "../../companion/exact-json";
 import { type Item, keyOf, refusalOf } from "../catalogue";
 import { Alert, Boundary, Choice } from "../controls";
 import { type Json, objectOf } from "../protocol";
 import { start } from "../runs";
 import { useStore } from "../store";
-import { type Draft, drafts, parseArguments, setDraft } from "./drafts";
-import { JsonInput, NumberField, SelectInput } from "./inputs";
-import { BadSchema, formSchema, withDefaults } from "./schema";
-import { shownBy } from "./shown";
-import { Faults, templates } from "./templates";
-import { branchValidator, type Fault, faultsOf } from "./validation";
+import { formOf } from "./build";
+import { contentOf, type Draft, drafts, setDraft } from "./drafts";
+import { firstOfEachField, schemaFaults } from "./faults";
+import { read } from "./fields";
+import { Faults, FieldControl } from "./layout";
+import { parseArguments } from "./parsing";
+import { BadSchema, checkSchema } from "./schema";
 
 const VERBS = { tool: "Call", resource: "Read", template: "Read", prompt: "Get" };
 const LISTED_FAULTS = 5;
-const FORM_PARTS = {
-  validator: branchValidator,
-  templates,
-  widgets: { SelectWidget: SelectInput, CheckboxWidget: SelectInput },
-  fields: { FallbackField: JsonInput, NumberField },
-  // With any other setting, an optional object would be sent for the sake of a default inside it.
-  experimental_defaultFormStateBehavior: {
-    emptyObjectFields: "populateRequiredDefaults",
-    arrayMinItems: { populate: "requiredOnly" },
-  },
-} as const;
+const UNTOUCHED: Draft = { text: null };
 
 interface Purpose {
   /** Names its draft. */
@@ -45,53 +34,54 @@ interface Props extends Purpose {
   schema?: Json;
 }
 
-function checked(schema: Json, value: Json): Fault[] {
-  try {
-    return faultsOf(schema, value);
-  } catch (error) {
-    return [{ path: "", message: `The schema cannot be checked: ${(error as Error).message}` }];
-  }
+/** Only Ctrl+Enter sends. A browser would also send at a plain Enter in an input or a select. */
+function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
+  if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+  const isShortcut = event.ctrlKey || event.metaKey;
+  if (isShortcut || (event.target as Element).matches("input, select")) event.preventDefault();
+  if (isShortcut) event.currentTarget.requestSubmit();
 }
 
-function Editor({ name: key, original, verb, onSend, takesNone, children, flaw, schema }: Props) {
-  const fresh = useMemo(() => (schema ? withDefaults(schema, schema) : {}), [schema]);
-  const kept: Draft = useStore(drafts)[key] ?? { value: fresh, text: null };
-  const draft = useMemo(
-    () => (schema && kept.text === null ? { ...kept, value: shownBy(schema, kept.value) } : kept),
-    [schema, kept],
-  );
+function Editor({ name: key, verb, onSend, takesNone, children, flaw, schema }: Props) {
+  const draft = useStore(drafts)[key] ?? UNTOUCHED;
+  const form = useMemo(() => schema && formOf(schema, draft), [schema, draft]);
   const [tried, setTried] = useState(false);
-  const [resets, setResets] = useState(0);
-  const asText = () => JSON.stringify(draft.value, null, 2);
-  const text = draft.text ?? (schema ? null : asText());
-  const parsed = text === null ? draft.value : parseArguments(text);
+  const inForm = form ? read(form) : { value: contentOf(draft), flaws: [] };
+  const asText = () => JSON.stringify(objectOf(inForm.value), null, 2);
+  const text = draft.text ?? (form ? null : asText());
+  const parsed = text === null ? inForm.value : parseArguments(text);
   const unreadable = typeof parsed === "string" ? parsed : undefined;
-  const faults = tried && schema && !unreadable ? checked(original, draft.value) : [];
+  const value = objectOf(parsed);
+  const flaws = text === null ? inForm.flaws : [];
+  const allFaults = () => {
+    if (!schema || unreadable) return [];
+    const shown = text === null ? form : undefined;
+    return firstOfEachField([...flaws, ...schemaFaults(schema, value, shown)]);
+  };
+  const faults = tried ? allFaults() : [];
 
   function send() {
     setTried(false);
-    onSend(parseExactly(JSON.stringify(draft.value)));
+    onSend(value);
   }
 
   function submit() {
-    if (unreadable || (schema && checked(original, draft.value).length > 0)) setTried(true);
+    if (unreadable || allFaults().length > 0) setTried(true);
     else send();
   }
 
   function type(typed: string) {
-    const value = parseArguments(typed);
-    setDraft(key, { value: typeof value === "string" ? draft.value : value, text: typed });
+    const given = parseArguments(typed);
+    setDraft(key, { ...(typeof given === "string" ? draft : { value: given }), text: typed });
   }
 
   function reset() {
-    setDraft(key, { value: fresh, text: null });
+    setDraft(key, UNTOUCHED);
     setTried(false);
-    setResets(resets + 1);
   }
 
-  const hasFields = ["properties", "anyOf", "oneOf", "allOf", "$ref", "additionalProperties"].some(
-    (keyword) => Object.keys(schema?.[keyword] ?? {}).length > 0,
-  );
+  const isBare = form?.kind === "group" && form.members.length === 0 && !form.canAdd;
+  const hasFields = !isBare || form.entries.length > 0;
   let body: ReactNode = <p className="muted">None.</p>;
   if (text !== null) {
     body = (
@@ -103,19 +93,15 @@ function Editor({ name: key, original, verb, onSend, takesNone, children, flaw, 
         onChange={({ target }) => type(target.value)}
       />
     );
-  } else if (schema && hasFields) {
+  } else if (form && hasFields) {
     body = (
       <Faults value={faults}>
-        <Form
-          {...FORM_PARTS}
-          key={resets}
-          tagName="div"
-          schema={schema}
-          formData={kept.value}
-          onChange={({ formData }) => setDraft(key, { value: objectOf(formData), text: null })}
-        >
-          {true}
-        </Form>
+        <FieldControl
+          id={key}
+          field={form}
+          path={[]}
+          onChange={(input) => setDraft(key, { ...input, text: null })}
+        />
       </Faults>
     );
   }
@@ -128,10 +114,7 @@ function Editor({ name: key, original, verb, onSend, takesNone, children, flaw, 
         event.preventDefault();
         submit();
       }}
-      onKeyDown={(event) => {
-        const isShortcut = event.key === "Enter" && (event.ctrlKey || event.metaKey);
-        if (isShortcut && !event.defaultPrevented) event.currentTarget.requestSubmit();
-      }}
+      onKeyDown={onKeyDown}
     >
       {flaw && <Alert problem={{ cause: flaw, remedy: "You can still call it with JSON." }} />}
       {!takesNone && (
@@ -145,7 +128,8 @@ function Editor({ name: key, original, verb, onSend, takesNone, children, flaw, 
                 value={text === null ? "form" : "json"}
                 onChange={(mode) => {
                   if (unreadable) setTried(true);
-                  else setDraft(key, { ...draft, text: mode === "json" ? asText() : null });
+                  else
+                    setDraft(key, { ...draft, text: mode === "json" ? (text ?? asText()) : null });
                 }}
               />
             )}
@@ -167,7 +151,7 @@ function Editor({ name: key, original, verb, onSend, takesNone, children, flaw, 
         <button type="submit" className="primary">
           {verb}
         </button>
-        {faults.length > 0 && (
+        {faults.length > 0 && flaws.length === 0 && (
           <button type="button" onClick={send}>
             Send anyway
           </button>
@@ -185,7 +169,9 @@ function Editor({ name: key, original, verb, onSend, takesNone, children, flaw, 
 
 function prepared(source: string): Pick<Props, "schema" | "flaw"> {
   try {
-    return { schema: formSchema(parseExactly(source)) };
+    const schema = parseExactly<Json>(source);
+    checkSchema(schema);
+    return { schema };
   } catch (error) {
     const fault = error instanceof BadSchema ? error.message : String(error);
     return { flaw: `The input schema is not valid: ${fault}` };

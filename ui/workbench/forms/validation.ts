@@ -1,6 +1,5 @@
 // An interpreting validator: a compiling one would run a server's schema as code in this page.
 import { type OutputUnit, Validator } from "@cfworker/json-schema";
-import type { ValidatorType } from "@rjsf/utils";
 import { type Json, plain } from "../protocol";
 
 export interface Fault {
@@ -42,8 +41,7 @@ export function faultsOf(schema: Json, value: Json): Fault[] {
   const telling = units.filter((unit) => !isEcho(unit) && !isOtherBranch(unit, units));
   const explained = (union: OutputUnit) =>
     telling.some((unit) => unit.keywordLocation.startsWith(`${union.keywordLocation}/`));
-  const faults = telling.filter((unit) => !explained(unit)).map(faultOf);
-  return faults.filter((fault, index) => faults.findIndex((f) => f.path === fault.path) === index);
+  return telling.filter((unit) => !explained(unit)).map(faultOf);
 }
 
 function isOtherBranch(unit: OutputUnit, units: OutputUnit[]): boolean {
@@ -55,16 +53,13 @@ function isOtherBranch(unit: OutputUnit, units: OutputUnit[]): boolean {
   });
 }
 
-/** The form asks this which branch of a union a value belongs to. */
-export const branchValidator: ValidatorType = {
-  isValid(schema, value, root) {
-    try {
-      const whole = plain({ ...schema, $defs: root.$defs }) as Json;
-      return value !== undefined && new Validator(whole, "2019-09").validate(plain(value)).valid;
-    } catch {
-      return false; // `faultsOf` meets the same fault, and the page reports that.
-    }
-  },
-  validateFormData: () => ({ errors: [], errorSchema: {} }),
-  rawValidation: () => ({}),
-};
+/** Whether a value meets one part of the schema `root`. */
+export function isValid(root: Json, part: unknown, value: unknown): boolean {
+  const { $defs, definitions } = root;
+  try {
+    const schema = plain({ allOf: [part], $defs, definitions }) as Json;
+    return new Validator(schema, "2020-12").validate(plain(value)).valid;
+  } catch {
+    return false; // `faultsOf` meets any fault of the schema too, and the page reports that.
+  }
+}
