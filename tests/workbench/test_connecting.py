@@ -53,3 +53,16 @@ async def test_a_sign_in_that_cannot_start_leaves_the_earlier_one(page_for, tmp_
 
     assert "problem" in await page.ask(do="sign_in")
     assert (await page.sees("auth", lambda auth: auth["problem"]))["signedIn"]
+
+
+async def test_a_server_that_claims_to_be_another_resource_gets_no_sign_in(page_for, tmp_path):
+    port = free_port()
+    elsewhere = {"RESOURCE": f"http://127.0.0.1:{port}/other"}
+    with http_server([*SHOP, str(port), "--auth"], port, tmp_path, elsewhere):
+        page = await page_for(str(port))
+        await page.sees("auth", lambda auth: auth["problem"])
+
+        problem = (await page.ask(do="sign_in"))["problem"]
+
+    assert problem["cause"].endswith("is for a different resource")
+    assert "`resource`" in problem["remedy"]

@@ -53,6 +53,23 @@ export function Alert(props: { problem: Problem; tone?: string; children?: React
   );
 }
 
+/** For an address that a server names. It opens only on a click, and only if it is a web page's. */
+export function OpenButton({ url, onOpen }: { url: string; onOpen?: () => void }) {
+  return (
+    <button
+      type="button"
+      className="primary"
+      disabled={!/^https?:\/\//i.test(url)}
+      onClick={() => {
+        window.open(url, "_blank", "noreferrer");
+        onOpen?.();
+      }}
+    >
+      Open
+    </button>
+  );
+}
+
 interface BoundaryProps {
   fallback: (error: unknown) => ReactNode;
   /** When this changes, the children are tried again. Unlike a key, it leaves them their focus. */

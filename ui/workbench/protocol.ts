@@ -7,6 +7,10 @@ export interface Problem {
   remedy?: string;
   stderr?: string[];
   data?: unknown;
+  /** What the server wants opened before it does the call. */
+  pages?: { message: string; url: string }[];
+  /** One with which the call could work. */
+  revision?: string | null;
 }
 
 export interface Listed {
@@ -49,6 +53,9 @@ export type Question = { id: string } & (
 export interface ClientSettings {
   logLevel: string;
   roots: string[];
+  /** The newest revision of MCP to offer the server. */
+  revision: string;
+  revisions: string[];
 }
 
 export interface Board {
@@ -117,6 +124,7 @@ export type Command =
   | { do: "open_view"; uri: string; runtime: Runtime; globals: Json; has_own_origin: boolean }
   | { do: "answer"; question: string; action: "accept" | "decline" | "cancel"; content?: Json }
   | { do: "set_log_level"; level: string }
+  | { do: "set_revision"; revision: string }
   | { do: "set_roots"; roots: string[] }
   | { do: "refresh" | "restart" | "sign_in" | "sign_out" };
 

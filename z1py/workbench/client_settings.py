@@ -1,16 +1,24 @@
-"""What the workbench tells a server of itself: its roots, and how much it wants logged."""
+"""What the workbench tells a server of itself: its revision, its roots and its log level."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from mcp import Client, types
+from mcp import Client, MCPError, types
 from mcp.client import ClientRequestContext
-from mcp.types.version import MODERN_PROTOCOL_VERSIONS
+from mcp.types.version import (
+    LATEST_HANDSHAKE_VERSION,
+    LATEST_MODERN_VERSION,
+    MODERN_PROTOCOL_VERSIONS,
+)
 from pydantic import FileUrl, ValidationError
 
 from z1py.contract.text import counted
 from z1py.workbench.board import Board, Json
 from z1py.workbench.problems import Failure, Problem
+
+# For each revision, the SDK's mode that offers it first. A server may settle on an older one.
+MODES = {LATEST_MODERN_VERSION: "auto", LATEST_HANDSHAKE_VERSION: "legacy"}
 
 
 class ClientSettings:
@@ -18,6 +26,18 @@ class ClientSettings:
         self._board = board
         self._level: types.LoggingLevel | None = None  # Until the user chooses one.
         self._roots: list[FileUrl] = []
+        self._revision = LATEST_MODERN_VERSION
+        self._announce()
+
+    @property
+    def mode(self) -> str:
+        return MODES[self._revision]
+
+    def set_revision(self, revision: str) -> None:
+        """It holds from the next connection on."""
+        if revision not in MODES:
+            raise Failure(Problem(f"{revision} is not on offer", f"Use {' or '.join(MODES)}."))
+        self._revision = revision
         self._announce()
 
     async def list_roots(self, context: ClientRequestContext) -> types.ListRootsResult:
@@ -46,8 +66,28 @@ class ClientSettings:
         return {types.LOG_LEVEL_META_KEY: self._level} if self._level and _is_modern(client) else {}
 
     def _announce(self) -> None:
-        roots = [str(uri) for uri in self._roots]
-        self._board.post("client", {"logLevel": self._level or "debug", "roots": roots})
+        self._board.post(
+            "client",
+            {
+                "logLevel": self._level or "debug",
+                "roots": [str(uri) for uri in self._roots],
+                "revision": self._revision,
+                "revisions": list(MODES),
+            },
+        )
+
+
+def with_revision_offer(problem: Problem, error: Exception, client: Client) -> Problem:
+    """The error has no code of its own, so it is known by the Python SDK's words."""
+    if not (isinstance(error, MCPError) and "no back-channel" in error.message):
+        return problem
+    if not _is_modern(client):
+        return replace(problem, remedy="Run the server without stateless_http and json_response.")
+    remedy = (
+        f"In MCP {client.protocol_version}, a server cannot send requests. "
+        "Use the older revision, and then press Replay."
+    )
+    return replace(problem, remedy=remedy, revision=LATEST_HANDSHAKE_VERSION)
 
 
 def _is_modern(client: Client) -> bool:

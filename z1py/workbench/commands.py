@@ -59,12 +59,18 @@ class SetRoots(Model):
     roots: list[str] = Field(max_length=100)
 
 
+class SetRevision(Model):
+    do: Literal["set_revision"]
+    revision: str
+
+
 class Control(Model):
     do: Literal["refresh", "restart", "sign_in", "sign_out"]
 
 
 Command = Annotated[
-    Run | OpenView | Answer | SetLogLevel | SetRoots | Control, Field(discriminator="do")
+    Run | OpenView | Answer | SetLogLevel | SetRoots | SetRevision | Control,
+    Field(discriminator="do"),
 ]
 
 
@@ -81,6 +87,10 @@ class Commands:
             self.connection.questions.answer(command.question, command.action, command.content)
             return {}
         settings = self.connection.settings
+        if isinstance(command, SetRevision):  # Also while the server refuses the present one.
+            settings.set_revision(command.revision)
+            self.connection.restart()
+            return {}
         async with self.connection.session() as session:
             match command:
                 case SetLogLevel():
@@ -96,7 +106,8 @@ class Commands:
                 case Run():
                     command.meta |= settings.meta_for(session.client)
                     began = time.perf_counter()
-                    reply = await _run(session, command, on_progress)
+                    with self.connection.questions.during_call():
+                        reply = await _run(session, command, on_progress)
                     return reply | {"ms": (time.perf_counter() - began) * 1000}
         return {}
 

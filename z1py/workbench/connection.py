@@ -17,7 +17,7 @@ from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 
 from z1py.contract.text import compact_json
 from z1py.workbench.board import Board, Json
-from z1py.workbench.client_settings import ClientSettings
+from z1py.workbench.client_settings import ClientSettings, with_revision_offer
 from z1py.workbench.lists import Lists, isolate_bad_tools, wire
 from z1py.workbench.problems import Failure, Problem, is_disconnection, root_of
 from z1py.workbench.questions import Questions
@@ -88,11 +88,11 @@ class Connection:
     async def session(self) -> AsyncIterator[Session]:
         """Whatever goes wrong inside comes out as a `Failure`."""
         await self._settled.wait()
-        if self._session is None:
+        if (session := self._session) is None:
             raise Failure(self._problem or Problem("The server is restarting", "Try again."))
         restarts = self._restarts
         try:
-            yield self._session
+            yield session
         except Exception as error:
             if self._restarts > restarts:
                 raise Failure(Problem("Your restart has ended this call")) from error
@@ -100,7 +100,8 @@ class Connection:
                 self.refresh()
             if self._sign_in and isinstance(error, OAuthError):
                 raise Failure(await self._sign_in.refused(error)) from error
-            raise Failure(self._transport.explain(error)) from error
+            problem = self._transport.explain(error)
+            raise Failure(with_revision_offer(problem, error, session.client)) from error
 
     async def _keep_connected(self) -> None:
         pause = FIRST_PAUSE_SECONDS
@@ -137,6 +138,7 @@ class Connection:
     async def _connect(self) -> None:
         client = Client(
             self._transport.open(),
+            mode=self.settings.mode,
             client_info=types.Implementation(name="z1-workbench", version=version("z1py")),
             extensions=[advertise(EXTENSION_ID, {"mimeTypes": [APP_MIME_TYPE]})],
             middleware=[isolate_bad_tools, admit_tasks],

@@ -1,10 +1,11 @@
 """Whatever went wrong with the server, as a cause and a next step."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 import httpx2
-from mcp import MCPError
+from mcp import MCPError, types
 from mcp.client.oauth import AuthorizationRequiredError, OAuthError
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 from pydantic import ValidationError
@@ -13,6 +14,12 @@ from z1py.contract.text import shortened
 
 CAUSE_CHARS = 2000
 REPORTED_FIELDS = 3
+# The SDK ends some errors with advice for its own programmers, which a user cannot follow.
+_SDK_ADVICE = re.compile(r"\. (?:(?!\. ).)*\bServerSettings\b.*", re.DOTALL)
+_OAUTH_REMEDIES = {
+    "resource_mismatch": "Make the server's `resource` and the workbench's address the same.",
+    "issuer_not_listed": "Check --issuer.",
+}
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,8 @@ class Problem:
     remedy: str = ""
     stderr: tuple[str, ...] = ()
     data: Any = None  # What the server attached to its error.
+    pages: tuple[dict[str, str], ...] = ()  # What it wants opened first: each a message and a URL.
+    revision: str | None = None  # One with which the call could work.
 
 
 class Failure(Exception):
@@ -57,14 +66,27 @@ def explain(error: BaseException) -> Problem:
         case AuthorizationRequiredError():
             return Problem("The server asks you to sign in")
         case OAuthError():
-            return Problem(f"Authorization failed: {_said(error)}")
+            cause = f"Authorization failed: {_said(_SDK_ADVICE.sub('', str(error)))}"
+            return Problem(cause, _OAUTH_REMEDIES.get(error.reason, ""))
         case MCPError():
             cause = f"The server answered with error {error.code}: {_said(error.message)}"
+            if pages := _pages_to_open(error):
+                return Problem(cause, "Open what it names, and then press Replay.", pages=pages)
             return Problem(cause, data=error.data)
         case ValidationError():
             cause = f"The server's reply is not valid MCP: {_said(invalid_fields(error))}"
             return Problem(cause, "Correct the reply; other clients will refuse it too.")
     return Problem(f"{type(error).__name__}: {_said(error)}")
+
+
+def _pages_to_open(error: MCPError) -> tuple[dict[str, str], ...]:
+    if error.code != types.URL_ELICITATION_REQUIRED:
+        return ()
+    try:
+        asked = types.ElicitationRequiredErrorData.model_validate(error.data).elicitations
+    except ValidationError:
+        return ()  # Its data is shown as it came.
+    return tuple({"message": page.message, "url": page.url} for page in asked)
 
 
 def _said(text: object) -> str:

@@ -26,6 +26,7 @@ from mcp.client.oauth import (
 from z1py.contract.text import one_line
 from z1py.contract.timing import EXIT_SECONDS
 from z1py.workbench.board import Board
+from z1py.workbench.discovery import discover_by_any_name
 from z1py.workbench.problems import Failure, Problem, explain
 from z1py.workspace.state import PRIVATE_FOLDER, explaining_state_errors, state_root
 
@@ -46,6 +47,9 @@ NOT_REVOKED = Problem(
 
 class _Steps(OAuthSteps):
     reuses_client = False
+
+    async def discover(self, ctx: StepContext, /) -> Discovery:
+        return await discover_by_any_name(super().discover, ctx)
 
     async def get_client(
         self, ctx: StepContext, discovery: Discovery, scopes: Sequence[str], /

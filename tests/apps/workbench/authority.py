@@ -1,5 +1,6 @@
 """The SDK's authorization server, which approves everyone. Tests steer it through /control."""
 
+import os
 import secrets
 import time
 
@@ -77,7 +78,7 @@ def protected(name, port):
     authority = Authority()
     settings = AuthSettings(
         issuer_url=f"http://127.0.0.1:{port}",
-        resource_server_url=f"http://127.0.0.1:{port}/mcp",
+        resource_server_url=os.environ.get("RESOURCE", f"http://127.0.0.1:{port}/mcp"),
         validate_token_resource=False,
         client_registration_options=ClientRegistrationOptions(enabled=True),
         revocation_options=RevocationOptions(enabled=True),

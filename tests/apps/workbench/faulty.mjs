@@ -12,6 +12,7 @@ const tools = [
   tool("echo", object({ text: { type: "string" } })),
   tool("crash"),
   tool("hang"),
+  tool("ask"),
   tool("print"),
   tool("flood"),
   tool("grow"),
@@ -48,6 +49,11 @@ function call({ name, arguments: given, _meta }) {
       return process.exit(1);
     case "hang":
       return console.error("waiting for the database");
+    case "ask": {
+      const params = { message: given.message, requestedSchema: object({}) };
+      send({ id: given.message, method: "elicitation/create", params });
+      return given.waits ? undefined : { result: text("asked") };
+    }
     case "print":
       console.log("a stray line");
       return { result: text("printed") };

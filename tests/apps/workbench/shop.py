@@ -12,6 +12,8 @@ import anyio
 from authority import protected
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.shared.exceptions import UrlElicitationRequiredError
+from mcp.types import ElicitRequestURLParams
 from pydantic import BaseModel, Field
 
 port = int(sys.argv[1]) if sys.argv[1:] else None
@@ -87,6 +89,22 @@ def echo_number(n: int | float) -> dict[str, int | float]:
 def echo_request(ctx: Context) -> str:
     request = ctx.request_context.request
     return f"{ctx.request_context.meta} {request and request.headers.get('x-tenant')}"
+
+
+class Guest(BaseModel):
+    name: str
+
+
+@server.tool()
+async def greet(ctx: Context) -> str:
+    answer = await ctx.elicit("Who is there?", Guest)
+    return f"Hello, {answer.data.name}" if answer.action == "accept" else answer.action
+
+
+@server.tool()
+def need_page(url: str) -> str:
+    page = ElicitRequestURLParams(message="Link your account", url=url, elicitation_id="link")
+    raise UrlElicitationRequiredError([page])
 
 
 @server.tool()

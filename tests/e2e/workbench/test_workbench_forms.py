@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.waiting import until
 from tests.harness.workbench import SHOP, bench_on
 
 
@@ -15,10 +16,6 @@ def empty_form(bench, tool):
     bench.press("Reset")
 
 
-def branch(bench, path, title):
-    bench.field(path).get_by_label("Kind of value").select_option(label=title)
-
-
 def type_json(bench, text):
     bench.press("JSON")
     bench.page.get_by_label("Arguments as JSON").fill(text)
@@ -28,7 +25,7 @@ def test_nested_objects_lists_and_unions_are_sent_with_their_defaults(bench):
     empty_form(bench, "order")
     for _ in range(3):
         bench.press("Add item")
-    branch(bench, "payment", "Voucher")
+    bench.branch("payment", "Voucher")
     bench.fill({"address.street": "Main St", "payment.code": "12"})
     for place, sku in enumerate("ABC"):
         bench.fill({f"lines.{place}.sku": sku, f"lines.{place}.count": "2"})
@@ -58,8 +55,8 @@ def test_what_is_optional_is_sent_only_while_it_is_filled_in(bench):
 
 def test_tuples_maps_sets_recursion_and_free_values_have_forms(bench):
     empty_form(bench, "shapes")
-    branch(bench, "limit", "integer")
-    branch(bench, "size", "string")
+    bench.branch("limit", "integer")
+    bench.branch("size", "string")
     for button in ("Add point", "Add prices", "Add entry", "Add folder", "Add item"):
         bench.press(button)
     bench.request.get_by_label("Key", exact=True).fill("tea")
@@ -73,10 +70,10 @@ def test_tuples_maps_sets_recursion_and_free_values_have_forms(bench):
         "point": [1, "north"],
         "prices": {"tea": 2.5},
         "colours": ["blue"],
-        "folder": {"name": "top", "children": [{"name": "in"}]},
+        "folder": {"name": "top", "children": [{"name": "in", "children": []}]},
         "anything": [1, None],
     }
-    branch(bench, "limit", "null")
+    bench.branch("limit", "null")
     assert bench.arguments()["limit"] is None
     bench.submit()
 
@@ -95,7 +92,7 @@ def test_a_number_can_be_typed_a_key_at_a_time(bench, typed):
 
 def test_a_number_is_edited_in_its_middle_and_stays_one_beside_a_string(bench):
     empty_form(bench, "shapes")
-    branch(bench, "size", "integer")
+    bench.branch("size", "integer")
     size = bench.field("size").locator("textarea")
     size.select_text()
     size.press_sequentially("-105")
@@ -140,7 +137,7 @@ def test_raw_json_and_the_form_show_the_same_arguments(bench):
     type_json(bench, '\ufeff{"n": 21}\r\n')
     bench.press("Form")
     expect(bench.request.get_by_label("n", exact=True)).to_have_value("21")
-    bench.request.get_by_label("n", exact=True).press("Enter")
+    bench.request.get_by_label("n", exact=True).press("Control+Enter")
     expect(bench.response).to_contain_text("n: 42")
 
 
@@ -176,3 +173,30 @@ def test_input_survives_a_reload_of_the_page(bench):
     bench.fill({"address.street": "Kept St"})
     bench.page.reload()
     expect(bench.field("address.street").locator("textarea")).to_have_value("Kept St")
+
+
+def test_a_server_that_asks_questions_is_offered_the_revision_that_lets_it(bench):
+    bench.call("greet", outcome="Error")
+    expect(bench.response.get_by_role("alert")).to_contain_text("no back-channel")
+    bench.press("Use 2025-11-25")
+    bench.press("Replay")
+    bench.page.get_by_role("region", name="The server asks").get_by_label("name", exact=True).fill(
+        "Ada"
+    )
+    bench.press("Answer")
+    expect(bench.response).to_contain_text("Hello, Ada")
+
+    bench.press("Client")
+    bench.page.get_by_label("MCP revision").select_option("2026-07-28")
+    bench.page.keyboard.press("Escape")
+    bench.submit("Error")
+
+
+def test_a_page_that_an_error_names_opens_only_on_a_click(bench, site):
+    bench.call("need_page", {"url": site.url}, outcome="Error")
+    expect(bench.response).to_contain_text(f"Link your account {site.url}")
+    assert not site.seen
+    with bench.page.context.expect_page() as opening:
+        bench.press("Open")
+    until(lambda: site.seen)
+    opening.value.close()

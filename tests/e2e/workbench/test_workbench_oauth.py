@@ -30,7 +30,8 @@ class Authority:
 
     def workbench(self):
         state = {"Z1_STATE_DIR": str(self.folder / "state")}
-        return running_workbench(f"127.0.0.1:{self.port}", cwd=self.folder, env=state)
+        # A bare port means localhost, and the server calls itself 127.0.0.1.
+        return running_workbench(self.port, cwd=self.folder, env=state)
 
 
 @pytest.fixture(scope="module")

@@ -93,6 +93,19 @@ def test_the_user_answers_in_the_models_place(everything):
     expect(everything.response).to_contain_text("Rowan")
 
 
+def test_a_cancelled_call_takes_its_own_question_with_it(everything):
+    everything.call("trigger-sampling-request", {"prompt": "Cancelled"}, outcome="Running")
+    expect(question(everything)).to_contain_text("Cancelled")
+    everything.call("trigger-elicitation-request", outcome="Running")
+    everything.choose("trigger-sampling-request")
+    everything.press("Cancel")
+    question(everything).get_by_label("name", exact=True).fill("Grace")
+    everything.press("Answer")
+    everything.choose("trigger-elicitation-request")
+    expect(everything.response).to_contain_text("Name: Grace")
+    expect(question(everything)).to_have_count(0)
+
+
 def test_roots_and_the_log_level_reach_the_server(everything, tmp_path):
     def set_roots(folder):
         everything.page.get_by_label("Roots").fill(f" {folder}\n\n")

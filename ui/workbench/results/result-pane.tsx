@@ -6,6 +6,7 @@ import { type Run, start } from "../runs";
 import { useStore } from "../store";
 import { useKeptViews } from "../views/kept";
 import { ViewPane } from "../views/view-pane";
+import { CallProblem } from "./call-problem";
 import { ResultContent } from "./content";
 import { Outcome, Waiting } from "./outcome";
 
@@ -40,7 +41,7 @@ function RunPane({ item, run, hidden }: { item: Item; run: Run; hidden: boolean 
         )}
       </div>
       {status === "running" && <Waiting run={run} />}
-      {problem && <Alert problem={problem} />}
+      {problem && <CallProblem problem={problem} />}
       {warning && (
         <Alert problem={{ cause: warning, remedy: "Clients refuse such a result." }} tone="warn" />
       )}

@@ -33,6 +33,17 @@ export function ClientSettings() {
         }}
       >
         <label>
+          Newest MCP revision to use
+          <select
+            value={client.revision}
+            onChange={({ target }) => change({ do: "set_revision", revision: target.value })}
+          >
+            {client.revisions.map((revision) => (
+              <option key={revision}>{revision}</option>
+            ))}
+          </select>
+        </label>
+        <label>
           Log level
           <select
             value={client.logLevel}

@@ -1,6 +1,6 @@
 // What the server asks of its client in the middle of a call.
 import { useState } from "react";
-import { Alert } from "../controls";
+import { Alert, OpenButton } from "../controls";
 import { SchemaForm } from "../forms/arguments";
 import { JsonTree, LongText } from "../json-tree";
 import type { Json, Problem, Question } from "../protocol";
@@ -51,17 +51,7 @@ function Asked({ question }: { question: Question }) {
         <>
           <code>{question.params.url}</code>
           <div className="submit">
-            <button
-              type="button"
-              className="primary"
-              disabled={!/^https?:\/\//i.test(question.params.url)}
-              onClick={() => {
-                window.open(question.params.url, "_blank", "noreferrer");
-                answer("accept");
-              }}
-            >
-              Open
-            </button>
+            <OpenButton url={question.params.url} onOpen={() => answer("accept")} />
             {refusals}
           </div>
         </>
