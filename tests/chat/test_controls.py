@@ -95,6 +95,33 @@ def test_rewinding_undoes_the_edits_since_a_message(chat, model, change):
     assert "not_found" in chat.refusal("POST", "sessions/active/rewind", {"message_id": "x"})
 
 
+def test_rewinding_erases_other_changes_only_when_told_to_and_says_what_it_did(chat, model, change):
+    def write(text):
+        calls = (
+            [use("Read", file_path=str(note))],
+            [use("Write", file_path=str(note), content=text)],
+        )
+        chat.send(model.on(text, *calls))
+        return {"message_id": [m["id"] for m in messages() if m["role"] == "user"][-1]}
+
+    def messages():
+        return chat.api("GET", "sessions/active/messages")["messages"]
+
+    change(permission_mode="acceptEdits")
+    note, rewind = chat.shop / "note", ("POST", "sessions/active/rewind")
+    note.write_text("original")
+    first = write("one")
+    note.write_text("mine")
+    assert "erase other changes to note" in chat.refusal(*rewind, first)
+    second = write("two")
+    assert "erase other changes to note" in chat.refusal(*rewind, first)
+    assert chat.api(*rewind, second)["rewound"] == ["note"] and note.read_text() == "mine"
+    chat.api(*rewind, first | {"overwrite": ["note"]})
+    assert note.read_text() == "original"
+    assert chat.api(*rewind, first)["rewound"] == []
+    assert "Nothing was undone" in messages()[-1]["content"]["text"]
+
+
 def test_mcp_servers_are_listed_toggled_and_reconnected(chat):
     def status(method="GET", path="", body=None):
         (server,) = chat.api(method, f"sessions/active/mcp{path}", body)["servers"]

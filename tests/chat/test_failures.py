@@ -30,7 +30,19 @@ def test_a_refused_key_is_named_without_minutes_of_retries(chat, model, node):
     run = ui.run(model.on("locked", Refusal(401, "invalid x-api-key")))
     assert run.end["code"] == "denied" and "Set ANTHROPIC_API_KEY" in run.end["message"]
     assert "Retry 1" in run.of("ACTIVITY_SNAPSHOT")[0]["content"]["text"]
+    notices = [event["content"]["text"] for event in run.of("ACTIVITY_SNAPSHOT")]
+    assert any("(401 invalid x-api-key). Retry 1 " in text and "Set AN" in text for text in notices)
     assert ui.run("open").text == "You said: open"
+
+
+def test_a_refusal_comes_with_a_remedy_that_fits_it(chat, model):
+    for refusal, remedy in (
+        (Refusal(400, "Your credit balance is too low"), "Add credit"),
+        (Refusal(404, "model: gone", "not_found_error"), "Choose another model"),
+        (Refusal(403, "Not in your region", "permission_error"), "your region. Check what"),
+    ):
+        body = {"text": model.on(refusal.message, refusal)}
+        assert remedy in chat.refusal("POST", "sessions/active/messages", body)
 
 
 def test_each_thread_has_its_own_conversation_and_process(chat, model, node, gate):

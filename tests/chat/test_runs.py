@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from tests.harness.chat_client import Interface
-from tests.harness.mock_model import Refusal, say, think, use
+from tests.harness.mock_model import Cut, Refusal, attempts, say, think, use
 from tests.harness.waiting import until
 
 pytestmark = pytest.mark.slow
@@ -190,6 +190,22 @@ def test_an_api_error_ends_the_run_and_the_next_works(ui, model):
     assert "400 the moon is full" in run.end["message"]
     run = ui.run("mended")
     assert (run.text, run.state["error"]) == ("You said: mended", None)
+
+
+def test_a_broken_stream_loses_its_discarded_half_and_says_why(ui, chat, model):
+    broken = [think("Adding."), say("The total is 41, so delete", Cut("overloaded_error"))]
+    run = ui.run(model.on("sum", attempts(broken, [say("The total is 42.")])))
+    thought, discarded, retried, answer = (message["content"] for message in run.messages[-4:])
+    assert (thought, answer) == ("Adding.", "The total is 42.")
+    assert "broke off" in discarded["text"] and "(Overloaded)" in retried["text"]
+    assert "so delete" not in str(chat.api("GET", "sessions/thread/messages"))
+
+
+def test_a_call_that_was_cut_in_half_is_not_left_for_the_interface(ui, model):
+    *call, (start, _) = use("mcp__z1ui__wipe", all=True)
+    replies = attempts([think("Hm."), (*call, (start, Cut()))], [use("mcp__z1ui__paint")])
+    asked = ui.run(model.on("halve", replies), tools=[PAINT, WIPE])
+    assert ui.run(messages=results(asked, "painted")).text == "Result: painted"
 
 
 def test_a_crash_ends_the_run_and_the_next_remembers_the_conversation(ui, chat, model, gate):

@@ -3,13 +3,14 @@
 import itertools
 import json
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 def say(*chunks):
-    """A text block. Among the chunks, an Event holds the stream and a callable makes the text."""
+    """A text block. An Event holds the stream, a `Cut` ends it, and a callable makes a chunk."""
     return {"type": "text", "text": ""}, "text_delta", "text", chunks
 
 
@@ -32,6 +33,19 @@ def use(name, /, **arguments):
 class Refusal:
     status: int
     message: str
+    kind: str = "invalid_request_error"
+
+
+@dataclass
+class Cut:
+    """Ends the stream early: with an error event of this kind, or without a word."""
+
+    kind: str | None = None
+
+
+def attempts(*replies):
+    """One reply for each time that the same step is asked for. The last one repeats."""
+    return itertools.chain(replies, itertools.repeat(replies[-1]))
 
 
 def blocks_of(message):
@@ -93,7 +107,8 @@ class MockModel:
             if prompts := [text for text in texts if not text.startswith("<system-reminder>")]:
                 script = self._scripts.get(prompts[-1], [[say("You said: ", prompts[-1])]])
                 if step < len(script):
-                    return script[step]
+                    reply = script[step]
+                    return next(reply) if isinstance(reply, Iterator) else reply
                 break
         return [say("Result: ", " | ".join(text.split("<system-")[0] for text in results))]
 
@@ -109,7 +124,7 @@ class MockModel:
         self.requests.append(body)
         reply = self._reply(body["messages"])
         if isinstance(reply, Refusal):
-            error = {"type": "invalid_request_error", "message": reply.message}
+            error = {"type": reply.kind, "message": reply.message}
             _send_json(http, reply.status, {"type": "error", "error": error})
         elif body["model"].startswith("no-such"):
             error = {"type": "not_found_error", "message": f"model: {body['model']}"}
@@ -136,6 +151,10 @@ class MockModel:
                 if isinstance(chunk, threading.Event):
                     chunk.wait(170)
                     continue
+                if isinstance(chunk, Cut):
+                    if chunk.kind:
+                        yield "error", {"error": {"type": chunk.kind, "message": "Overloaded"}}
+                    return
                 delta = {"type": kind, field: chunk() if callable(chunk) else chunk}
                 yield "content_block_delta", {"index": index, "delta": delta}
             yield "content_block_stop", {"index": index}

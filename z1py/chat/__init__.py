@@ -3,7 +3,7 @@
 from z1py.chat.chat import Chat
 from z1py.chat.events import ChatEvent, MessageEvent, SessionsEvent, StatusEvent
 from z1py.chat.options import Options
-from z1py.chat.session import Reply, Session
+from z1py.chat.session import Reply, RewindPlan, Session
 from z1py.chat.state import Approval, State
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "MessageEvent",
     "Options",
     "Reply",
+    "RewindPlan",
     "Session",
     "SessionsEvent",
     "State",

@@ -1,14 +1,13 @@
 """`/api`: sessions, their controls, the file listing and the event stream."""
 
 import asyncio
-from collections.abc import AsyncGenerator
 
 from aiohttp import web
 from claude_agent_sdk import PermissionMode
 from pydantic import StrictBool, StrictInt
 
 from z1py.chat.bodies import event_stream, json_reply, read_model
-from z1py.chat.events import ChatEvent, Chooser
+from z1py.chat.events import Chooser
 from z1py.chat.session import Session
 from z1py.chat.sessions import Sessions
 from z1py.chat.state import Answer
@@ -31,6 +30,7 @@ class NewMessage(Model):
 
 class Rewind(Model):
     message_id: str
+    overwrite: list[str] = []
 
 
 class Toggle(Model):
@@ -51,6 +51,7 @@ class Api:
             web.delete(one, self._end),
             web.post(f"{one}/activate", self._activate),
             web.post(f"{one}/interrupt", self._interrupt),
+            web.get(f"{one}/rewind", self._plan_rewind),
             web.post(f"{one}/rewind", self._rewind),
             web.get(f"{one}/messages", self._messages),
             web.post(f"{one}/messages", self._send),
@@ -99,10 +100,14 @@ class Api:
         await session.interrupt()
         return json_reply(session.state)
 
+    async def _plan_rewind(self, request: web.Request) -> web.Response:
+        message_id = request.query.get("message_id", "")
+        return json_reply(await self._session(request).plan_rewind(message_id))
+
     async def _rewind(self, request: web.Request) -> web.Response:
-        session = self._session(request)
-        await session.rewind_files((await read_model(request, Rewind)).message_id)
-        return json_reply(session.state)
+        session, wanted = self._session(request), await read_model(request, Rewind)
+        rewound = await session.rewind_files(wanted.message_id, overwrite=wanted.overwrite)
+        return json_reply(session.state.model_dump() | {"rewound": rewound})
 
     async def _messages(self, request: web.Request) -> web.Response:
         return json_reply({"messages": self._session(request).messages})
@@ -140,13 +145,7 @@ class Api:
         return json_reply(await asyncio.to_thread(self._sessions.folders.listing, folder, inside))
 
     async def _events(self, request: web.Request) -> web.StreamResponse:
-        async def events() -> AsyncGenerator[ChatEvent]:
-            with self._sessions.events() as feed:
-                yield self._sessions.listing
-                async for event in feed:
-                    yield event
-
-        return await event_stream(request, events())
+        return await event_stream(request, self._sessions.follow())
 
 
 def _chooser(request: web.Request) -> Chooser:

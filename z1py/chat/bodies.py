@@ -12,6 +12,7 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.contract.model import Model, validated
 
 MAX_BODY_MB = 64  # An AG-UI request repeats the whole conversation, screenshots included.
+MAX_BODY_BYTES = MAX_BODY_MB * 1024 * 1024
 
 M = TypeVar("M", bound=Model)
 
@@ -19,11 +20,15 @@ M = TypeVar("M", bound=Model)
 async def read_json(request: web.Request) -> Any:
     # A host application's own limit would otherwise apply when this one is mounted.
     try:
-        body = await request.clone(client_max_size=MAX_BODY_MB * 1024 * 1024).read()
-        return from_json(body.removeprefix(b"\xef\xbb\xbf").strip() or b"{}", allow_inf_nan=False)
+        return parse_json(await request.clone(client_max_size=MAX_BODY_BYTES).read())
     except web.HTTPRequestEntityTooLarge:
         cause = f"the request is over {MAX_BODY_MB} MB"
         raise Z1Error(Code.LIMIT, cause, "Send less, or start a new session.") from None
+
+
+def parse_json(body: bytes) -> Any:
+    try:
+        return from_json(body.removeprefix(b"\xef\xbb\xbf").strip() or b"{}", allow_inf_nan=False)
     except ValueError as error:
         cause = f"the request is not JSON: {error}"
         raise Z1Error(Code.INVALID_ARGUMENT, cause, "Send a JSON object in UTF-8.") from None

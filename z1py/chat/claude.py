@@ -9,10 +9,17 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from ag_ui.core import Tool
-from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, McpServerConfig
+from claude_agent_sdk import (
+    ClaudeAgentOptions,
+    ClaudeSDKClient,
+    McpServerConfig,
+    PermissionResult,
+    ToolPermissionContext,
+)
 from claude_agent_sdk.types import SystemPromptPreset
 
 from z1py.chat.content import Block
+from z1py.chat.file_history import FileHistory
 from z1py.chat.frontend_tools import FrontendTools
 from z1py.chat.options import Options
 from z1py.chat.questions import Questions
@@ -43,10 +50,13 @@ class Claude:
         state: State,
         resume: str | None,
         questions: Questions,
+        files: FileHistory,
         on_frame: Callable[[Frame], None],
     ) -> None:
         self._timeout = options.control_timeout
         self._on_frame = on_frame
+        self._questions = questions
+        self._files = files
         self._frontend = FrontendTools(questions.ask_result)
         self._servers: Mapping[str, McpServerConfig] = {}
         self._connecting = asyncio.Lock()
@@ -62,12 +72,15 @@ class Claude:
                     "instance": self._frontend.server,
                 }
             },
-            hooks={event: list(matchers) for event, matchers in options.hooks.items()},
+            hooks={
+                event: [*files.hooks.get(event, ()), *options.hooks.get(event, ())]
+                for event in (*files.hooks, *options.hooks)
+            },
         )
         flags = _with_flags(in_process, options, state, resume)
         self._transport = WatchedTransport(flags, self._hear)
         self._client = ClaudeSDKClient(
-            replace(in_process, can_use_tool=questions.ask_approval), self._transport
+            replace(in_process, can_use_tool=self._ask_approval), self._transport
         )
 
     @property
@@ -125,6 +138,13 @@ class Claude:
         """The SDK has no method for some requests, and hides the reply to others."""
         return await self._while_alive(self._request({"subtype": subtype, **fields}), "answer")
 
+    async def _ask_approval(
+        self, tool: str, arguments: dict[str, Any], context: ToolPermissionContext
+    ) -> PermissionResult:
+        result = await self._questions.ask_approval(tool, arguments, context)
+        await self._files.before_call(tool, arguments)  # The user had time to edit the file.
+        return result
+
     async def _request(self, request: dict[str, Any]) -> dict[str, Any]:
         assert self._client._query is not None
         reply: dict[str, Any] = await self._client._query._send_control_request(request, None)
@@ -170,7 +190,10 @@ class Claude:
 def _with_flags(
     base: ClaudeAgentOptions, options: Options, state: State, resume: str | None
 ) -> ClaudeAgentOptions:
-    extra: dict[str, str | None] = {"replay-user-messages": None}  # Rewinding needs it.
+    extra: dict[str, str | None] = {
+        "replay-user-messages": None,  # Rewinding needs it.
+        "session-mirror": None,  # Nothing else says why an API call is retried.
+    }
     if options.allow_bypass:
         extra["allow-dangerously-skip-permissions"] = None
     if options.append_system_prompt:

@@ -13,10 +13,11 @@ from typing import Any
 from ag_ui import core as ui
 from claude_agent_sdk import McpServerConfig
 
-from z1py.chat.activities import Activities, notice
+from z1py.chat.activities import Activities, discard_notice, notice
 from z1py.chat.claude import Claude, Prompt
 from z1py.chat.content import as_blocks, text_of
 from z1py.chat.events import ChatEvent, Feed, MessageEvent, StatusEvent
+from z1py.chat.file_history import FileHistory
 from z1py.chat.options import Options
 from z1py.chat.questions import Questions
 from z1py.chat.reports import Reports
@@ -39,9 +40,10 @@ class Conversation:
             permission_mode=options.permission_mode,
         )
         self.transcript = Transcript()
-        self.questions = Questions(self.transcript, options.approval_timeout, self.update)
+        self.questions = Questions(self.transcript, folder, options.approval_timeout, self.update)
         self.feed: Feed[ui.Event | State] = Feed()
         self.checkpoints: dict[str, str] = {}
+        self.files = FileHistory(folder)
         self.servers: Mapping[str, McpServerConfig] = {}
         self._announce = announce
         self._translator = Translator()
@@ -90,6 +92,7 @@ class Conversation:
             "status": self._status(),
             "approvals": self.questions.approvals,
             "pending_tool_calls": self.questions.tool_calls,
+            "tool_call_deadlines": self.questions.deadlines,
         }
         state = self.state.model_copy(update=changes | derived)
         if state != self.state:
@@ -178,9 +181,11 @@ class Conversation:
     async def _send_prompts(self, claude: Claude) -> None:
         await claude.until_idle()
         while self._prompts:
-            await claude.offer(self._prompts[0].tools)
-            if self._prompts:  # Unless the turn was stopped meanwhile.
-                await claude.send(prompt := self._prompts.popleft())
+            prompt = self._prompts[0]
+            await claude.offer(prompt.tools)
+            await self.files.add_checkpoint(prompt.uuid)
+            if prompt in self._prompts:  # Unless the turn was stopped meanwhile.
+                await claude.send(self._prompts.popleft())
                 await claude.until_idle()
                 if prompt.is_command:  # Claude Code would name a new model only in the next turn.
                     self.update(model=await claude.model() or self.state.model)
@@ -205,7 +210,9 @@ class Conversation:
     async def _launch(self, resume: str | None) -> Claude:
         self._refuse_if_ended()
         self._reports = Reports(resume)
-        claude = self._claude = Claude(self.options, self.state, resume, self.questions, self._hear)
+        claude = self._claude = Claude(
+            self.options, self.state, resume, self.questions, self.files, self._hear
+        )
         claude.ended.add_done_callback(lambda _: self._lose(claude))
         try:
             await claude.start()
@@ -226,6 +233,7 @@ class Conversation:
         assert self._claude is not None
         was_streaming = self._translator.is_streaming
         self.publish(self._translator.translate(frame))
+        self._discard(self._translator.abandoned(frame))
         if frame["type"] == "stream_event" and self._translator.is_streaming == was_streaming:
             return
         if self._starting:
@@ -237,6 +245,16 @@ class Conversation:
         self.update(**changes)
         if (failure := changes.get("error")) and failure.code == Code.DENIED:
             self._claude.give_up(failure.as_error())  # The next one sees a new sign-in.
+
+    def _discard(self, abandoned: list[str]) -> None:
+        """The model no longer knows that it said this, so the user must not rely on it."""
+        shown = [key for key in abandoned if key in self.transcript]
+        if not shown or self.state.last_turn.stopped:
+            return
+        for key in shown:
+            self.transcript.discard(key)
+        self.feed.send(ui.MessagesSnapshotEvent(messages=self.transcript.messages))
+        self.publish([discard_notice(shown)])
 
 
 def _ended_error() -> Z1Error:

@@ -37,6 +37,14 @@ class CopilotKit:
             web.post("/copilotkit/agent/{agentId}/{method:stop}/{threadId}", self._routed),
         ]
 
+    def run(self, body: Any, *, is_connect: bool) -> AsyncGenerator[ui.Event]:
+        run = _parsed(body)
+        has_prompt = not is_connect and any(message.role == "user" for message in run.messages)
+        locate = self._sessions.for_thread if has_prompt else self._sessions.find
+        if (session := locate(run.thread_id)) is None:
+            return _empty(run)
+        return runs.follow(session._conversation, run, is_connect=is_connect)
+
     async def _info(self, _: web.Request) -> web.Response:
         agent = {
             "name": self._agent_id,
@@ -79,14 +87,7 @@ class CopilotKit:
             raise Z1Error(Code.NOT_FOUND, cause, f"This one is {self._agent_id!r}.")
         if method == "agent/stop":
             return await self._stop(str(params.get("threadId")))
-        run, is_connect = _parsed(body), method == "agent/connect"
-        has_prompt = not is_connect and any(message.role == "user" for message in run.messages)
-        locate = self._sessions.for_thread if has_prompt else self._sessions.find
-        if (session := locate(run.thread_id)) is None:
-            return await event_stream(request, _empty(run))
-        return await event_stream(
-            request, runs.follow(session._conversation, run, is_connect=is_connect)
-        )
+        return await event_stream(request, self.run(body, is_connect=method == "agent/connect"))
 
     async def _stop(self, thread: str) -> web.Response:
         session = self._sessions.find(thread)

@@ -30,7 +30,7 @@ class Folders:
         if folder is None:
             return self.named[0]
         namesakes = [path for path in self.named if path.name == str(folder)]
-        path = namesakes[0] if len(namesakes) == 1 else _resolved(Path(folder))
+        path = namesakes[0] if len(namesakes) == 1 else resolved(Path(folder))
         if path not in self.named:
             cause = f"{str(folder)[:200]!r} is not one of the folders named at start"
             raise Z1Error(Code.DENIED, cause, "Give its full path, and name it to `z1 chat`.")
@@ -38,7 +38,7 @@ class Folders:
 
     def listing(self, folder: str | Path | None, inside: str) -> Listing:
         root = self.find(folder)
-        path = _resolved(root / inside)
+        path = resolved(root / inside)
         if not path.is_relative_to(root):
             cause = f"{inside[:200]!r} leads outside the folder"
             raise Z1Error(Code.DENIED, cause, "Give a path inside it.")
@@ -53,12 +53,12 @@ class Folders:
 
 
 def _entry(root: Path, entry: os.DirEntry[str]) -> Entry:
-    leaves = entry.is_symlink() and not _resolved(Path(entry)).is_relative_to(root)
+    leaves = entry.is_symlink() and not resolved(Path(entry)).is_relative_to(root)
     name = os.fsencode(entry.name).decode(errors="replace")
     return Entry(name=name, is_folder=not leaves and os.path.isdir(entry))  # noqa: PTH112 (never raises)
 
 
-def _resolved(path: Path) -> Path:
+def resolved(path: Path) -> Path:
     if "\0" in str(path):
         raise Z1Error(Code.INVALID_ARGUMENT, "the path holds a NUL character", "Remove it.")
     return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (never raises)

@@ -5,7 +5,9 @@ A question outlives the HTTP request that carried it out; a later request brings
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -17,19 +19,24 @@ from claude_agent_sdk import (
     ToolPermissionContext,
 )
 
-from z1py.chat.state import Answer, Approval
+from z1py.chat.state import Answer, Approval, ExistingFile
 from z1py.chat.transcript import Transcript
 from z1py.chat.translation import FRONTEND_PREFIX
 from z1py.contract.errors import Code, Z1Error
 
+MAX_SHOWN_BYTES = 500_000
+
 
 class Questions:
-    def __init__(self, transcript: Transcript, timeout: float, changed: Callable[[], None]) -> None:
+    def __init__(
+        self, transcript: Transcript, folder: Path, timeout: float, changed: Callable[[], None]
+    ) -> None:
         self._transcript = transcript
+        self._folder = folder
         self._timeout = timeout
         self._changed = changed
         self._approvals: dict[str, tuple[Approval, asyncio.Future[Answer]]] = {}
-        self._calls: dict[str, asyncio.Future[None]] = {}
+        self._calls: dict[str, tuple[datetime, asyncio.Future[None]]] = {}
 
     @property
     def approvals(self) -> list[Approval]:
@@ -37,43 +44,49 @@ class Questions:
 
     @property
     def tool_calls(self) -> list[str]:
-        return [call for call, answered in self._calls.items() if not answered.done()]
+        return list(self.deadlines)
+
+    @property
+    def deadlines(self) -> dict[str, datetime]:
+        return {call: due for call, (due, answered) in self._calls.items() if not answered.done()}
 
     async def ask_approval(
         self, tool: str, arguments: dict[str, Any], context: ToolPermissionContext
     ) -> PermissionResult:
         if tool.startswith(FRONTEND_PREFIX):
             return PermissionResultAllow()  # Plan mode asks even about allowed tools.
-        approval = Approval(
-            id=str(uuid4()),
-            tool=tool,
-            input=arguments,
-            tool_call_id=context.tool_use_id,
-            why=context.decision_reason,
-            expires_at=datetime.now(UTC) + timedelta(seconds=self._timeout),
-        )
-        answered: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        self._approvals[approval.id] = approval, answered
-        self._changed()
-        try:
-            answer = await asyncio.wait_for(answered, self._timeout)
-        except TimeoutError:
-            return PermissionResultDeny(message=f"Denied: no answer within {self._timeout:g} s.")
-        finally:
-            del self._approvals[approval.id]
-            self._changed()
-        if answer.approved:
-            return PermissionResultAllow(updated_input=answer.input)
-        reason = f": {answer.reason}" if answer.reason else "."
-        return PermissionResultDeny(message=f"The user denied this{reason}")
+        while True:
+            shown = self._overwritten(tool, arguments)
+            approval = Approval(
+                id=str(uuid4()),
+                tool=tool,
+                input=arguments,
+                tool_call_id=context.tool_use_id,
+                why=context.decision_reason,
+                expires_at=self._deadline(),
+                overwrites=shown,
+            )
+            try:
+                answer = await self._answer_to(approval)
+            except TimeoutError:
+                message = f"Denied: no answer within {self._timeout:g} s."
+                return PermissionResultDeny(message=message)
+            if not answer.approved:
+                reason = f": {answer.reason}" if answer.reason else "."
+                return PermissionResultDeny(message=f"The user denied this{reason}")
+            arguments = arguments if answer.input is None else answer.input
+            # A yes covers the loss that was shown. The file, or the path, may have changed since.
+            if self._overwritten(tool, arguments) in (None, shown):
+                return PermissionResultAllow(updated_input=arguments)
 
     async def ask_result(self, call: str) -> ToolMessage | None:
         # An interface answers all of a message's calls at once; Claude Code asks one by one.
         if call not in self._transcript.results:
-            self._calls[call] = asyncio.get_running_loop().create_future()
+            answered: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+            self._calls[call] = self._deadline(), answered
             self._changed()
             try:
-                await asyncio.wait([self._calls[call]], timeout=self._timeout)
+                await asyncio.wait([answered], timeout=self._timeout)
             finally:
                 del self._calls[call]
                 self._changed()
@@ -98,7 +111,8 @@ class Questions:
     def release(self, call: str) -> None:
         """Lets the call go on, with whatever result the transcript has for it."""
         if call in self.tool_calls:
-            self._calls[call].set_result(None)
+            _, answered = self._calls[call]
+            answered.set_result(None)
             self._changed()
 
     def dismiss(self, reason: str) -> None:
@@ -106,3 +120,28 @@ class Questions:
             self.answer(approval.id, Answer(approved=False, reason=reason))
         for call in self.tool_calls:
             self.release(call)
+
+    async def _answer_to(self, approval: Approval) -> Answer:
+        answered: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._approvals[approval.id] = approval, answered
+        self._changed()
+        try:
+            return await asyncio.wait_for(answered, self._timeout)
+        finally:
+            del self._approvals[approval.id]
+            self._changed()
+
+    def _deadline(self) -> datetime:
+        return datetime.now(UTC) + timedelta(seconds=self._timeout)
+
+    def _overwritten(self, tool: str, arguments: dict[str, Any]) -> ExistingFile | None:
+        if tool != "Write":
+            return None
+        existing = None
+        with suppress(OSError, RuntimeError, ValueError):  # What is known by then stands.
+            file = self._folder / Path(str(arguments.get("file_path"))).expanduser()
+            if file.is_file():
+                existing = ExistingFile(size=file.stat().st_size, text=None)
+                if existing.size <= MAX_SHOWN_BYTES:
+                    existing.text = file.read_bytes().decode()
+        return existing

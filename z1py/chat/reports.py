@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from z1py.chat.api_failures import KEY_REMEDY, remedy_for
 from z1py.chat.state import Failure, McpServer, State, Statistics
 from z1py.chat.translation import FRONTEND_PREFIX, FRONTEND_SERVER, Frame
 from z1py.contract.errors import Code
@@ -10,7 +11,6 @@ from z1py.contract.text import one_line
 
 # Claude Code renews a lapsed sign-in on an early retry, then goes on retrying for minutes.
 REFUSED_KEY_ATTEMPTS = 3
-KEY_REMEDY = "Set ANTHROPIC_API_KEY before you start `z1 chat`, or sign in with `claude`."
 _INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
@@ -20,7 +20,7 @@ class Reports:
     def __init__(self, conversation_id: str | None = None) -> None:
         self.conversation_id = conversation_id
         self._total_cost = 0.0
-        self._key_refused = False
+        self._last_message: Frame = {}
 
     def changes(self, frame: Frame, state: State) -> dict[str, Any]:
         match frame:
@@ -33,7 +33,7 @@ class Reports:
                 if attempt >= REFUSED_KEY_ATTEMPTS:
                     return {"error": _no_key("the API refused it")}
             case {"type": "assistant"}:
-                self._key_refused = frame.get("error") == "authentication_failed"
+                self._last_message = frame
             case {"type": "conversation_reset"}:
                 self._total_cost = 0
             case {"type": "result"}:
@@ -60,9 +60,12 @@ class Reports:
     def _failure(self, result: Frame) -> Failure:
         said = result.get("result") or "; ".join(result.get("errors") or [result["subtype"]])
         cause = one_line(said.split("\n\n")[0], 500)
-        if self._key_refused:
+        remedy = remedy_for(self._last_message)
+        if remedy == KEY_REMEDY:
             return _no_key(cause.split(" · ")[0])  # The rest names a command of the terminal's.
-        return Failure(code=Code.AGENT_FAILED, cause=cause, remedy="Send the message again.")
+        is_denied = self._last_message.get("error") == "authentication_failed"
+        code = Code.DENIED if is_denied else Code.AGENT_FAILED
+        return Failure(code=code, cause=cause, remedy=remedy)
 
 
 def mcp_servers(servers: Iterable[dict[str, Any]]) -> list[McpServer]:

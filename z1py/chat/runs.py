@@ -61,7 +61,7 @@ async def follow(
             elif isinstance(item, ui.ToolCallStartEvent) and "frontend" in (item.metadata or {}):
                 calls.append(item.tool_call_id)
             yield _snapshot(item) if isinstance(item, State) else item
-        unanswered = [call for call in calls if call not in transcript.results]
+        unanswered = [call for call in calls if call in transcript.unanswered_calls]
         yield finished(run) if was_idle else _ending(run, state, unanswered)
 
 
@@ -105,7 +105,7 @@ def _interrupt(approval: Approval) -> ui.Interrupt:
         message=f"Allow {approval.tool}?",
         tool_call_id=approval.tool_call_id,
         response_schema=Answer.model_json_schema(),
-        metadata=approval.model_dump(mode="json", include={"tool", "input", "why", "expires_at"}),
+        metadata=approval.model_dump(mode="json", exclude={"id", "tool_call_id"}),
     )
 
 

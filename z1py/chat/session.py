@@ -1,6 +1,6 @@
 """What a program can do with one session."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from claude_agent_sdk import McpServerConfig, PermissionMode
 
 from z1py.chat.activities import notice
 from z1py.chat.conversation import Conversation
+from z1py.chat.folders import resolved
 from z1py.chat.reports import mcp_servers
 from z1py.chat.state import Answer, Approval, Capabilities, McpServer, State
 from z1py.chat.translation import FRONTEND_SERVER
@@ -25,6 +26,14 @@ class Reply:
 
     text: str
     approvals: list[Approval]
+
+
+@dataclass(frozen=True)
+class RewindPlan:
+    """The files that a rewind would change. Paths inside the session's folder are relative."""
+
+    files: list[str]
+    changed_by_others: list[str]  # The user's changes, or a command's, would go too.
 
 
 class Session:
@@ -97,17 +106,27 @@ class Session:
         await self._control("set_max_thinking_tokens", max_thinking_tokens=tokens)
         self._conversation.update(thinking_budget=tokens)
 
-    async def rewind_files(self, message_id: str) -> None:
-        """Undoes what Claude's editing tools have done since that message of the user's."""
-        if (checkpoint := self._conversation.checkpoints.get(message_id)) is None:
-            cause = f"the user sent no message {message_id[:80]!r}"
-            raise Z1Error(Code.NOT_FOUND, cause, "Give the id of one in this session.")
-        if self.state.status != "idle":
-            raise Z1Error(Code.INVALID_ARGUMENT, "Claude is at work", "Interrupt it first.")
-        reply = await self._control("rewind_files", user_message_id=checkpoint)
-        if not reply["canRewind"]:
-            raise Z1Error(Code.UNSUPPORTED, reply["error"], "Nothing was changed.")
-        self._conversation.publish([notice("Claude's edits to files were rewound.")])
+    async def plan_rewind(self, message_id: str) -> RewindPlan:
+        checkpoint = self._checkpoint(message_id)
+        files = await self._rewind(checkpoint, dry_run=True)
+        others = await self._conversation.files.changed_by_others(checkpoint, files)
+        return RewindPlan(self._names(files), self._names(others))
+
+    async def rewind_files(self, message_id: str, *, overwrite: Collection[str] = ()) -> list[str]:
+        """Undoes what Claude's editing tools have done since that message, and names the files.
+
+        It changes nothing if it would erase other changes to a file that is not in `overwrite`.
+        """
+        plan, checkpoint = await self.plan_rewind(message_id), self._checkpoint(message_id)
+        if at_risk := [name for name in plan.changed_by_others if name not in overwrite]:
+            cause = f"rewinding would also erase other changes to {', '.join(at_risk)}"
+            raise Z1Error(Code.DENIED, cause, "To accept that, name those files in `overwrite`.")
+        if plan.files:
+            await self._rewind(checkpoint, dry_run=False)
+        files = [self.folder / name for name in plan.files]
+        rewound = self._names(await self._conversation.files.note_rewind(checkpoint, files))
+        self._conversation.publish([notice(_rewind_text(plan.files, rewound))])
+        return rewound
 
     async def mcp_status(self) -> list[McpServer]:
         servers = mcp_servers((await self._control("mcp_status"))["mcpServers"])
@@ -139,6 +158,25 @@ class Session:
     async def _control(self, subtype: str, **fields: Any) -> dict[str, Any]:
         return await (await self._conversation.claude()).control(subtype, **fields)
 
+    def _checkpoint(self, message_id: str) -> str:
+        if (checkpoint := self._conversation.checkpoints.get(message_id)) is None:
+            cause = f"the user sent no message {message_id[:80]!r}"
+            raise Z1Error(Code.NOT_FOUND, cause, "Give the id of one in this session.")
+        if self.state.status != "idle":
+            raise Z1Error(Code.INVALID_ARGUMENT, "Claude is at work", "Interrupt it first.")
+        return checkpoint
+
+    async def _rewind(self, checkpoint: str, *, dry_run: bool) -> list[Path]:
+        """Only a dry run names the files."""
+        reply = await self._control("rewind_files", user_message_id=checkpoint, dry_run=dry_run)
+        if not reply["canRewind"]:
+            raise Z1Error(Code.UNSUPPORTED, reply["error"], "Nothing was changed.")
+        return [resolved(self.folder / name) for name in reply.get("filesChanged", ())]
+
+    def _names(self, files: list[Path]) -> list[str]:
+        root = self.folder
+        return [str(f.relative_to(root) if f.is_relative_to(root) else f) for f in files]
+
     async def _check_thinking_budget(self, tokens: int) -> None:
         """Claude Code accepts any budget, and then ignores one that the model cannot follow."""
         if tokens and tokens < MIN_THINKING_BUDGET:
@@ -161,3 +199,14 @@ class Session:
         if state.error:
             raise state.error.as_error()
         return Reply(self._conversation.transcript.last_reply, state.approvals)
+
+
+def _rewind_text(planned: list[str], rewound: list[str]) -> str:
+    if not planned:
+        return (
+            "Nothing was undone: no file differs through Claude's editing tools since that "
+            "message. Rewind does not cover what a command did."
+        )
+    skipped = [name for name in planned if name not in rewound]
+    outcomes = {"These files were rewound": rewound, "Claude Code could not rewind": skipped}
+    return " ".join(f"{how}: {', '.join(names)}." for how, names in outcomes.items() if names)

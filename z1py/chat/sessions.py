@@ -1,7 +1,7 @@
 """Every session, and the folders that they may run in."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import AsyncGenerator, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from uuid import uuid4
@@ -40,6 +40,13 @@ class Sessions:
 
     def events(self) -> AbstractContextManager[Listener[ChatEvent]]:
         return self._feed.listen()
+
+    async def follow(self) -> AsyncGenerator[ChatEvent]:
+        """The listing, and then all that happens."""
+        with self.events() as feed:
+            yield self.listing
+            async for event in feed:
+                yield event
 
     def create(
         self,

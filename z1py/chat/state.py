@@ -12,6 +12,11 @@ from z1py.contract.model import Model
 Status = Literal["idle", "starting", "working", "waiting", "ended"]
 
 
+class ExistingFile(Model):
+    size: int
+    text: str | None  # None if it is too long to show, or is not text.
+
+
 class Approval(Model):
     """A tool call that waits for a person's answer."""
 
@@ -21,6 +26,7 @@ class Approval(Model):
     tool_call_id: str | None
     why: str | None
     expires_at: datetime
+    overwrites: ExistingFile | None = None
 
 
 class Answer(Model):
@@ -78,6 +84,7 @@ class State(Model):
     last_turn: Statistics = Statistics()
     approvals: list[Approval] = []
     pending_tool_calls: list[str] = []
+    tool_call_deadlines: dict[str, datetime] = {}
     error: Failure | None = None
 
     @property

@@ -48,6 +48,11 @@ class Transcript:
             self.results[message.tool_call_id] = message
         return message
 
+    def discard(self, message_id: str) -> None:
+        if isinstance(message := self._messages.pop(message_id), ui.AssistantMessage):
+            for call in message.tool_calls or ():
+                del self.calls[call.id]
+
     def change_arguments(self, call_id: str, arguments: dict[str, Any]) -> None:
         self.calls[call_id].function.arguments = json.dumps(arguments)
 

@@ -29,10 +29,11 @@ class Translator:
         self.is_streaming = False
         self._streamed: set[str] = set()
         self._blocks: dict[int, _OpenBlock] = {}
+        self._message_ids: dict[int, str] = {}  # Of the latest stream's blocks, ended or not.
 
     def translate(self, frame: Frame) -> list[ui.Event]:
         match frame:
-            case {"type": "stream_event"} if not frame.get("parent_tool_use_id"):
+            case _ if _is_own_stream(frame):
                 return self._stream(frame)
             # A streamed message also arrives whole, and a failure also arrives as the result.
             case {"type": "assistant", "message": {"id": message_id}}:
@@ -46,6 +47,13 @@ class Translator:
                 ]
         return []
 
+    def abandoned(self, frame: Frame) -> list[str]:
+        """The messages that Claude Code drops, if this frame ends a stream that broke off."""
+        match frame:
+            case {"abandoned_blocks": {"from_block_index": first}} if _is_own_stream(frame):
+                return [key for index, key in self._message_ids.items() if index >= first]
+        return []
+
     def close(self) -> list[ui.Event]:
         """Ends what a cut stream left open."""
         blocks, self._blocks, self.is_streaming = self._blocks, {}, False
@@ -56,12 +64,14 @@ class Translator:
             case {"type": "message_start", "message": {"id": message_id}}:
                 leftovers = self.close()
                 self._streamed.add(message_id)
-                self.is_streaming = True
+                self.is_streaming, self._message_ids = True, {}
                 return leftovers
             case {"type": "content_block_start", "index": index, "content_block": block}:
                 if block["type"] in _DELTA_FIELDS:
-                    self._blocks[index] = _OpenBlock(block["type"], block.get("id", frame["uuid"]))
-                    return [_call_start(block)] if block["type"] == "tool_use" else []
+                    key, is_call = block.get("id", frame["uuid"]), block["type"] == "tool_use"
+                    self._blocks[index] = _OpenBlock(block["type"], key)
+                    self._message_ids[index] = f"call-{key}" if is_call else key
+                    return [_call_start(block)] if is_call else []
             case {"type": "content_block_delta", "index": index, "delta": delta}:
                 if opened := self._blocks.get(index):
                     return _content(opened, delta.get(_DELTA_FIELDS[opened.kind], ""))
@@ -79,6 +89,10 @@ def result_event(call_id: str, content: str | list[Block] | None, failed: bool) 
         content=as_content(content),
         metadata={"is_error": True} if failed else None,
     )
+
+
+def _is_own_stream(frame: Frame) -> bool:
+    return frame.get("type") == "stream_event" and not frame.get("parent_tool_use_id")
 
 
 def _whole(frame: Frame) -> list[ui.Event]:
