@@ -31,7 +31,8 @@ function Approval({ interrupt, resolve }) {
         value={input}
         onChange={(e) => setInput(e.target.value)}
       />
-      <div className="row">
+      {/* The second half of a double click would answer the next request, unread. */}
+      <div className="row" onClickCapture={(click) => click.detail > 1 && click.stopPropagation()}>
         <button type="button" onClick={approve}>
           Approve
         </button>

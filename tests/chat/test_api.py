@@ -11,7 +11,7 @@ from z1py.workspace.state import state_folder
 
 FRIEND = "http://localhost:5173"
 BEARER = {"Authorization": "Bearer secret"}
-OPEN = {"/", "/assets", "/frame", "/pair"}
+OPEN = {"/", "/assets", "/frame", "/pair", "/socket"}
 WIDGETS = [{"id": "w", "kind": "text", "props": {"markdown": "é"}}]
 RUN = {"threadId": "t", "runId": "r", "messages": [{"id": "1", "role": "user", "content": "hi"}]}
 
@@ -71,6 +71,19 @@ async def test_every_route_checks_the_token_the_origin_and_the_host(client, head
         path = path.replace("/run/", "/stop/")
         reply = await client.request(route.method, path, headers=headers)
         assert reply.status == status, path
+
+
+async def test_the_pages_socket_checks_the_origin_and_then_the_token(client):
+    async def first_event(authorization, stream="events"):
+        async with client.ws_connect("/socket") as socket:
+            await socket.send_str(authorization)
+            await socket.send_json({"stream": stream})
+            return await socket.receive_json()
+
+    assert (await first_event("Bearer secret"))["type"] == "sessions"
+    assert (await first_event("Bearer wrong"))["refusal"]["code"] == "denied"
+    assert (await first_event("Bearer secret", "run"))["refusal"]["code"] == "invalid_argument"
+    assert (await client.get("/socket", headers={"Origin": "http://localhost:1"})).status == 403
 
 
 async def test_only_the_allowed_origin_may_read_and_none_may_frame(client):
@@ -158,10 +171,20 @@ async def test_a_canvas_is_saved_with_a_version_and_outlives_its_session(api, sh
     (file,) = (state_folder(shop) / "canvases").iterdir()
     assert json.loads(file.read_bytes()) == {"version": 1, "name": name, "widgets": WIDGETS}
     await api("POST", "sessions", None, 201)
-    assert await api("GET", "sessions/active/canvas") == {"widgets": []}
-    assert await api("POST", f"{canvases}/load", {"name": name}) == {"widgets": WIDGETS}
+    assert (await api("GET", "sessions/active/canvas"))["widgets"] == []
+    assert (await api("POST", f"{canvases}/load", {"name": name}))["widgets"] == WIDGETS
     assert await api("POST", f"{canvases}/delete", {"name": name}) == {"names": []}
     assert "no canvas" in await api("POST", f"{canvases}/load", {"name": name}, 404)
+
+
+async def test_a_stale_copy_of_the_canvas_overwrites_and_saves_nothing(api):
+    canvas = "sessions/active/canvas"
+    newest = await api("PUT", canvas, {"revision": 0, "widgets": WIDGETS})
+    assert await api("PUT", canvas, {"revision": 0, "widgets": []}) == newest
+    assert (newest["revision"], newest["widgets"]) == (1, WIDGETS)
+    for action in ("save", "load"):
+        stale = {"name": "a", "revision": 0}
+        assert "has changed" in await api("POST", f"{canvas}es/{action}", stale, 400)
 
 
 @pytest.mark.parametrize(("text", "cause"), [('{"version": 2}', "a newer Z1"), ("{", "damaged")])

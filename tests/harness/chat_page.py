@@ -4,6 +4,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+from tests.harness.mock_model import use
+from tests.harness.waiting import until
+
 PATIENCE_MS = 60_000
 
 
@@ -20,7 +23,28 @@ class ChatPage:
 
     def send(self, text):
         self.composer.fill(text)
-        self.click("Send")
+        counts(self.page.get_by_role("button", name="Send", exact=True), 1)
+        self.composer.press("Enter")
+
+    def double_click(self, name, between):
+        """Its second half comes once `between` has returned, however long that takes."""
+        button = self.page.get_by_role("button", name=name, exact=True)
+        button.click()
+        between()
+        self.page.mouse.down(click_count=2)
+        self.page.mouse.up(click_count=2)
+
+    def confirm(self, name, *, accept):
+        """Clicks, answers the browser's question, and returns that question."""
+        asked = []
+
+        def answer(question):
+            asked.append(question.message)
+            (question.accept if accept else question.dismiss)()
+
+        self.page.once("dialog", answer)
+        self.click(name)
+        return until(lambda: self.page.title() and asked, PATIENCE_MS / 1000)[0]
 
     def converse(self, text, reply="Result:"):
         self.send(text)
@@ -34,6 +58,14 @@ class ChatPage:
         with self.page.expect_download() as download:
             self.click(f"Export as {format}")
         return download.value.path()
+
+
+def page_tool(name, /, **arguments):
+    return use(f"mcp__z1ui__{name}", **arguments)
+
+
+def holds(field, value):
+    expect(field).to_have_value(value, timeout=PATIENCE_MS)
 
 
 def shows(locator, text):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +15,7 @@ from z1py.chat.copilotkit import CopilotKit
 from z1py.chat.events import ChatEvent, Listener
 from z1py.chat.options import Options
 from z1py.chat.page import add_chat_page
+from z1py.chat.page_socket import PageSocket, Stream
 from z1py.chat.session import Session
 from z1py.chat.sessions import Sessions
 from z1py.companion.door import Door
@@ -78,9 +80,17 @@ class Chat:
         app = web.Application()
         self._door.guard(app)
         add_chat_page(app, self._door)
-        for part in (self._copilotkit, Api(self._sessions), Canvases(self._sessions)):
+        canvases = Canvases(self._sessions)
+        for part in (self._copilotkit, Api(self._sessions), canvases):
             app.add_routes(part.routes())
         app.on_shutdown.append(lambda _: self.close())
+        streams: dict[str, Stream] = {
+            "events": lambda _: self._sessions.follow(),
+            "canvas": canvases.follow,
+            "run": partial(self._copilotkit.run, is_connect=False),
+            "connect": partial(self._copilotkit.run, is_connect=True),
+        }
+        PageSocket(self._door, streams).add_to(app)
         return app
 
     def link(self, url: str) -> str:

@@ -1,13 +1,16 @@
 """Who gets in: a page that the start-up link has paired, or a program that holds the token."""
 
+import asyncio
 import os
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 
-from aiohttp import web
+from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
 from z1py.contract.errors import Code, Z1Error
+from z1py.contract.timing import REMOTE_REPLY_SECONDS
 from z1py.core.access import own_origin, same_secret
 from z1py.system.connection_owner import is_own_user
 
@@ -42,6 +45,15 @@ class Door:
         assert resource is not None
         self._open.add(resource)
 
+    async def admit_socket(self, socket: web.WebSocketResponse) -> None:
+        """The token is its first message, because a browser cannot add a header to a WebSocket."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(REMOTE_REPLY_SECONDS):
+                first = await socket.receive()
+            if first.type == WSMsgType.TEXT and self._is_authorization(first.data):
+                return
+        raise _wrong_token()
+
     @web.middleware
     async def _admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
@@ -52,8 +64,7 @@ class Door:
                 return await handler(request)
         except Z1Error as error:
             return error_reply(error)
-        remedy = "Open the link that the command printed, or send Authorization: Bearer."
-        return error_reply(Z1Error(Code.DENIED, "the token is missing or wrong", remedy), 401)
+        return error_reply(_wrong_token(), 401)
 
     def _check_sender(self, request: web.Request) -> None:
         host = request.headers.get("Host", "")
@@ -64,7 +75,10 @@ class Door:
             raise Z1Error(Code.DENIED, "this origin is not allowed", "Use the printed link.")
 
     def _holds_token(self, request: web.Request) -> bool:
-        return same_secret(request.headers.get("Authorization", ""), f"Bearer {self.token}")
+        return self._is_authorization(request.headers.get("Authorization", ""))
+
+    def _is_authorization(self, given: str) -> bool:
+        return same_secret(given, f"Bearer {self.token}")
 
     def _allowed_origin(self, request: web.Request) -> str | None:
         origin = request.headers.get("Origin")
@@ -87,6 +101,11 @@ class Door:
         if origin := self._allowed_origin(request):
             response.headers["Access-Control-Allow-Origin"] = origin
             response.headers.add("Vary", "Origin")
+
+
+def _wrong_token() -> Z1Error:
+    remedy = "Open the link that the command printed, or send Authorization: Bearer."
+    return Z1Error(Code.DENIED, "the token is missing or wrong", remedy)
 
 
 def _check_user(request: web.Request) -> None:

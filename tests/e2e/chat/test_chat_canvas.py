@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from tests.harness.chat import ChatProcess
-from tests.harness.chat_page import counts, faultless_page, shows
-from tests.harness.mock_model import MockModel, use
+from tests.harness.chat_page import counts, faultless_page, page_tool, shows
+from tests.harness.mock_model import MockModel
 
 TABLE = {"columns": ["Item", "Price"], "rows": [["<b>Tea</b>", 3], ["Milk", 1]]}
 CHART = {"labels": ["a", "b"], "series": [{"name": "Sales", "values": [1, 2]}]}
@@ -23,10 +23,6 @@ def chat(tmp_path_factory):
     root = tmp_path_factory.mktemp("chat")
     with closing(MockModel()) as model, ChatProcess(root, model) as chat:
         yield chat
-
-
-def page_tool(name, /, **arguments):
-    return use(f"mcp__z1ui__{name}", **arguments)
 
 
 def test_every_widget_is_drawn_and_survives_a_reload(ui, chat):
@@ -58,10 +54,12 @@ def test_the_agent_reads_the_users_edits_and_hears_of_its_own_mistakes(ui, chat)
     ui.converse(chat.model.on("edit", [page_tool("show_table", editable=True, id="t", **TABLE)]))
     ui.canvas.get_by_label("Price, row 2").fill("2.5")
     ui.click("Remove row 1")
+    wipe = chat.model.on("wipe", [page_tool("clear_canvas", id="t")])
+    ui.converse(wipe, "Call read_canvas first")
     ui.converse(chat.model.on("read", [page_tool("read_canvas")]), '"rows":[["Milk",2.5]]')
     ragged = page_tool("show_table", columns=["a"], rows=[[1, 2]])
     ui.converse(chat.model.on("slip", [ragged]), "Each row needs one cell for each column")
-    ui.converse(chat.model.on("wipe", [page_tool("clear_canvas", id="t")]), "Widgets removed: 1")
+    ui.converse(wipe, "Widgets removed: 1")
     counts(ui.canvas.get_by_role("article"), 0)
 
 
@@ -101,7 +99,7 @@ def test_a_canvas_is_exported_saved_loaded_and_deleted(ui, chat, browser, tmp_pa
     ui.click("Saved")
     ui.click("Load Q1 / sales")
     counts(ui.canvas.get_by_role("article"), 2)
-    ui.click("Delete Q1 / sales")
+    assert "Q1 / sales" in ui.confirm("Delete Q1 / sales", accept=True)
     counts(ui.canvas.get_by_text("Q1 / sales"), 0)
 
 
@@ -109,6 +107,9 @@ def test_inline_questions_wait_through_a_reload_and_return_their_answers(ui, cha
     fields = [
         {"name": "age", "label": "Age", "type": "number"},
         {"name": "news", "label": "News", "type": "checkbox"},
+        {"name": "dose", "label": "Dose", "type": "number"},
+        {"name": "size", "label": "Size", "type": "select", "options": [*"SM"], "required": True},
+        {"name": "hue", "label": "Hue", "type": "select", "options": ["Red"]},
     ]
     calls = [
         page_tool("ask_confirmation", question="Go on?"),
@@ -121,13 +122,17 @@ def test_inline_questions_wait_through_a_reload_and_return_their_answers(ui, cha
     ui.page.reload()
     ui.click("No")
     ui.log.get_by_label("Age").fill("42")  # Out of turn.
+    ui.log.get_by_label("Dose").press_sequentially("-.50")
+    ui.click("Submit")  # Refused, as no size is chosen.
+    ui.log.get_by_label("Size").select_option("M")
     ui.click("Submit")
     ui.log.get_by_label("Coffee").check()
     ui.click("Choose")
     ui.log.get_by_label("Letter").fill("Hello")
     ui.click("Accept")
     ui.await_reply(
-        '{"confirmed":false} | {"chosen":["Coffee"]} | {"age":42,"news":false} | '
+        '{"confirmed":false} | {"chosen":["Coffee"]} | '
+        '{"age":42,"news":false,"dose":-0.50,"size":"M","hue":null} | '
         '{"accepted":true,"text":"Hello"}'
     )
 
@@ -166,6 +171,23 @@ def test_the_picture_of_a_wide_table_has_all_of_it(ui, chat):
     assert table > ui.canvas.bounding_box()["width"]
 
     assert Image.open(ui.download("PNG")).width > table
+
+
+def test_exports_have_all_of_wide_markdown_and_of_html_that_scrolls(ui, chat, browser, tmp_path):
+    html = "<div style='margin:300px 0 0 900px;width:40px;height:40px;background:#f0f'>End</div>"
+    calls = [
+        page_tool("show_text", markdown=f"```\n{'wide ' * 30}\n```"),
+        page_tool("show_html", html=html, height=100),
+    ]
+    ui.converse(chat.model.on("wider", calls))
+    shows(ui.canvas.frame_locator("iframe").locator("div"), "End")
+
+    picture = Image.open(ui.download("PNG")).convert("RGB")
+    assert picture.width > ui.canvas.locator("code").bounding_box()["width"] > 900
+    assert (255, 0, 255) in {colour for _, colour in picture.getcolors(1 << 24)}
+    shutil.copy(ui.download("HTML"), exported := tmp_path / "canvas.html")
+    with faultless_page(browser, exported.as_uri()) as page:
+        assert page.locator("pre").evaluate("pre => pre.scrollWidth == pre.clientWidth")
 
 
 def test_every_slice_of_a_pie_has_its_own_colour(ui, chat):

@@ -1,7 +1,7 @@
 """The built-in page's conversation, with the real CLI against the mock model."""
 
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 from PIL import Image
@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.harness.chat import ChatProcess
 from tests.harness.chat_page import ChatPage, counts, faultless_page, shows
 from tests.harness.chromium import open_tab
-from tests.harness.mock_model import MockModel, Refusal, say, think, use
+from tests.harness.mock_model import Cut, MockModel, Refusal, attempts, say, think, use
 from tests.harness.site import as_json
 from tests.harness.waiting import until
 from tests.harness.z1_process import Z1Process
@@ -139,10 +139,15 @@ def test_the_pickers_apply_and_each_tool_gets_its_card(ui, chat):
 def test_claudes_own_question_is_answered_in_the_dialog(ui, chat):
     options = [{"label": name, "description": "A drink"} for name in ("Tea", "Coffee")]
     question = {"question": "Which?", "header": "Drink", "options": options, "multiSelect": False}
-    ui.send(chat.model.on("offer", [use("AskUserQuestion", questions=[question])]))
-    ui.dialog.get_by_label("Coffee").check()
+    questions = [question, question | {"question": "Then?"}]
+    ui.send(chat.model.on("offer", [use("AskUserQuestion", questions=questions)]))
+    first, second = (ui.dialog.get_by_role("group", name=name) for name in ("Which?", "Then?"))
+    first.get_by_role("textbox").fill("Milk")
+    first.get_by_label("Coffee").check()
+    second.get_by_label("Tea").check()
+    second.get_by_role("textbox").fill("Juice")
     ui.click("Answer")
-    ui.await_reply('"Which?"="Coffee"')
+    ui.await_reply('"Which?"="Coffee", "Then?"="Juice"')
 
 
 def test_the_file_tree_opens_and_mentions_and_the_panes_resize(ui, chat):
@@ -166,6 +171,27 @@ def test_a_second_tab_follows_along_and_another_browser_stays_out(ui, paired, br
     with faultless_page(browser, chat.link) as stranger:
         shows(stranger.get_by_role("alert"), "link is old or has been used")
         counts(stranger.get_by_role("log"), 0)
+
+
+def test_escape_stops_a_reply_that_more_tabs_follow_than_a_browser_has_connections(
+    ui, paired, chat
+):
+    gate = threading.Event()
+    ui.send(chat.model.on("go on", [say("Once ", gate, "upon")]))
+    with ExitStack() as tabs:
+        tabs.callback(gate.set)
+        for _ in range(6):
+            shows(ChatPage(tabs.enter_context(faultless_page(paired, chat.url))).log, "Once")
+        ui.composer.press("Escape")
+        shows(ui.log, "Stopped.")
+
+
+def test_what_claude_code_discards_of_a_broken_stream_leaves_the_reply(ui, chat):
+    for prompt, block in {"think": think, "add": say}.items():
+        broken = [block("The total is 41, so delete", Cut())]
+        ui.converse(chat.model.on(prompt, attempts(broken, [say("The total is 42.")])), "42")
+        assert "so delete" not in ui.log.text_content()
+    counts(ui.log.get_by_text("discarded the unfinished part"), 2)
 
 
 def test_two_tabs_show_two_sessions_and_each_keeps_what_was_typed(ui, paired, chat):

@@ -29,8 +29,11 @@ function Input({
   if (type === "text") return <input {...shared} defaultValue={defaultValue} />;
   return (
     <select {...shared}>
+      <option value="" />
       {options?.map((option) => (
-        <option selected={option === value}>{option}</option>
+        <option value={option} selected={option === defaultValue}>
+          {option}
+        </option>
       ))}
     </select>
   );
@@ -39,13 +42,17 @@ function Input({
 function entered({ name, type }: Field, data: FormData): unknown {
   if (type === "checkbox") return data.has(name);
   if (type === "number") return data.get(name) ? asTyped(String(data.get(name))) : null;
-  return data.get(name);
+  return type === "select" ? data.get(name) || null : data.get(name);
 }
 
 export const form = defineAsk(
   "ask_form",
   "Show the user a form in the chat, and wait for its values.",
-  z.object({ title: z.string(), fields: z.array(field).min(1).max(30) }),
+  z
+    .object({ title: z.string(), fields: z.array(field).min(1).max(30) })
+    .refine(({ fields }) => new Set(fields.map(({ name }) => name)).size === fields.length, {
+      error: "Each field needs a name of its own",
+    }),
   ({ props: { title, fields }, given, answer }) => (
     <Submit
       onSubmit={(data) =>

@@ -1,11 +1,12 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Canvas, Widget } from "../model/canvas";
+import type { Canvas } from "../model/canvas";
+import type { Widget } from "../model/canvas-copy";
 import { useObserved } from "../model/observable";
 import type { Thread } from "../model/thread";
 import { Menu } from "../shell/menu";
 import { widgets } from "../widgets";
 import { exportHtml, exportPng } from "./export";
-import { Saved } from "./saved";
+import { mayDrop, Saved } from "./saved";
 
 export function CanvasPane({ thread: { canvas, attempt } }: { thread: Thread }) {
   useObserved(canvas);
@@ -38,10 +39,20 @@ export function CanvasPane({ thread: { canvas, attempt } }: { thread: Thread }) 
             {format}
           </button>
         ))}
-        <button type="button" class="quiet" disabled={disabled} onClick={() => canvas.remove()}>
+        <button
+          type="button"
+          class="quiet"
+          disabled={disabled}
+          onClick={() => remove(canvas, canvas.widgets, "Clear the canvas")}
+        >
           Clear
         </button>
       </header>
+      {canvas.isBehind && (
+        <p class="banner bad" role="alert">
+          Your latest changes are not stored yet. Keep this tab open while it tries again.
+        </p>
+      )}
       <div class="scroller">
         {!count && <p class="empty">Ask for a table, a chart or a page, and it appears here.</p>}
         <div class="sheet" ref={sheet}>
@@ -54,13 +65,17 @@ export function CanvasPane({ thread: { canvas, attempt } }: { thread: Thread }) 
   );
 }
 
+function remove(canvas: Canvas, seen: Widget[], action: string): void {
+  if (mayDrop(canvas, seen, action)) canvas.remove(seen);
+}
+
 function kindName(kind: string): string {
   if (kind === "json" || kind === "html") return kind.toUpperCase();
   return kind.charAt(0).toUpperCase() + kind.slice(1).replace("_", " ");
 }
 
 function Frame({ canvas, widget, isStill }: { canvas: Canvas; widget: Widget; isStill: boolean }) {
-  const { id, kind, props } = widget;
+  const { kind, props } = widget;
   const View = widgets.find((known) => known.kind === kind)?.View;
   const title = String(props.title ?? kindName(kind));
   return (
@@ -72,18 +87,14 @@ function Frame({ canvas, widget, isStill }: { canvas: Canvas; widget: Widget; is
             type="button"
             class="quiet"
             aria-label={`Remove ${title}`}
-            onClick={() => canvas.remove(id)}
+            onClick={() => remove(canvas, [widget], `Remove ${title}`)}
           >
             ×
           </button>
         )}
       </header>
       {View ? (
-        <View
-          props={props}
-          change={(edits) => canvas.put({ ...widget, props: { ...props, ...edits } })}
-          isStill={isStill}
-        />
+        <View props={props} change={(edit) => canvas.edit(widget, edit)} isStill={isStill} />
       ) : (
         <p class="banner bad">This page has no {kind} widget.</p>
       )}

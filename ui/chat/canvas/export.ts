@@ -1,6 +1,7 @@
 import { snapdom } from "@zumer/snapdom";
 
 const FRAME_PICTURE_MS = 10_000;
+const SCROLL_SLACK_PX = 2; // Widths are rounded.
 // Sandboxed frames inherit it, so the model's HTML stays offline in the exported file too.
 const POLICY =
   "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -14,14 +15,10 @@ export async function exportPng(sheet: HTMLElement): Promise<void> {
     frame.replaceWith(image(pictures[place] ?? "", frame.title));
   });
   const backstage = Object.assign(document.createElement("div"), { className: "backstage" });
-  // A picture cannot be scrolled.
-  const hidden = [...sheet.querySelectorAll(".data-table")].map(
-    (e) => e.scrollWidth - e.clientWidth,
-  );
-  copy.style.width = `${sheet.offsetWidth + Math.max(0, ...hidden)}px`;
   document.body.appendChild(backstage).append(copy);
   try {
     await Promise.all([...copy.querySelectorAll("img")].map((picture) => picture.decode()));
+    widen(copy, sheet.offsetWidth);
     download("canvas.png", await snapdom.toBlob(copy, { type: "png", reconcile: true }));
   } finally {
     backstage.remove();
@@ -41,6 +38,16 @@ export async function exportHtml(sheet: HTMLElement): Promise<void> {
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <style>${style}</style><body class="exported">${copy.outerHTML}</body></html>`;
   download("canvas.html", new Blob([page], { type: "text/html" }));
+}
+
+/** A picture cannot be scrolled, so it is as wide as the widest thing in it. */
+function widen(copy: HTMLElement, least: number): void {
+  copy.style.width = `${least}px`;
+  const hidden = [...copy.querySelectorAll("*")]
+    .filter((part) => part.scrollWidth > part.clientWidth)
+    .filter((part) => getComputedStyle(part).overflowX === "auto")
+    .map((part) => part.scrollWidth - part.clientWidth + SCROLL_SLACK_PX);
+  copy.style.width = `${least + Math.max(0, ...hidden)}px`;
 }
 
 /** A chart under a tab that has just been shown is drawn a frame after its size is known. */

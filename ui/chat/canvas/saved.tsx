@@ -1,7 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import { Submit } from "../asks/kind";
 import type { Canvas } from "../model/canvas";
+import type { Widget } from "../model/canvas-copy";
 import type { Attempt } from "../model/types";
+
+export function mayDrop(canvas: Canvas, widgets: Widget[], action: string): boolean {
+  const question = `${action}? You will lose edits that you have not saved.`;
+  return !canvas.hasUnsavedEdits(widgets) || confirm(question);
+}
 
 export function Saved({ canvas, attempt }: { canvas: Canvas; attempt: Attempt }) {
   const [names, setNames] = useState<string[]>([]);
@@ -23,19 +29,21 @@ export function Saved({ canvas, attempt }: { canvas: Canvas; attempt: Attempt })
         </button>
       </div>
       {names.map((saved) => (
-        <div class="actions">
+        <div key={saved} class="actions">
           <span class="subject">{saved}</span>
           <button
             type="button"
             aria-label={`Load ${saved}`}
-            onClick={() => after(canvas.load(saved))}
+            onClick={() =>
+              mayDrop(canvas, canvas.widgets, `Load "${saved}"`) && after(canvas.load(saved))
+            }
           >
             Load
           </button>
           <button
             type="button"
             aria-label={`Delete ${saved}`}
-            onClick={() => after(canvas.delete(saved))}
+            onClick={() => confirm(`Delete "${saved}" for good?`) && after(canvas.delete(saved))}
           >
             Delete
           </button>

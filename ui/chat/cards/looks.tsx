@@ -16,7 +16,8 @@ export interface Look {
 
 const text = (value: unknown) => (typeof value === "string" ? value : "");
 
-export function lookOf(tool: string, input: Json, folder: string): Look {
+/** `overwritten` is what a Write would replace. */
+export function lookOf(tool: string, input: Json, folder: string, overwritten = ""): Look {
   const path = (value: unknown) => {
     const full = text(value);
     return full.startsWith(`${folder}/`) ? full.slice(folder.length + 1) : full;
@@ -37,7 +38,7 @@ export function lookOf(tool: string, input: Json, folder: string): Look {
     case "Edit":
       return edit("Edit", input.old_string, input.new_string);
     case "Write":
-      return edit("Write", "", input.content);
+      return edit("Write", overwritten, input.content);
     case "Read":
       return { verb: "Read", subject: path(input.file_path) };
     case "Grep":

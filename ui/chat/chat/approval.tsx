@@ -1,24 +1,52 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { parseExactly } from "../../companion/exact-json";
 import { lookOf } from "../cards/looks";
 import { parsedInput } from "../model/frontend-tools";
 import type { Thread } from "../model/thread";
 import type { Answer, Approval } from "../model/types";
-import { useKept, useKeptFields } from "../model/unsent";
+import { keep, kept, useKept, useKeptFields } from "../model/unsent";
+import { Deadline } from "./deadline";
 import { Questions, questionsIn } from "./questions";
+
+export const NOT_SENT = "Claude stopped waiting, so this was not sent. You can still copy from it.";
 
 /** Not modal, and it takes no focus: a key meant for the composer must never approve anything. */
 export function ApprovalDialog({ thread, approval }: { thread: Thread; approval: Approval }) {
-  const answer = (given: Answer) => thread.answer(approval, given);
+  const typedKey = `typed ${approval.tool_call_id}`;
+  const keepTyped = ({ currentTarget }: { currentTarget: HTMLElement }) => {
+    const boxes = currentTarget.querySelectorAll<HTMLInputElement>("textarea, [type=text]");
+    keep(
+      typedKey,
+      [...boxes]
+        .map(({ value }) => value)
+        .filter(Boolean)
+        .join("\n"),
+    );
+  };
+  const answer = (given: Answer) => {
+    keep(typedKey, undefined);
+    void thread.answer(approval, given);
+  };
   const questions = questionsIn(approval);
   const fields = useKeptFields<HTMLDialogElement>(approval.id);
-  const look = lookOf(approval.tool, approval.input, thread.state.folder);
+  const look = lookOf(
+    approval.tool,
+    approval.input,
+    thread.state.folder,
+    approval.overwrites?.text ?? "",
+  );
   const title = questions ? "Claude has a question" : `Allow ${approval.tool}?`;
-  const deadline = new Date(approval.expires_at).toLocaleTimeString([], { timeStyle: "short" });
   return (
-    <dialog open class="approval stack" aria-label={title} ref={questions && fields}>
+    <dialog
+      open
+      class="approval stack"
+      aria-label={title}
+      ref={questions && fields}
+      onInputCapture={keepTyped}
+    >
       <header>
         <b>{title}</b>
-        <span class="muted">Denied at {deadline} if unanswered</span>
+        <Deadline outcome="Denied" at={approval.expires_at} />
       </header>
       {questions ? (
         <Questions questions={questions} input={approval.input} answer={answer} />
@@ -26,6 +54,18 @@ export function ApprovalDialog({ thread, approval }: { thread: Thread; approval:
         <Decision approval={approval} look={look} answer={answer} />
       )}
     </dialog>
+  );
+}
+
+/** What the user had typed into a call's dialog when it closed unanswered. */
+export function UnsentAnswer({ call }: { call: string }) {
+  const typed = kept(`typed ${call}`, "");
+  if (!typed) return null;
+  return (
+    <div class="ask">
+      <pre>{typed}</pre>
+      <p class="notice">{NOT_SENT}</p>
+    </div>
   );
 }
 
@@ -40,13 +80,20 @@ function Decision({ approval, look, answer }: DecisionProps) {
   const [reason, setReason] = useKept(`${approval.id} reason`, "");
   const editor = useRef<HTMLTextAreaElement>(null);
   const isEditing = edited !== undefined;
-  const input = isEditing ? parsedInput(edited) : undefined;
+  const input = isEditing ? parsedInput(edited, parseExactly) : undefined;
+  const { overwrites } = approval;
   const isBroken = isEditing && !input;
   useLayoutEffect(() => editor.current?.focus(), [isEditing]);
   return (
     <>
       {approval.why && <p class="muted">{approval.why}</p>}
       {approval.input.dangerouslyDisableSandbox && <p class="banner bad">Outside the sandbox.</p>}
+      {overwrites && (
+        <p class="banner warn">
+          This replaces an existing file of {overwrites.size.toLocaleString("en")} bytes
+          {overwrites.text === null && ", which is too long to show or is not text"}.
+        </p>
+      )}
       {isEditing ? (
         <textarea
           ref={editor}
@@ -80,6 +127,7 @@ function Decision({ approval, look, answer }: DecisionProps) {
           {isEditing ? "Revert" : "Change"}
         </button>
         <input
+          type="text"
           aria-label="Reason to deny"
           placeholder="Reason (optional)"
           value={reason}

@@ -13,13 +13,18 @@ const TASK_TONES: Record<string, string> = { running: "busy", completed: "good",
 export function Messages({ thread }: { thread: Thread }) {
   const results = new Map<string, ToolMessage>();
   const seconds = new Map<unknown, number>();
+  // The AG-UI client may keep thinking that the server has dropped.
+  const discarded = new Set<string>();
   for (const message of thread.messages) {
+    if (message.role === "activity")
+      for (const id of message.content.discarded ?? []) discarded.add(id);
     if (message.role === "tool") results.set(message.toolCallId, message);
     if (message.role === "activity" && message.activityType === "progress") {
       seconds.set(message.content.tool_call_id, message.content.seconds);
     }
   }
-  return withoutOldSteps(withWholeTodoLists(thread.messages, results)).map((message) => {
+  const messages = thread.messages.filter(({ id }) => !discarded.has(id));
+  return withoutOldSteps(withWholeTodoLists(messages, results)).map((message) => {
     switch (message.role) {
       case "user":
         return <Prompt key={message.id} thread={thread} message={message} />;
@@ -60,11 +65,21 @@ function withoutOldSteps(messages: readonly Message[]): Message[] {
   return messages.filter((_, at) => !titles[at] || titles.lastIndexOf(titles[at]) === at);
 }
 
+async function rewind(thread: Thread, message_id: string): Promise<void> {
+  const path = `/rewind?${new URLSearchParams({ message_id })}`;
+  const plan = await thread.control<{ changed_by_others: string[] }>("GET", path);
+  if (!plan) return;
+  const overwrite = plan.changed_by_others;
+  const warning = "You or a command also changed these files. Rewind, and lose those changes too?";
+  if (overwrite.length && !confirm([warning, "", ...overwrite].join("\n"))) return;
+  await thread.control("POST", "/rewind", { message_id, overwrite });
+}
+
 function Prompt({ thread, message }: { thread: Thread; message: UserMessage }) {
   const [isAsking, setAsking] = useState(false);
-  const rewind = () => {
+  const askThenRewind = () => {
     setAsking(!isAsking);
-    if (isAsking) void thread.control("POST", "/rewind", { message_id: message.id });
+    if (isAsking) void rewind(thread, message.id);
   };
   return (
     <div class="prompt">
@@ -72,7 +87,7 @@ function Prompt({ thread, message }: { thread: Thread; message: UserMessage }) {
         type="button"
         class="quiet"
         disabled={thread.state.status !== "idle"}
-        onClick={rewind}
+        onClick={askThenRewind}
         onBlur={() => setAsking(false)}
       >
         {isAsking ? "Undo edits since here?" : "Rewind"}

@@ -22,9 +22,23 @@ interface Props {
   answer(given: Answer): void;
 }
 
+function boxFor(multiSelect?: boolean) {
+  return multiSelect ? ({ type: "checkbox" } as const) : ({ type: "radio" } as const);
+}
+
+/** The user's own answer is one more option, which typing chooses. */
+function chooseOwn({ currentTarget: text }: { currentTarget: HTMLInputElement }): void {
+  (text.previousElementSibling as HTMLInputElement).checked = Boolean(text.value);
+}
+
 export function Questions({ questions, input, answer }: Props) {
   const submit = (data: FormData) => {
-    const chosen = (name: string) => data.getAll(name).filter(Boolean).join(", ");
+    const chosen = (name: string) =>
+      data
+        .getAll(name)
+        .map((label) => label || data.get(`own ${name}`))
+        .filter(Boolean)
+        .join(", ");
     const answers = Object.fromEntries(
       questions.map(({ question }) => [question, chosen(question)]),
     );
@@ -37,15 +51,20 @@ export function Questions({ questions, input, answer }: Props) {
           <p>{question}</p>
           {options.map(({ label, description }) => (
             <label class="option">
-              <input
-                {...(multiSelect ? { type: "checkbox" } : { type: "radio" })}
-                name={question}
-                value={label}
-              />
+              <input {...boxFor(multiSelect)} name={question} value={label} />
               {label} <span class="muted">{description}</span>
             </label>
           ))}
-          <input name={question} aria-label="Your own answer" placeholder="Your own answer" />
+          <div class="option">
+            <input {...boxFor(multiSelect)} name={question} value="" aria-label="Other" />
+            <input
+              type="text"
+              name={`own ${question}`}
+              aria-label="Your own answer"
+              placeholder="Your own answer"
+              onInput={chooseOwn}
+            />
+          </div>
         </fieldset>
       ))}
       <div class="actions">

@@ -5,7 +5,10 @@ import { snapdom } from "@zumer/snapdom";
 async function obey({ source, data, ports }: MessageEvent): Promise<void> {
   if (source !== parent) return;
   if (ports[0]) {
-    const options = { clip: "viewport", invalidate: true, backgroundColor: "#fff" } as const;
+    // All of it, scrolled to or not.
+    const { scrollWidth: width, scrollHeight: height } = document.documentElement;
+    const clip = { x: 0, y: 0, width, height };
+    const options = { clip, invalidate: true, backgroundColor: "#fff" };
     const picture = await snapdom.toCanvas(document.documentElement, options);
     ports[0].postMessage(picture.toDataURL());
   } else {

@@ -1,40 +1,63 @@
-import { Observable } from "./observable";
+import { CanvasCopy, type Contents, type Widget } from "./canvas-copy";
 import { api } from "./server";
-import type { Attempt, Json } from "./types";
+import { type Edit, isSame } from "./types";
 
-export interface Widget {
-  id: string;
-  kind: string;
-  props: Json;
-}
+const NOT_STORED = "The canvas has changes that z1 chat has not stored yet";
+export const UNREAD_EDITS =
+  "Nothing was changed, because that would drop edits of the user's. Call read_canvas first.";
 
-/** What is on a session's canvas. The server keeps a copy, so a reload loses nothing. */
-export class Canvas extends Observable {
-  widgets: Widget[] = [];
-  /** Settles once the server has every change so far. */
-  storing: Promise<unknown> = Promise.resolve();
-  private readonly path: string;
-
-  constructor(
-    session: string,
-    private readonly attempt: Attempt,
-  ) {
-    super();
-    this.path = `sessions/${session}`;
+/** What the user and Claude can do to a session's canvas. */
+export class Canvas extends CanvasCopy {
+  hasUnsavedEdits(widgets = this.widgets): boolean {
+    return widgets.some(({ id }) => Object.hasOwn(this.shown.unsaved, id));
   }
 
-  async fetch(): Promise<void> {
-    this.adopt(await api("GET", `${this.path}/canvas`));
+  edit({ id, kind }: Widget, edit: Edit): void {
+    this.change(({ widgets, unsaved }) => {
+      const widget = widgets.find((each) => each.id === id && each.kind === kind);
+      const edits = widget && edit(widget.props);
+      if (!edits) return;
+      const edited = { ...widget, props: { ...widget.props, ...edits } };
+      return {
+        widgets: widgets.with(widgets.indexOf(widget), edited),
+        unsaved: { ...unsaved, [id]: "unread" },
+      };
+    });
   }
 
-  /** A widget with the same id is replaced where it stands. */
-  put(widget: Widget): void {
-    const place = this.widgets.findIndex(({ id }) => id === widget.id);
-    this.store(place < 0 ? [...this.widgets, widget] : this.widgets.with(place, widget));
+  remove(seen: Widget[]): void {
+    this.change((before) => {
+      const going = before.widgets.filter(({ id }) => seen.some((each) => each.id === id));
+      if (!going.every((widget) => isAmong(seen, widget))) return;
+      return replaced(
+        before,
+        before.widgets.filter((widget) => !going.includes(widget)),
+      );
+    });
   }
 
-  remove(id?: string): void {
-    this.store(id === undefined ? [] : this.widgets.filter((widget) => widget.id !== id));
+  readForClaude(call: string): string {
+    const seen = this.widgets;
+    this.change(({ widgets, unsaved }) => {
+      const read = widgets.filter((each) => unsaved[each.id] === "unread" && isAmong(seen, each));
+      return { unsaved: { ...unsaved, ...Object.fromEntries(read.map(({ id }) => [id, "read"])) } };
+    }, call);
+    return JSON.stringify(seen);
+  }
+
+  /** Every tab serves the call, and the first one counts. */
+  changeForClaude(call: string, make: (widgets: Widget[]) => [Widget[], result: string]): string {
+    return this.change((before) => {
+      const [widgets, result] = make(before.widgets);
+      const going = before.widgets.filter((widget) => !widgets.includes(widget));
+      if (going.some(({ id }) => before.unsaved[id] === "unread")) return { result: UNREAD_EDITS };
+      return { ...replaced(before, widgets), result };
+    }, call);
+  }
+
+  /** For what would otherwise act on values that the user no longer sees. */
+  async requireStored(consequence: string): Promise<void> {
+    if (!(await this.store())) throw new Error(`${NOT_STORED}, so ${consequence}. Try again.`);
   }
 
   async savedNames(): Promise<string[]> {
@@ -42,28 +65,29 @@ export class Canvas extends Observable {
   }
 
   async save(name: string): Promise<void> {
-    await this.storing;
-    await api("POST", `${this.path}/canvases/save`, { name });
+    await this.requireStored("it was not saved");
+    await api("POST", `${this.path}/canvases/save`, { name, revision: this.shown.revision });
+    await this.refresh();
   }
 
   async load(name: string): Promise<void> {
-    await this.storing;
-    this.adopt(await api("POST", `${this.path}/canvases/load`, { name }));
+    await this.requireStored("nothing was loaded");
+    const { revision } = this.shown;
+    this.adopt(await api("POST", `${this.path}/canvases/load`, { name, revision }));
   }
 
   async delete(name: string): Promise<void> {
     await api("POST", `${this.path}/canvases/delete`, { name });
   }
+}
 
-  private adopt({ widgets }: { widgets: Widget[] }): void {
-    this.widgets = widgets;
-    this.changed();
-  }
+function isAmong(widgets: Widget[], widget: Widget): boolean {
+  return widgets.some((each) => each.id === widget.id && isSame(each, widget));
+}
 
-  private store(widgets: Widget[]): void {
-    this.adopt({ widgets });
-    const put = () =>
-      widgets === this.widgets && this.attempt(api("PUT", `${this.path}/canvas`, { widgets }));
-    this.storing = this.storing.then(put);
-  }
+/** A widget's edits go with it. */
+function replaced(before: Contents, widgets: Widget[]): Partial<Contents> {
+  const staying = widgets.filter((widget) => before.widgets.includes(widget)).map(({ id }) => id);
+  const unsaved = Object.entries(before.unsaved).filter(([id]) => staying.includes(id));
+  return { widgets, unsaved: Object.fromEntries(unsaved) };
 }

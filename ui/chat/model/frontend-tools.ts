@@ -5,7 +5,7 @@ import * as z from "zod";
 import { asks } from "../asks";
 import { steps } from "../asks/steps";
 import { widgets } from "../widgets";
-import type { Canvas } from "./canvas";
+import { type Canvas, UNREAD_EDITS } from "./canvas";
 import { parseArguments } from "./numbers";
 
 export interface Result {
@@ -34,8 +34,11 @@ const tools: FrontendTool[] = [
       schema: schema.safeExtend(placement),
       run(props, canvas, call) {
         const id = props.id ?? call;
-        canvas.put({ id, kind, props });
-        return `Shown on the canvas with id ${id}.`;
+        return canvas.changeForClaude(call, (all) => {
+          const place = all.findIndex((widget) => widget.id === id);
+          const widgets = all.toSpliced(place < 0 ? all.length : place, 1, { id, kind, props });
+          return [widgets, `Shown on the canvas with id ${id}.`];
+        });
       },
     }),
   ),
@@ -43,17 +46,17 @@ const tools: FrontendTool[] = [
     name: "read_canvas",
     description: "Read the widgets on the canvas, with the user's edits.",
     schema: z.object({}),
-    run: (_, canvas) => JSON.stringify(canvas.widgets),
+    run: (_, canvas, call) => canvas.readForClaude(call),
   },
   {
     name: "clear_canvas",
     description: "Remove one widget from the canvas, or all of them.",
     schema: z.object({ id: z.string().optional() }),
-    run({ id }, canvas) {
-      const before = canvas.widgets.length;
-      canvas.remove(id);
-      return `Widgets removed: ${before - canvas.widgets.length}.`;
-    },
+    run: ({ id }, canvas, call) =>
+      canvas.changeForClaude(call, (all) => {
+        const widgets = id === undefined ? [] : all.filter((widget) => widget.id !== id);
+        return [widgets, `Widgets removed: ${all.length - widgets.length}.`];
+      }),
   },
   { ...steps, run: () => "Shown." },
   ...asks,
@@ -71,7 +74,9 @@ export function automaticResult({ id, function: call }: ToolCall, canvas: Canvas
   if (!tool) return refusal(`This page has no tool ${call.name}.`);
   const input = tool.schema.safeParse(parsedInput(call.arguments));
   if (!input.success) return refusal(z.prettifyError(input.error));
-  return tool.run && { content: tool.run(input.data, canvas, id) };
+  const content = tool.run?.(input.data, canvas, id);
+  if (content === undefined) return;
+  return content === UNREAD_EDITS ? refusal(content) : { content };
 }
 
 /** Undefined while the arguments are still streaming. */

@@ -17,9 +17,15 @@ export function looksLikeANumber(value: unknown): boolean {
   return typeof value === "number" || (typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value));
 }
 
-/** For `JSON.stringify`, which then writes what was typed. */
+/** People may write `.5`, and JSON may not. */
+export function withLeadingZero(typed: string): string {
+  return typed.replace(/^-?(?=\.\d+(e[+-]?\d+)?$)/i, (sign) => `${sign}0`);
+}
+
+/** A number field's value, for `JSON.stringify`, which then writes the digits that were typed. */
 export function asTyped(typed: string): unknown {
-  return JSON_NUMBER.test(typed) ? raw(typed) : typed;
+  const written = withLeadingZero(typed).replace(/^(-?)0+(?=\d)/, "$1");
+  return JSON_NUMBER.test(written) ? raw(written) : Number(typed);
 }
 
 /** A tool's arguments. Cells and named values are shown as written; the rest is computed with. */

@@ -1,6 +1,6 @@
 import { ApiError, pair } from "../../companion/api";
 import { Observable } from "./observable";
-import { api, explained, listen } from "./server";
+import { api, explained, LOST, listen } from "./server";
 import { Thread } from "./thread";
 import type { ChatEvent, State } from "./types";
 
@@ -22,7 +22,7 @@ export class Sessions extends Observable {
     for (;;) {
       try {
         await pair();
-        await listen((event) => this.hear(event));
+        await listen<ChatEvent>("events", null, (event) => this.hear(event));
       } catch (error) {
         if (error instanceof ApiError) {
           this.cutOff(explained(error));
@@ -30,7 +30,7 @@ export class Sessions extends Observable {
           continue;
         }
       }
-      this.cutOff("The connection is lost. Is z1 chat still running?");
+      this.cutOff(LOST);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }

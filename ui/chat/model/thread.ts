@@ -1,9 +1,8 @@
 import { HttpAgent, type Message, type ResumeEntry, type ToolCall } from "@ag-ui/client";
-import { request } from "../../companion/api";
 import { Canvas } from "./canvas";
 import { automaticResult, declarations, type Result } from "./frontend-tools";
 import { Observable } from "./observable";
-import { api } from "./server";
+import { api, fetchRun } from "./server";
 import {
   type Answer,
   type Approval,
@@ -26,9 +25,8 @@ export class Thread extends Observable {
   private readonly answered = new Set<string>();
   private readonly announced = new Set<string>();
   private readonly leaving = new AbortController();
-  private queue: Promise<unknown>;
+  private queue: Promise<unknown> = Promise.resolve();
   private runs = 0;
-  private agentPath = "";
 
   constructor(
     public state: State,
@@ -39,13 +37,14 @@ export class Thread extends Observable {
     const attempt: Attempt = (action) =>
       attemptAloud(
         action.catch((error) => {
-          if (!this.leaving.signal.aborted || error?.code !== "not_found") throw error;
+          const { aborted, reason } = this.leaving.signal;
+          if (!aborted || (error !== reason && error?.code !== "not_found")) throw error;
           return undefined;
         }),
       );
     this.attempt = attempt;
     this.canvas = new Canvas(state.id, attempt);
-    this.queue = attempt(Promise.all([this.findAgent(), this.canvas.fetch()]));
+    void attempt(this.canvas.follow(this.leaving.signal));
     void this.enqueue("connect");
     void attempt(this.findCapabilities());
   }
@@ -68,10 +67,12 @@ export class Thread extends Observable {
   }
 
   async send(content: string): Promise<void> {
-    const id = crypto.randomUUID();
-    if (await this.enqueue("run", [{ id, role: "user", content }])) return;
-    this.messages = this.messages.filter((message) => message.id !== id);
-    this.write(this.draft || content);
+    const message: Message = { id: crypto.randomUUID(), role: "user", content };
+    const sending = this.canvas
+      .requireStored("your message was not sent")
+      .then(() => this.enqueue("run", [message]));
+    if (await this.attempt(sending)) return;
+    this.write([content, this.draft].filter(Boolean).join("\n"));
   }
 
   async answer({ id }: Approval, payload: Answer): Promise<void> {
@@ -82,10 +83,12 @@ export class Thread extends Observable {
     this.changed();
   }
 
-  reply(call: string, result: Result): void {
+  async reply(call: string, result: Result): Promise<void> {
     this.pending = this.pending.filter((id) => id !== call);
     this.changed();
-    void this.enqueue("run", [toolMessage(call, result)]);
+    if (await this.enqueue("run", [toolMessage(call, result)])) return;
+    this.pending = [...this.pending, call];
+    this.changed();
   }
 
   hearState(state: State): void {
@@ -111,11 +114,6 @@ export class Thread extends Observable {
     this.announced.clear();
   }
 
-  private async findAgent(): Promise<void> {
-    const { agents } = await (await request("copilotkit/info")).json();
-    this.agentPath = `copilotkit/agent/${Object.keys(agents)[0]}`;
-  }
-
   private async findCapabilities(): Promise<void> {
     this.capabilities = await api("GET", `sessions/${this.state.id}/capabilities`);
     this.changed();
@@ -125,8 +123,10 @@ export class Thread extends Observable {
   private enqueue(method: "run" | "connect", added: Message[] = [], resume?: ResumeEntry[]) {
     this.runs++;
     const done = this.queue.then(async () => {
-      await this.canvas.storing; // Claude hears of a widget only once a reload would keep it.
+      await this.canvas.store(); // Claude hears of a widget only once a reload would keep it.
       const wasTaken = await this.run(method, added, resume);
+      // Another tab's latest edit may still be on its way here.
+      if (wasTaken && this.pending.length) await this.attempt(this.canvas.refresh());
       this.runs--;
       if (wasTaken && !this.leaving.signal.aborted) {
         this.serveFrontendTools();
@@ -142,8 +142,8 @@ export class Thread extends Observable {
     this.messages = [...this.messages, ...added];
     this.changed();
     const agent = new HttpAgent({
-      url: `${this.agentPath}/${method}`,
-      fetch: request,
+      url: method,
+      fetch: fetchRun,
       threadId: this.state.id,
       initialMessages: method === "connect" ? [] : [...this.messages],
     });
@@ -168,6 +168,7 @@ export class Thread extends Observable {
     });
     await this.attempt(agent.runAgent({ tools: declarations, resume }));
     this.leaving.signal.removeEventListener("abort", abort);
+    if (!wasTaken) this.messages = this.messages.filter((message) => !added.includes(message));
     this.changed();
     return wasTaken;
   }

@@ -2,6 +2,9 @@
 
 export type Json = Record<string, unknown>;
 
+/** Gives the props to change, or undefined if what the user edited is no longer among them. */
+export type Edit<Props = Json> = (props: Props) => Partial<Props> | undefined;
+
 export interface Approval {
   id: string;
   tool: string;
@@ -9,6 +12,7 @@ export interface Approval {
   tool_call_id: string | null;
   why: string | null;
   expires_at: string;
+  overwrites: { size: number; text: string | null } | null;
 }
 
 export interface Answer {
@@ -34,6 +38,7 @@ export interface State {
   turns: number;
   last_turn: { stopped: boolean };
   approvals: Approval[];
+  tool_call_deadlines: Record<string, string>;
   error: { cause: string; remedy: string } | null;
 }
 
@@ -56,6 +61,10 @@ export type ChatEvent =
 
 export function isBusy({ status }: State): boolean {
   return status === "starting" || status === "working";
+}
+
+export function isSame(one: unknown, other: unknown): boolean {
+  return one === other || JSON.stringify(one) === JSON.stringify(other);
 }
 
 export type Attempt = <T>(action: Promise<T>) => Promise<T | undefined>;

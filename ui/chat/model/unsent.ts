@@ -1,18 +1,26 @@
-// What has been typed and not yet sent. It outlasts a switch to another session and back.
+// What has been typed and not yet sent. It outlasts a reload, and a switch to another session.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-const unsent = new Map<string, unknown>();
+const PREFIX = "z1-unsent:";
+/** For what the tab's storage has no room for. */
+const overflow = new Map<string, unknown>();
 
 export function keep(key: string, value: unknown): void {
-  unsent.set(key, value);
+  overflow.delete(key);
+  sessionStorage.removeItem(PREFIX + key);
+  try {
+    if (value !== undefined) sessionStorage.setItem(PREFIX + key, JSON.stringify(value));
+  } catch {
+    overflow.set(key, value);
+  }
 }
 
 export function kept<Value>(key: string, initial: Value): Value {
-  return unsent.has(key) ? (unsent.get(key) as Value) : initial;
+  return overflow.get(key) ?? JSON.parse(sessionStorage.getItem(PREFIX + key) ?? "null") ?? initial;
 }
 
 export function useKept<Value>(key: string, initial: Value): [Value, (value: Value) => void] {
-  const [value, setValue] = useState(kept(key, initial));
+  const [value, setValue] = useState(() => kept(key, initial));
   return [
     value,
     (next) => {

@@ -26,7 +26,7 @@ export function McpServers({ thread }: { thread: Thread }) {
         const path = `/${encodeURIComponent(name)}`;
         const isOff = status === "disabled";
         return (
-          <div class="actions" title={error ?? undefined}>
+          <div key={name} class="actions" title={error ?? undefined}>
             <b class="subject">{name}</b>
             <span class={`badge ${TONES[status] ?? ""}`}>{status}</span>
             <button type="button" disabled={isOff} onClick={() => ask("POST", `${path}/reconnect`)}>

@@ -54,9 +54,10 @@ export function SessionPicker({ sessions }: { sessions: Sessions }) {
         <button
           type="button"
           class="quiet"
-          onClick={({ detail: clicks }) => {
-            if (clicks > 1) return; // By now the button is the next session's.
-            const isUnused = !thread.state.turns && !thread.draft;
+          key={thread.state.id}
+          onClick={() => {
+            const isUnused =
+              !thread.state.turns && !thread.draft && !thread.canvas.hasUnsavedEdits();
             const question = `End the session "${label(thread.state)}" and its conversation?`;
             if (isUnused || confirm(question)) void thread.control("DELETE", "");
           }}

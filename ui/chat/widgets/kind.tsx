@@ -1,12 +1,12 @@
 import type { ComponentType } from "preact";
 import { useMemo } from "preact/hooks";
 import type * as z from "zod";
-import type { Json } from "../model/types";
+import type { Edit, Json } from "../model/types";
 
 export interface WidgetProps<Props = Json> {
   props: Props;
-  /** Stores the user's edits. */
-  change(changes: Partial<Props>): void;
+  /** Stores the user's edit, which is made on the newest props: another tab may change them. */
+  change(edit: Edit<Props>): void;
   /** While the canvas is exported, nothing is hidden and no control is shown. */
   isStill: boolean;
 }
@@ -28,7 +28,12 @@ export function defineWidget<Schema extends z.ZodObject>(
   function View({ props, change, isStill }: WidgetProps) {
     const { data } = useMemo(() => schema.safeParse(props), [props]);
     if (!data) return <p class="banner bad">This {kind} widget has data that it cannot show.</p>;
-    return <Checked props={data} change={change} isStill={isStill} />;
+    const changeChecked = (edit: Edit<z.output<Schema>>) =>
+      change((newest) => {
+        const checked = schema.safeParse(newest).data;
+        return checked && edit(checked);
+      });
+    return <Checked props={data} change={changeChecked} isStill={isStill} />;
   }
   return { kind, description, schema, View };
 }

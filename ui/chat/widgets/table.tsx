@@ -1,5 +1,7 @@
+import { useRef } from "preact/hooks";
 import * as z from "zod";
-import { looksLikeANumber, numberOrText } from "../model/numbers";
+import { looksLikeANumber, numberOrText, withLeadingZero } from "../model/numbers";
+import { isSame } from "../model/types";
 import { defineWidget } from "./kind";
 
 const cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
@@ -15,6 +17,15 @@ const schema = z
     error: "Each row needs one cell for each column",
   });
 
+/** Where row `y` of `seen` is by now. Given `x`, the row's other cells may have changed. */
+function placeOf(rows: Cell[][], seen: Cell[][], y: number, x?: number): number | undefined {
+  const isAsLong = rows.length === seen.length;
+  if (isAsLong && isSame(rows[y], seen[y])) return y;
+  const copiesIn = (all: Cell[][]) => [...all.keys()].filter((at) => isSame(all[at], seen[y]));
+  if (copiesIn(rows).length === 1 && copiesIn(seen).length === 1) return copiesIn(rows)[0];
+  return isAsLong && x !== undefined && rows[y]?.[x] === seen[y]?.[x] ? y : undefined;
+}
+
 export const table = defineWidget(
   "table",
   "a table. If it is editable, read_canvas gives the user's edits.",
@@ -22,20 +33,34 @@ export const table = defineWidget(
   ({ props: { columns, rows, editable }, change, isStill }) => {
     const canEdit = editable && !isStill;
     const numeric = columns.map((_, x) => rows.some((row) => looksLikeANumber(row[x])));
+    // Remembered, because a column's only number is text while it is half typed.
+    const numberColumns = useRef(new Set<number>()).current;
+    const changeRow = (y: number, replace: (row: Cell[]) => Cell[][], x?: number) =>
+      change((newest) => {
+        const place = isSame(newest.columns, columns)
+          ? placeOf(newest.rows, rows, y, x)
+          : undefined;
+        if (place === undefined) return;
+        return { rows: newest.rows.flatMap((row, at) => (at === place ? replace(row) : [row])) };
+      });
     const edit = (y: number, x: number, typed: string) => {
-      const holdsNumbers = rows.some((row) => typeof row[x] === "number");
-      const row = (rows[y] ?? []).with(x, holdsNumbers ? numberOrText(typed) : typed);
-      change({ rows: rows.with(y, row) });
+      if (rows.some((row) => typeof row[x] === "number")) numberColumns.add(x);
+      const value = numberColumns.has(x) ? numberOrText(typed) : typed;
+      changeRow(y, (row) => [row.with(x, value)], x);
+    };
+    const finish = (y: number, x: number, typed: string) => {
+      const number = withLeadingZero(typed);
+      if (numberColumns.has(x) && number !== typed) edit(y, x, number);
     };
     const shown = (value: Cell, y: number, x: number) => {
       if (!canEdit) return String(value ?? "");
       return (
         <input
-          key={value}
           aria-label={`${columns[x]}, row ${y + 1}`}
-          defaultValue={String(value ?? "")}
+          value={String(value ?? "")}
           style={{ minWidth: `${String(value ?? "").length + 3}ch` }}
-          onChange={(event) => edit(y, x, event.currentTarget.value)}
+          onInput={(event) => edit(y, x, event.currentTarget.value)}
+          onChange={(event) => finish(y, x, event.currentTarget.value)}
         />
       );
     };
@@ -50,7 +75,8 @@ export const table = defineWidget(
               {canEdit && <td />}
             </tr>
           </thead>
-          <tbody>
+          {/* Made anew when rows come or go, so the focus never ends up in another row. */}
+          <tbody key={rows.length}>
             {rows.map((row, y) => (
               <tr>
                 {row.map((value, x) => (
@@ -62,7 +88,7 @@ export const table = defineWidget(
                       type="button"
                       class="quiet"
                       aria-label={`Remove row ${y + 1}`}
-                      onClick={() => change({ rows: rows.toSpliced(y, 1) })}
+                      onClick={() => changeRow(y, () => [])}
                     >
                       ×
                     </button>
@@ -76,7 +102,9 @@ export const table = defineWidget(
           <button
             type="button"
             class="quiet"
-            onClick={() => change({ rows: [...rows, columns.map(() => "")] })}
+            onClick={() =>
+              change(({ rows, columns }) => ({ rows: [...rows, columns.map(() => "")] }))
+            }
           >
             Add row
           </button>

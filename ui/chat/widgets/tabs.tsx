@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import * as z from "zod";
-import type { Json } from "../model/types";
+import type { Edit } from "../model/types";
 import { defineWidget, type WidgetKind } from "./kind";
 
 export function tabsOf(kinds: WidgetKind[]): WidgetKind {
@@ -39,8 +39,14 @@ export function tabsOf(kinds: WidgetKind[]): WidgetKind {
           </div>
           {tabs.map((each, place) => {
             const View = named(each.kind)?.View;
-            const edit = (edits: Json) =>
-              change({ tabs: tabs.with(place, { ...each, props: { ...each.props, ...edits } }) });
+            const edit = (inner: Edit) =>
+              change(({ tabs }) => {
+                const tab = tabs[place];
+                if (tab?.label !== each.label || tab.kind !== each.kind) return;
+                const edits = inner(tab.props);
+                const props = { ...tab.props, ...edits };
+                return edits && { tabs: tabs.with(place, { ...tab, props }) };
+              });
             return (
               <div role="tabpanel" aria-label={each.label} hidden={!isStill && place !== current}>
                 {isStill && <h3>{each.label}</h3>}
