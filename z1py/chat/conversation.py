@@ -249,7 +249,7 @@ class Conversation:
     def _discard(self, abandoned: list[str]) -> None:
         """The model no longer knows that it said this, so the user must not rely on it."""
         shown = [key for key in abandoned if key in self.transcript]
-        if not shown or self.state.last_turn.stopped:
+        if not shown or self.state.last_turn.stopped:  # A stopped reply stays, and is marked.
             return
         for key in shown:
             self.transcript.discard(key)

@@ -55,6 +55,7 @@ class Questions:
     ) -> PermissionResult:
         if tool.startswith(FRONTEND_PREFIX):
             return PermissionResultAllow()  # Plan mode asks even about allowed tools.
+        why = context.decision_reason
         while True:
             shown = self._overwritten(tool, arguments)
             approval = Approval(
@@ -62,7 +63,7 @@ class Questions:
                 tool=tool,
                 input=arguments,
                 tool_call_id=context.tool_use_id,
-                why=context.decision_reason,
+                why=why,
                 expires_at=self._deadline(),
                 overwrites=shown,
             )
@@ -78,6 +79,7 @@ class Questions:
             # A yes covers the loss that was shown. The file, or the path, may have changed since.
             if self._overwritten(tool, arguments) in (None, shown):
                 return PermissionResultAllow(updated_input=arguments)
+            why = "You are asked again, because this would erase something that you were not shown."
 
     async def ask_result(self, call: str) -> ToolMessage | None:
         # An interface answers all of a message's calls at once; Claude Code asks one by one.

@@ -204,8 +204,8 @@ class Session:
 def _rewind_text(planned: list[str], rewound: list[str]) -> str:
     if not planned:
         return (
-            "Nothing was undone: no file differs through Claude's editing tools since that "
-            "message. Rewind does not cover what a command did."
+            "Nothing was undone: there are no edits to rewind since that message. "
+            "Rewind does not cover what a command or a subagent did."
         )
     skipped = [name for name in planned if name not in rewound]
     outcomes = {"These files were rewound": rewound, "Claude Code could not rewind": skipped}

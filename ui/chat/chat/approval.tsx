@@ -8,7 +8,7 @@ import { keep, kept, useKept, useKeptFields } from "../model/unsent";
 import { Deadline } from "./deadline";
 import { Questions, questionsIn } from "./questions";
 
-export const NOT_SENT = "Claude stopped waiting, so this was not sent. You can still copy from it.";
+export const NOT_SENT = "Claude stopped waiting, so this was not sent.";
 
 /** Not modal, and it takes no focus: a key meant for the composer must never approve anything. */
 export function ApprovalDialog({ thread, approval }: { thread: Thread; approval: Approval }) {

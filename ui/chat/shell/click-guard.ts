@@ -8,6 +8,7 @@ let pointer: { x: number; y: number } | undefined;
 let pointedAt: Element | undefined;
 /** Of the first press in a double click, which is aimed once. */
 let aimedAt = 0;
+let isPressed = false;
 
 export function guardClicks(): void {
   new MutationObserver(findArrivals).observe(document.body, {
@@ -62,12 +63,14 @@ function hold(buttons: Element[]): void {
 
 function aim({ detail: presses, timeStamp }: MouseEvent): void {
   if (presses === 1) aimedAt = timeStamp;
+  isPressed = true;
 }
 
 function refuseIfEarly(click: MouseEvent): void {
   const button = buttonAround(click.target);
   const arrival = (button && arrivals.get(button)) ?? -Infinity;
-  const byPointer = click.detail > 0;
+  const byPointer = isPressed && click.detail > 0; // A key or a screen reader presses nothing.
+  isPressed = false;
   if ((byPointer ? aimedAt : click.timeStamp) - arrival >= SETTLE_MS) return;
   click.preventDefault();
   click.stopImmediatePropagation();

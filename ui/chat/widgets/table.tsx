@@ -1,4 +1,4 @@
-import { useRef } from "preact/hooks";
+import { useState } from "preact/hooks";
 import * as z from "zod";
 import { looksLikeANumber, numberOrText, withLeadingZero } from "../model/numbers";
 import { isSame } from "../model/types";
@@ -32,9 +32,11 @@ export const table = defineWidget(
   schema,
   ({ props: { columns, rows, editable }, change, isStill }) => {
     const canEdit = editable && !isStill;
-    const numeric = columns.map((_, x) => rows.some((row) => looksLikeANumber(row[x])));
-    // Remembered, because a column's only number is text while it is half typed.
-    const numberColumns = useRef(new Set<number>()).current;
+    // A half-typed cell decides neither what its column holds nor how wide it is.
+    const [rowsAtFocus, setRowsAtFocus] = useState<Cell[][]>();
+    const settled = rowsAtFocus?.length === rows.length ? rowsAtFocus : rows;
+    const numeric = columns.map((_, x) => settled.some((row) => looksLikeANumber(row[x])));
+    const holdsNumbers = (x: number) => settled.some((row) => typeof row[x] === "number");
     const changeRow = (y: number, replace: (row: Cell[]) => Cell[][], x?: number) =>
       change((newest) => {
         const place = isSame(newest.columns, columns)
@@ -43,14 +45,11 @@ export const table = defineWidget(
         if (place === undefined) return;
         return { rows: newest.rows.flatMap((row, at) => (at === place ? replace(row) : [row])) };
       });
-    const edit = (y: number, x: number, typed: string) => {
-      if (rows.some((row) => typeof row[x] === "number")) numberColumns.add(x);
-      const value = numberColumns.has(x) ? numberOrText(typed) : typed;
-      changeRow(y, (row) => [row.with(x, value)], x);
-    };
+    const edit = (y: number, x: number, typed: string) =>
+      changeRow(y, (row) => [row.with(x, holdsNumbers(x) ? numberOrText(typed) : typed)], x);
     const finish = (y: number, x: number, typed: string) => {
       const number = withLeadingZero(typed);
-      if (numberColumns.has(x) && number !== typed) edit(y, x, number);
+      if (holdsNumbers(x) && number !== typed) edit(y, x, number);
     };
     const shown = (value: Cell, y: number, x: number) => {
       if (!canEdit) return String(value ?? "");
@@ -58,7 +57,9 @@ export const table = defineWidget(
         <input
           aria-label={`${columns[x]}, row ${y + 1}`}
           value={String(value ?? "")}
-          style={{ minWidth: `${String(value ?? "").length + 3}ch` }}
+          style={{ minWidth: `${String(settled[y]?.[x] ?? "").length + 3}ch` }}
+          onFocus={() => setRowsAtFocus(rows)}
+          onBlur={() => setRowsAtFocus(undefined)}
           onInput={(event) => edit(y, x, event.currentTarget.value)}
           onChange={(event) => finish(y, x, event.currentTarget.value)}
         />
