@@ -15,13 +15,8 @@ export function ApprovalDialog({ thread, approval }: { thread: Thread; approval:
   const typedKey = `typed ${approval.tool_call_id}`;
   const keepTyped = ({ currentTarget }: { currentTarget: HTMLElement }) => {
     const boxes = currentTarget.querySelectorAll<HTMLInputElement>("textarea, [type=text]");
-    keep(
-      typedKey,
-      [...boxes]
-        .map(({ value }) => value)
-        .filter(Boolean)
-        .join("\n"),
-    );
+    const texts = [...boxes].map(({ value }) => value).filter(Boolean);
+    keep(typedKey, texts.join("\n"));
   };
   const answer = (given: Answer) => {
     keep(typedKey, undefined);
@@ -29,12 +24,8 @@ export function ApprovalDialog({ thread, approval }: { thread: Thread; approval:
   };
   const questions = questionsIn(approval);
   const fields = useKeptFields<HTMLDialogElement>(approval.id);
-  const look = lookOf(
-    approval.tool,
-    approval.input,
-    thread.state.folder,
-    approval.overwrites?.text ?? "",
-  );
+  const { tool, input, overwrites } = approval;
+  const look = lookOf(tool, input, thread.state.folder, overwrites?.text ?? "");
   const title = questions ? "Claude has a question" : `Allow ${approval.tool}?`;
   return (
     <dialog

@@ -13,17 +13,13 @@ const TASK_TONES: Record<string, string> = { running: "busy", completed: "good",
 export function Messages({ thread }: { thread: Thread }) {
   const results = new Map<string, ToolMessage>();
   const seconds = new Map<unknown, number>();
-  // The AG-UI client may keep thinking that the server has dropped.
-  const discarded = new Set<string>();
   for (const message of thread.messages) {
-    if (message.role === "activity")
-      for (const id of message.content.discarded ?? []) discarded.add(id);
     if (message.role === "tool") results.set(message.toolCallId, message);
     if (message.role === "activity" && message.activityType === "progress") {
       seconds.set(message.content.tool_call_id, message.content.seconds);
     }
   }
-  const messages = thread.messages.filter(({ id }) => !discarded.has(id));
+  const messages = withoutDiscarded(thread.messages);
   return withoutOldSteps(withWholeTodoLists(messages, results)).map((message) => {
     switch (message.role) {
       case "user":
@@ -55,6 +51,14 @@ export function Messages({ thread }: { thread: Thread }) {
         return null;
     }
   });
+}
+
+/** The AG-UI client keeps its reasoning messages when a snapshot has none. */
+function withoutDiscarded(messages: readonly Message[]): Message[] {
+  const discarded = messages.flatMap((message) =>
+    message.role === "activity" ? (message.content.discarded ?? []) : [],
+  );
+  return messages.filter(({ id }) => !discarded.includes(id));
 }
 
 function withoutOldSteps(messages: readonly Message[]): Message[] {
