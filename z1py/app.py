@@ -117,12 +117,15 @@ class App:
         def sweeper() -> "Sweeper":
             """Made by the first sweep, whose imports would slow every start."""
             from z1py.hub.lane_hub import PrivateHub
+            from z1py.sweep.safety.broker import TokenBroker
             from z1py.sweep.sweeper import Sweeper
 
+            context.brokers.append(broker := TokenBroker(context.tabs, rules.announce))
             made = Sweeper(
                 settings,
                 self._own,
                 context.tickets,
+                broker,
                 partial(PrivateHub, settings, self._own),
                 servers,
             )

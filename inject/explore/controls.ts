@@ -2,7 +2,7 @@
 import { isDisabled, nameOf, roleOf, shorten, tagOf, textOf, tidy } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { is, isVisible, lineage } from "../dom/tree";
-import type { Control } from "../protocol.gen";
+import type { Control, Offer } from "../protocol.gen";
 import { isOfTheApp, isRow } from "../sweep/surroundings";
 import * as forms from "./forms";
 import { actsOnThePage, LAYOUT } from "./links";
@@ -16,11 +16,12 @@ const PRESSED = `button, summary, a[href], [onclick], [role=button], [role=switc
 const MODALS = "dialog:modal, [aria-modal=true]";
 const MOST_UNLIKE = 8; // More buttons than this in one place are a list of records.
 const MOST_ALIKE = 40;
-const MAX_CONTROLS = 200;
+const MAX_CONTROLS = 500;
 
-export function controls(): Control[] {
+export function controls(): Pick<Offer, "controls" | "controls_left_out"> {
   const all = everyElement().filter((each) => isControl(each) && isOffered(each));
-  const first = new Set([...byPlace(all).values()].flatMap((each) => each.slice(0, MOST_ALIKE)));
+  const places = byPlace(all);
+  const first = new Set([...places.values()].flatMap((each) => each.slice(0, MOST_ALIKE)));
   const shown = all.filter((each) => first.has(each));
   const pressed = shown.filter((each) => !each.matches(forms.FIELDS) || each.matches(PRESSED));
   const formsByButton = new Map(pressed.map((each) => [each, forms.formOf(each)]));
@@ -30,19 +31,26 @@ export function controls(): Control[] {
   const alone = shown.filter((each) => !filled.includes(each) || forms.isSearch(each));
   const alike = byPlace(alone);
   const found = new Map<string, Control>();
+  const leftOut = new Set<string>();
   for (const element of alone) {
     const neighbours = alike.get(tagPathOf(element)) ?? [];
     const name = nameWithoutRecord(element, neighbours);
     const obstacle = obstacleOf(element, formsByButton.get(element));
     const likeness = likenessOf(element, name, neighbours, formsByButton.get(element));
-    if ((found.has(likeness) && !found.get(likeness)?.obstacle) || found.size > MAX_CONTROLS)
-      continue;
+    const twin = found.get(likeness);
+    // Those past the first few of one place are taken to be like the last of them.
+    const place = places.get(tagPathOf(element)) ?? [];
+    const unread = element === place[MOST_ALIKE - 1] ? place.length - MOST_ALIKE : 0;
+    const others = (twin ? (twin.alike ?? 0) + 1 : 0) + unread;
+    if (twin) twin.alike = others;
+    else if (found.size >= MAX_CONTROLS) leftOut.add(likeness);
+    if ((twin && !twin.obstacle) || leftOut.has(likeness)) continue;
     const is_in_layout = Boolean(element.closest(LAYOUT)) && !element.closest("main");
     const particular = describe(element, formsByButton.get(element), neighbours);
-    const common = { name, likeness, is_in_layout, at: locatorOf(element) };
+    const common = { name, likeness, is_in_layout, alike: others, at: locatorOf(element) };
     found.set(likeness, { ...common, ...particular, obstacle: obstacle ?? particular.obstacle });
   }
-  return [...found.values()];
+  return { controls: [...found.values()], controls_left_out: leftOut.size };
 }
 
 function byPlace(elements: Element[]): Map<string, Element[]> {

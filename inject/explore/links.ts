@@ -7,7 +7,10 @@ import { isOfTheApp } from "../sweep/surroundings";
 import { tagPathOf } from "./locators";
 
 const MAX_LINKS = 1000;
-const SENDS_A_WRITE = "[data-method], [data-turbo-method], [data-confirm], [data-turbo-confirm]";
+const SENDS_A_WRITE = `:is([data-method], [data-turbo-method]):not([data-method=get i],
+  [data-turbo-method=get i]), [hx-delete], [hx-post], [hx-put], [hx-patch]`;
+/** All that an icon may have for a label. */
+const LOOKS_DESTRUCTIVE = /(^|[\s_-])(trash|delete|remove)([\s_-]|$)/;
 export const LAYOUT = "nav, [role=navigation], header, [role=banner], footer, aside";
 
 type Address = Pick<URL, "pathname" | "search" | "hash">;
@@ -28,19 +31,42 @@ export function actsOnThePage(link: HTMLAnchorElement): boolean {
 }
 
 /** Hidden ones too, as in a menu that is shut. */
+export function everyLink(): HTMLAnchorElement[] {
+  const all = everyElement(document, "a[href]:not([download])") as HTMLAnchorElement[];
+  return all.filter(
+    (link) =>
+      link.origin === location.origin && !goesNowhere(link) && lineage(link).every(isOfTheApp),
+  );
+}
+
 export function links(): Link[] {
   const found = new Map<string, Link>();
-  for (const link of everyElement(document, "a[href]:not([download])") as HTMLAnchorElement[]) {
-    if (link.origin !== location.origin || goesNowhere(link)) continue;
-    if (!lineage(link).every(isOfTheApp)) continue;
+  for (const link of everyLink()) {
     const path = pathOf(link);
-    if (found.has(path) || found.size >= MAX_LINKS) continue;
+    const twin = found.get(path);
+    if (!twin && found.size >= MAX_LINKS) continue;
     found.set(path, {
       path,
-      name: shorten(nameOf(link), 60),
-      group: link.closest("nav, [role=navigation], [role=tablist]") ? null : tagPathOf(link),
-      changes_data: link.matches(SENDS_A_WRITE),
+      name: twin?.name || shorten(nameOf(link), 60),
+      group: twin ? twin.group : groupOf(link),
+      changes_data: twin?.changes_data || link.matches(SENDS_A_WRITE) || looksDestructive(link),
+      is_guarded: twin?.is_guarded || isMarkedAsGuarded(link),
     });
   }
   return [...found.values()];
+}
+
+function groupOf(link: Element): string | null {
+  return link.closest("nav, [role=navigation], [role=tablist]") ? null : tagPathOf(link);
+}
+
+function looksDestructive(link: Element): boolean {
+  const parts = link.textContent?.trim() ? [] : [link, ...link.querySelectorAll("[class]")];
+  return parts.some((each) => LOOKS_DESTRUCTIVE.test(each.getAttribute("class") ?? ""));
+}
+
+function isMarkedAsGuarded(link: Element): boolean {
+  return [...link.attributes].some(
+    ({ name, value }) => name.includes("confirm") || (name === "onclick" && /confirm/i.test(value)),
+  );
 }

@@ -19,6 +19,12 @@ function gapText({ page, control, reason }: Swept["not_reached"][number]): strin
   return `Not reached: ${control ? `${control} on ` : ""}${page} (${reason}).`;
 }
 
+function crossingTexts({ sent, kept_back }: Swept): string[] {
+  return Object.entries({ "Sent besides plain reads": sent, "Kept back": kept_back })
+    .filter(([, all]) => all.length)
+    .map(([title, all]) => `${title}: ${all.map((each) => each.request).join(", ")}.`);
+}
+
 /** The results of each request, with the worst findings first. */
 function rowsOf({ results }: Swept): StateResult[][] {
   const rows = new Map<string, StateResult[]>();
@@ -123,7 +129,7 @@ function Verdicts(props: {
           })}
         </tbody>
       </table>
-      {[...swept.not_reached.map(gapText), swept.unfinished ?? [], ...swept.notes]
+      {[swept.not_reached.map(gapText), crossingTexts(swept), swept.unfinished ?? [], swept.notes]
         .flat()
         .map((note) => (
           <p key={note} class="footer">

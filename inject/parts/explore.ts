@@ -3,6 +3,7 @@ import { isDisabled, withNamesCached } from "../dom/naming";
 import { isVisible } from "../dom/tree";
 import { controls } from "../explore/controls";
 import { refusingFields } from "../explore/forms";
+import { guardedLinks } from "../explore/guarded-links";
 import { links, pathOf } from "../explore/links";
 import { locatorOf } from "../explore/locators";
 import { routes } from "../explore/routes";
@@ -20,12 +21,15 @@ export default function explore(agent: Agent): Parts["explore"] {
       async read_offer() {
         const table = await routes(agent);
         return withNamesCached(() => ({
-          controls: controls(),
+          ...controls(),
           links: links(),
           routes: table,
           refusing: refusingFields(),
           path: pathOf(location),
         }));
+      },
+      find_guarded_links({ paths }) {
+        return { paths: agent.lane ? guardedLinks(paths, agent.lane) : [] };
       },
       find_last_pressed() {
         const element = agent.lane?.lastPressed;

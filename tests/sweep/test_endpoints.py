@@ -5,7 +5,7 @@ import pytest
 from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address, Pattern
-from z1py.sweep.endpoints import RecordIds, is_write
+from z1py.sweep.endpoints import RecordIds
 from z1py.sweep.visits.sent_log import describe
 
 APP = Origin("http", "localhost", 3001)
@@ -13,27 +13,6 @@ APP = Origin("http", "localhost", 3001)
 
 def request(method, target="/graphql", body=None):
     return Request(Address.of(method, APP, target), {}, json.dumps(body).encode())
-
-
-@pytest.mark.parametrize(
-    ("method", "body", "expected"),
-    [
-        ("GET", None, False),
-        ("POST", {"query": "query Users { users }"}, False),
-        ("POST", {"query": "# the list\n{ users }"}, False),
-        ("POST", [{"query": "{ a }"}, {"query": "query B($id: ID) { b }"}], False),
-        ("POST", {"query": "mutation { rename }"}, True),
-        ("POST", {"query": "query A { a } mutation B { b }", "operationName": "B"}, True),
-        ("POST", {"query": "fragment F on U { id } # note\nmutation { b }"}, True),
-        ("POST", [{"query": "{ a }"}, {"query": "mutation { b }"}], True),
-        ("POST", {"query": "DELETE FROM users"}, True),
-        ("POST", {"operationName": "Persisted"}, True),
-        ("POST", [], True),
-        ("DELETE", {"query": "{ a }"}, True),
-    ],
-)
-def test_only_what_is_surely_a_read_is_not_a_write(method, body, expected):
-    assert is_write(request(method, body=body)) is expected
 
 
 @pytest.mark.parametrize("target", ["/api/users/7/posts?page=2", "/api/Zo%C3%AB/a%2Fb", "/"])
@@ -87,7 +66,7 @@ def test_a_page_is_named_without_its_ids(url, page):
 @pytest.mark.parametrize("token", ["eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln", "xKqzRwbTyLmPvNcEdHsG"])
 def test_a_token_is_an_id_and_a_calls_shown_name_still_matches_it(token):
     sent = request("DELETE", f"/api/tokens/{token}")
-    name = describe(sent, 0).name
+    name = describe(sent, 0, is_write=False).name
 
     assert RecordIds().page(f"/#/magic/{token}") == "/#/magic/:id"
     assert name == "DELETE /api/tokens/[redacted]"

@@ -9,7 +9,7 @@ from z1py.sweep.visits.recording import Recorded
 
 
 def test_every_state_that_a_caller_can_name_has_its_experiment():
-    assert set(experiments()) == set(get_args(State))
+    assert {*experiments(), "healthy"} == set(get_args(State))  # That one forces nothing.
 
 
 def test_emptying_keeps_the_shape_and_makes_the_paging_agree():

@@ -3,18 +3,20 @@
 import pytest
 
 from z1py.contract.controls import Link
+from z1py.contract.origin import Origin
 from z1py.core.rules.matching import Pattern
 from z1py.sweep.explore.file_routes import file_routes
 from z1py.sweep.explore.pages import PageQueue
+from z1py.sweep.safety.guard import Guard
 
 
 def crawl(*paths, routes=(), excluded=(), group=None):
-    queue = PageQueue(map(Pattern.parse, excluded))
+    queue = PageQueue(map(Pattern.parse, excluded), Guard(), Origin("http", "localhost", 3000))
     queue.add_routes(routes)
     queue.add_links([Link(path=path, name="", group=group) for path in paths])
     pages = [page.pattern for page in iter(queue.next, None)]
     queue.finish()
-    return pages, {gap.page: gap.reason for gap in queue.not_reached}
+    return pages, {gap.page: gap.reason for gap in queue.covered}
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Pattern
 from z1py.core.traffic.captures import CaptureLog
 from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.safety.guard import Guard
 from z1py.sweep.visits.policy import Policy
 from z1py.sweep.visits.recording import Recorded, Recording
 from z1py.sweep.visits.traffic import Traffic
@@ -28,7 +29,7 @@ def visit_after(calls, match=None, *, is_recorded=True):
     recording = Recording(requests, is_finished=is_recorded)
     endpoint = match and Endpoint(Pattern.parse(match))
     start, mocks = BrowserState(url=f"{APP}/"), RuleBook(time.monotonic)
-    return Traffic(Policy(start, recording, mocks, endpoint, (), allow_writes=False, seconds=5))
+    return Traffic(Policy(start, recording, mocks, endpoint, Guard(), seconds=5))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,6 @@
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +36,11 @@ INTERRUPTED = 130
     "--exclude", multiple=True, metavar="MATCH", help="Leave this page or endpoint alone."
 )
 @click.option("--only", multiple=True, metavar="ID", help="Repeat only these findings.")
-@click.option("--allow-writes", is_flag=True, help="Let writes reach the server.")
+@click.option(
+    "--read", "reads", multiple=True, metavar="MATCH", help="This request changes nothing."
+)
+@click.option("--allow-write", multiple=True, metavar="MATCH", help="Let this write through, once.")
+@click.option("--allow-writes", is_flag=True, help="Let every write through, once.")
 @sign_in_options
 @baseline_options
 @file_option("--report", "Write the findings with their pictures.", "FILE.html")
@@ -52,7 +58,8 @@ INTERRUPTED = 130
 def command(as_json: bool, project: Path | None, **given: Any) -> None:
     """Force each state of MATCH, or of every API call, and judge what the app makes of it.
 
-    It works in copies of your tab. Exits with 1 on findings, and with 3 if it could not sweep.
+    It works in copies of your tab. Exits with 1 on findings, and with 3 if it could not judge
+    the app. The table [sweep] of z1.toml gives defaults for the flags.
 
     \b
     z1 sweep --scope app --setup sign-in.yaml --baseline z1-baseline.json
@@ -61,7 +68,13 @@ def command(as_json: bool, project: Path | None, **given: Any) -> None:
     from z1py.clients.gate import Gate
     from z1py.clients.own_proxy import session_for
     from z1py.clients.sign_in import SignIn
+    from z1py.workspace.project_file import folder_with_settings, sweep_settings
 
+    is_own = bool(given["target"] or given["spawn"])
+    folder = project or (Path.cwd() if is_own else folder_with_settings(Path.cwd()))
+    with _as_could_not_sweep():
+        settings = sweep_settings(folder)
+    given |= {name: path for name, path in settings.files(folder).items() if not given[name]}
     gate = Gate(
         *(given.pop(e) for e in ("baseline", "update_baseline", "report", "junit", "sarif"))
     )
@@ -71,17 +84,30 @@ def command(as_json: bool, project: Path | None, **given: Any) -> None:
         given.pop(e) for e in ("target", "spawn", "setup", "storage_state")
     )
     proxy = session_for(project, target, spawn, replay_flags(given.pop("replay"), target, spawn))
-    try:
+    with _as_could_not_sweep():
         given |= {name: _words(given[name]) for name in ("states", "only")}
         given |= {"exclude": list(given["exclude"]), "steps": steps_in(given["steps"])}
+        given |= {"reads": list(given["reads"])}
+        allowed = list(given.pop("allow_write"))
+        given["allow_writes"] = given["allow_writes"] or allowed or False
         arguments = {name: value for name, value in given.items() if value is not None}
-        ending = sweep_and_tell(arguments, gate, SignIn.read(setup, state), proxy, as_json=as_json)
+        ending = sweep_and_tell(
+            arguments, settings, gate, SignIn.read(setup, state), proxy, as_json=as_json
+        )
+    if ending.was_interrupted:
+        sys.exit(INTERRUPTED)
+    if ending.fails and not ending.has_lost:
+        sys.exit(FOUND_SOMETHING)
+    sys.exit(COULD_NOT_SWEEP if ending.is_unfinished else 0)
+
+
+@contextmanager
+def _as_could_not_sweep() -> Iterator[None]:
+    try:
+        yield
     except Z1Error as error:
         error.exit_code = COULD_NOT_SWEEP
         raise
-    if ending.was_interrupted:
-        sys.exit(INTERRUPTED)
-    sys.exit(FOUND_SOMETHING if ending.fails else COULD_NOT_SWEEP if ending.is_unfinished else 0)
 
 
 def _words(groups: tuple[str, ...]) -> list[str] | None:

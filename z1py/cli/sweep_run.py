@@ -23,6 +23,7 @@ from z1py.contract.catalogue import parse_operation
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.sweep import FOUND, StopSweep, Sweep, Swept
 from z1py.contract.text import printable
+from z1py.workspace.project_file import SweepSettings
 from z1py.workspace.session import Session
 
 ARTIFACTS = Path("z1-results")
@@ -32,6 +33,7 @@ ARTIFACTS = Path("z1-results")
 class Ending:
     fails: bool
     is_unfinished: bool
+    has_lost: bool  # Its server, its browser or its sign-in.
     was_interrupted: bool
 
 
@@ -51,13 +53,15 @@ def steps_in(given: str | None) -> Any:
 
 def sweep_and_tell(
     arguments: dict[str, Any],
+    settings: SweepSettings,
     gate: Gate,
     sign_in: SignIn,
     proxy: AbstractContextManager[Session],
     *,
     as_json: bool,
 ) -> Ending:
-    parse_operation(Sweep.command, arguments)  # Like the next two, before anything is started.
+    asked = parse_operation(Sweep.command, arguments)  # Like the next two, before anything starts.
+    assert isinstance(asked, Sweep)
     gate.accepted()
     _check_folders(gate)
     was_interrupted, notes = False, []
@@ -70,7 +74,7 @@ def sweep_and_tell(
             notes = sign_in.enter(slate, ARTIFACTS)
         try:
             with _progress_bar(
-                tells_findings=arguments.get("scope", "load") != "load"
+                tells_findings=settings.applied_to(asked).scope != "load"
             ) as on_progress:
                 reply = sweeper.call(Sweep.command, arguments, on_progress=on_progress)
         except KeyboardInterrupt:
@@ -79,11 +83,12 @@ def sweep_and_tell(
         project = Path(link.call("z1_status").value["project"]) if gate.sarif else Path()
         standing, written = gate.take(swept, link.call, project)
     click.echo(json.dumps(reply.value, indent=2) if as_json else gate.text(swept, standing))
+    notes += [f"no longer judged: {each}" for each in standing.lost if as_json]
     for line in [f"note: {each}" for each in notes + reply.notices] + [
         f"wrote {p}" for p in written
     ]:
         click.echo(printable(line), err=True)
-    return Ending(gate.fails(standing), swept.unfinished is not None, was_interrupted)
+    return Ending(gate.fails(standing), bool(swept.unfinished), bool(swept.lost), was_interrupted)
 
 
 def _check_folders(gate: Gate) -> None:

@@ -13,8 +13,8 @@ from z1py.clients.protocol import Reply
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.sweep import Swept
 from z1py.contract.sweep_text import as_text, headline
-from z1py.contract.text import printable
-from z1py.core.findings.baseline import Accepted, Standing, baseline_text, parse_baseline
+from z1py.contract.text import one_line, printable
+from z1py.core.findings.baseline import Baseline, Standing, baseline_text, parse_baseline
 from z1py.core.findings.junit import sweep_junit
 from z1py.core.findings.report import render_report
 from z1py.core.findings.sarif import sarif_log
@@ -31,10 +31,10 @@ class Gate:
     junit: Path | None = None
     sarif: Path | None = None
 
-    def accepted(self) -> list[Accepted]:
+    def accepted(self) -> Baseline | None:
         """Ask before the sweep as well, so that a bad file costs no waiting."""
         if self.baseline is None or (self.updates_baseline and not self.baseline.exists()):
-            return []
+            return None
         try:
             return parse_baseline(self.baseline.read_bytes(), str(self.baseline))
         except OSError as error:
@@ -44,7 +44,7 @@ class Gate:
     def take(self, swept: Swept, call: Call, project: Path) -> tuple[Standing, list[Path]]:
         """Gives the files that it has written too."""
         standing, written = Standing.of(swept, self.accepted()), []
-        if self.baseline and self.updates_baseline:
+        if self.baseline and self.updates_baseline and not swept.unfinished:
             written.append(_replace(self.baseline, baseline_text(standing.to_accept())))
         if self.report:
             page = render_report(swept, standing, partial(_image_url, call))
@@ -57,7 +57,7 @@ class Gate:
         return standing, written
 
     def fails(self, standing: Standing) -> bool:
-        return bool(standing.new) and not self.updates_baseline
+        return bool(standing.new or standing.lost) and not self.updates_baseline
 
     def text(self, swept: Swept, standing: Standing) -> str:
         """Known findings are only counted."""
@@ -68,7 +68,14 @@ class Gate:
         )
         others = [each for each in swept.results if each not in standing.known]
         unknown = swept.model_copy(update={"results": others})
-        return printable(as_text(unknown, title=f"{headline(swept)}: {counts}"))
+        counts += f", {len(standing.lost)} no longer judged" if standing.lost else ""
+        lines = [as_text(unknown, title=f"{headline(swept)}: {counts}")]
+        if standing.lost:
+            lines += ["No longer judged:", *(f"  {one_line(str(e), 300)}" for e in standing.lost)]
+            lines += ["Mend that, or accept it with --update-baseline."] * self.fails(standing)
+        if self.updates_baseline and swept.unfinished:
+            lines.append("The baseline was left as it is, because the sweep is unfinished.")
+        return printable("\n".join(lines))
 
 
 def _replace(path: Path, text: str) -> Path:

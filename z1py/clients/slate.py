@@ -47,6 +47,7 @@ class Slate:
         self._link = HubLink(lambda: session, secrets.token_hex(8))
         self._first_tab = self._tab = ""
         self._is_blank = True
+        self._opening = "/"
         try:
             with suppress(_Ready):
                 self._link.call(CleanSlate.command, on_progress=self._take_tab)
@@ -63,8 +64,10 @@ class Slate:
     ) -> Reply:
         tool = operation_named(tool).command
         arguments = arguments_for(tool, arguments)
-        if self._is_blank and needs_page(tool.removeprefix("z1_")):
-            self.call("z1_navigate", {"url": (tool == "z1_sweep" and arguments.get("url")) or "/"})
+        if self._is_blank and tool == "z1_sweep":  # Loading the page here would send its writes.
+            self._opening = arguments.get("url") or self._opening
+        elif self._is_blank and needs_page(tool.removeprefix("z1_")):
+            self.call("z1_navigate", {"url": self._opening})
         reply = self._link.call(tool, arguments, tab=self._tab, on_progress=on_progress)
         if tool == "z1_navigate":
             self._is_blank = False

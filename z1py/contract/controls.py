@@ -26,6 +26,7 @@ class Control(Model):
     has_button: bool = True
     must_send: bool = False  # It is a real form, and not a box with a field and a button.
     is_search: bool = False
+    alike: int = 0  # How many others it stands for.
 
 
 class Link(Model):
@@ -33,6 +34,7 @@ class Link(Model):
     name: str
     group: str | None = None  # The same for the links of alike rows.
     changes_data: bool = False  # Its markup says so, as `data-method` does.
+    is_guarded: bool = False  # The page asks before it follows it.
 
 
 class Offer(Model):
@@ -41,12 +43,27 @@ class Offer(Model):
     routes: list[str]  # The router's table, such as `/orders/:id`.
     refusing: list[str]  # The names of fields that do not take what they hold.
     path: str
+    controls_left_out: int = 0
 
 
 class ReadOffer(Command[Offer]):
     command = "read_offer"
     part = "explore"
     answer_holds_page_text = False  # A redacted selector or link would lead nowhere.
+
+
+class LinkPaths(Model):
+    paths: list[str]
+
+
+class FindGuardedLinks(Command[LinkPaths]):
+    """Clicks these links without following them, and gives those that ask for a confirmation."""
+
+    command = "find_guarded_links"
+    part = "explore"
+    answer_holds_page_text = False
+
+    paths: list[str]
 
 
 class FindLastPressed(Command[Locator]):

@@ -42,3 +42,8 @@ class KeptFinding(Model):
     is_write: bool = False
     is_graphql: bool = False
     success: str | None = None  # A reply that the page takes for a good write.
+    # For a test's guard: matches that are no writes despite their method, GETs that are, and the
+    # names of the socket messages that may pass.
+    reads: list[str] = []
+    writes: list[str] = []
+    subscriptions: list[str] = []

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from z1py.contract.access import Tier
+from z1py.contract.coverage import Covered, Crossing, Hindrance, NotReached
 from z1py.contract.faults import Side
 from z1py.contract.model import Model
 from z1py.contract.operation import Operation, Result
@@ -12,16 +13,29 @@ from z1py.contract.steps import MAX_STEPS, Step
 from z1py.contract.text import one_line
 
 State = Literal[
-    "loading", "empty", "error", "offline", "malformed", "unauthorized", "repeat", "reordered"
+    "loading",
+    "empty",
+    "error",
+    "offline",
+    "malformed",
+    "unauthorized",
+    "repeat",
+    "reordered",
+    "healthy",
 ]
 Scope = Literal["load", "page", "app"]
 # As it is copied from a reply, or read from YAML.
 FindingId = Annotated[str, BeforeValidator(lambda given: str(given).strip("[] ").lower())]
 
 NOT_FINDINGS = ("ok", "skipped", "unsure")  # Any other verdict is the name of a check.
+NEED_SHOWN_DATA = ("stuck", "silent")  # A page that never shows its data cannot have them.
 FOUND = "found on "  # Begins a progress message that tells of findings.
 MAX_PAGES = 250
 MAX_SECONDS = 1800
+
+
+def request_name(endpoint: str, side: Side) -> str:
+    return endpoint + (" [server]" if side == "server" else "")
 
 
 class StateResult(Model):
@@ -50,7 +64,7 @@ class StateResult(Model):
 
     @property
     def request(self) -> str:
-        return self.endpoint + (" [server]" if self.side == "server" else "")
+        return request_name(self.endpoint, self.side)
 
     @property
     def place(self) -> str:
@@ -66,26 +80,26 @@ class StateResult(Model):
         return " ".join(filter(None, (self.reason and one_line(self.reason, 130), shown)))
 
 
-class NotReached(Model):
-    page: str
-    control: str | None = None  # Such as `the form "Invite"`. None for the page itself.
-    reason: str
-    needs_sign_in: bool = False
-
-
 class Swept(Result):
     url: str
     trigger: str | None
     scope: Scope = "load"
-    allow_writes: bool
+    allow_writes: bool | list[str]
+    reads: list[str] = []
+    task: str | None = None  # The same for sweeps that should judge the same. None with `only`.
     results: list[StateResult]
     findings: int
     pages: list[str] = []
-    not_reached: list[NotReached] = []
+    coverage: list[Covered] = []
+    not_reached: list[NotReached] = []  # Its gaps, and the pages that were excluded.
+    sent: list[Crossing] = []
+    kept_back: list[Crossing] = []
     healthy_screenshot: str | None
     notes: list[str] = []
+    loads: int = 0  # How many visits it took.
     seconds: float = 0
     unfinished: str | None = None  # Why a result with no findings is no clean bill.
+    lost: Hindrance | None = None  # Its server, its browser or its sign-in.
     report: str | None = None  # Its path.
 
     def worst_first(self) -> list[StateResult]:
@@ -97,10 +111,16 @@ class Swept(Result):
         return for_an_agent(self)
 
 
-def _as_list(given: object) -> object:
+def as_list(given: object) -> object:
     return [given] if isinstance(given, str) else given
 
 
+def _as_flag_or_list(given: object) -> object:
+    is_a_flag = isinstance(given, str) and given.strip().lower() in ("true", "false")
+    return given if is_a_flag else as_list(given)
+
+
+_FLAG_OR_MATCHES = WithJsonSchema({"type": ["boolean", "array"], "items": {"type": "string"}})
 _OBJECTS = WithJsonSchema({"type": "array", "items": {"type": "object"}})
 
 
@@ -128,13 +148,18 @@ class Sweep(Operation[Swept]):
         description='As [{"fill":{"fields":{...}}},{"click":"text=Save"}]',
     )
     url: str | None = None
-    exclude: Annotated[list[str], BeforeValidator(_as_list)] = Field(
+    exclude: Annotated[list[str], BeforeValidator(as_list)] = Field(
         default=[], max_length=200, description="Pages and endpoints"
     )
     only: list[FindingId] | None = Field(
         default=None, min_length=1, description="Finding ids to repeat"
     )
-    allow_writes: bool = False
+    reads: Annotated[list[str], BeforeValidator(as_list)] = Field(
+        default=[], max_length=200, description="Matches that change nothing"
+    )
+    allow_writes: Annotated[
+        bool | list[str], BeforeValidator(_as_flag_or_list), _FLAG_OR_MATCHES
+    ] = False
     timeout_ms: int = Field(default=10_000, ge=100, le=600_000)
     shard: str | None = Field(default=None, description="I/N")
     max_pages: int = Field(default=MAX_PAGES, ge=1)

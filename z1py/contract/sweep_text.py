@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
-from z1py.contract.sweep import NOT_FINDINGS, NotReached, StateResult, Swept
+from z1py.contract.coverage_text import coverage_lines, crossing_lines, judged_share
+from z1py.contract.sweep import NOT_FINDINGS, StateResult, Swept
 from z1py.contract.text import counted, one_line, within
 
 PAGE_LENGTH = 1900
@@ -23,7 +24,9 @@ def is_cut(swept: Swept) -> bool:
 
 def as_text(swept: Swept, limit: int = UNCUT, title: str | None = None) -> str:
     head = [title or headline(swept)]
-    tail = [*_gaps(swept.not_reached, limit // 8), *within(_notes(swept), limit // 5)]
+    tail = within(coverage_lines(swept, limit // 16), limit // 6)
+    tail += within(crossing_lines(swept, limit // 16), limit // 5)
+    tail += within(_notes(swept), limit // 6)
     tail += [f"Report: {swept.report}"] if swept.report else []
     if swept.scope == "load":  # A few requests: how each state came out is worth reading.
         groups = by_request(chain(swept.worst_first(), swept.results))
@@ -32,7 +35,7 @@ def as_text(swept: Swept, limit: int = UNCUT, title: str | None = None) -> str:
         whole = "\n".join([*head, *body, *_remedies(swept), *tail])
         if len(whole) <= limit:
             return whole
-    tail.insert(0, _the_rest(swept))
+    tail.insert(0, f"{_the_rest(swept)} {judged_share(swept)}".strip())
     room = limit - len("\n".join(head + tail)) - _MORE_LINE_LENGTH
     body, left_out = [], 0
     for row in by_request(swept.worst_first()).values():
@@ -50,6 +53,8 @@ def as_text(swept: Swept, limit: int = UNCUT, title: str | None = None) -> str:
 
 def headline(swept: Swept) -> str:
     total = f"{counted(swept.findings, 'finding')} in {counted(len(swept.results), 'state')}"
+    if swept.unfinished:
+        total = f"Unfinished, with {total}"
     if swept.scope == "app" or len(swept.pages) > 1:
         return f"{total} on {counted(len(swept.pages), 'page')} ({swept.seconds:.0f} s)"
     return f"{total} on {one_line(swept.url, 80)}"
@@ -107,18 +112,6 @@ def _the_rest(swept: Swept) -> str:
     doubt = next((each for each in swept.results if each.verdict == "unsure"), None)
     example = f" ({one_line(doubt.request, 60)}: {doubt.summary})" if doubt else ""
     return f"Other states: {rest}{example}." if rest else ""
-
-
-def _gaps(gaps: list[NotReached], limit: int) -> list[str]:
-    is_spread = len({gap.page for gap in gaps}) > 1
-    pages = [one_line(f"{gap.page} ({gap.reason})", 160) for gap in gaps if not gap.control]
-    controls = [
-        one_line(f"{gap.control}{f' on {gap.page}' * is_spread} ({gap.reason})", 160)
-        for gap in gaps
-        if gap.control
-    ]
-    kinds = (("Not reached", pages), ("Not sent", controls))
-    return [f"{title}: {', '.join(within(items, limit))}." for title, items in kinds if items]
 
 
 def _notes(swept: Swept) -> list[str]:

@@ -17,6 +17,7 @@ from z1py.page.context import PageContext
 from z1py.sweep.lanes.cookie_tickets import CookieTickets
 
 if TYPE_CHECKING:
+    from z1py.sweep.safety.broker import TokenBroker
     from z1py.sweep.sweeper import Sweeper
 
 
@@ -26,6 +27,7 @@ class Context(PageContext):
     stopping: asyncio.Event
     sweeper: Callable[[], "Sweeper"] | None = None  # A sweep's own lanes have none.
     tickets: CookieTickets = field(default_factory=CookieTickets)
+    brokers: list["TokenBroker"] = field(default_factory=list)  # One, from the first sweep on.
     started: float = field(default_factory=time.monotonic)
 
     def __post_init__(self) -> None:
@@ -34,6 +36,7 @@ class Context(PageContext):
         self.pause = Pause(self.settings, self.tabs, self.rules, self.pulse)
         self.sweeps_running = 0
         self.maps_sources = True
+        self.recorded_page: Callable[[str], str | None] = lambda _: None  # By its path and query.
         self.sweep_jobs = SweepJobs()
         self.interest = self._interest_of_rules
         self.open_lane: Callable[[], AbstractAsyncContextManager[Context]] | None = None
@@ -42,6 +45,7 @@ class Context(PageContext):
         """The fields of `Interest`."""
         texts, stalling = self.rules.texts("browser"), self.rules.texts("browser", stalling=True)
         texts = [""] if self.settings.replay else texts
+        texts = texts + [path for broker in self.brokers for path in broker.paths]
         return {"stalling": stalling, "direct": texts, "worker": texts}
 
     def for_run(self) -> "Context":

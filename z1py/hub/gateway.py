@@ -39,6 +39,7 @@ class Gateway:
             context.settings.project,
             context.settings.replay,
         )
+        self.proxy.answering.brokers = context.brokers
 
     async def close(self) -> None:
         await self._hub.close()

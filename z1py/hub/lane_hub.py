@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from z1py.browser.driver import Browser, Page
@@ -40,6 +41,9 @@ class PrivateHub(Hub):
 
     def map_sources(self, *, wanted: bool) -> None:
         self._context.maps_sources = wanted
+
+    def read_pages_with(self, read: Callable[[str], str | None]) -> None:
+        self._context.recorded_page = read
 
     async def adopt(self, page: Page, browser: Browser) -> Tab:
         return (await self._context.browser.adopt(page, browser)).tab

@@ -28,6 +28,7 @@ class Sources:
         self._project = context.settings.project
         self._target = context.settings.target
         self._builds = context.builds
+        self._context = context
 
     async def handle(self, request: SourceRequest) -> Model:
         if isinstance(request, NameFile):
@@ -87,6 +88,8 @@ class Sources:
     async def _get(self, path: str) -> str:
         if not path.startswith("/") or path.startswith(("//", "/__devproxy")):
             raise _not_found("the script is not on the dev server")
+        if (page := self._context.recorded_page(path)) is not None:
+            return page  # For its inline scripts. A server may write while it renders.
         for host in loopback.addresses(self._target):
             url = URL(f"{replace(self._target, host=host)}{path}", encoded=True)
             try:

@@ -1,6 +1,7 @@
 """Chooses what answers a request: a rule, the sweep, or the server."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Protocol
 
 from z1py.core.batches import batch_of
 from z1py.core.batches.batch import Batch
@@ -15,10 +16,19 @@ from z1py.proxy.replaying import Replaying
 MAX_MATCHED_BODY_BYTES = 1024 * 1024
 
 
+class Broker(Protocol):
+    """Takes some calls to the server itself."""
+
+    @property
+    def is_watching(self) -> bool: ...
+    async def consider(self, exchange: WholeExchange) -> None: ...
+
+
 class Answering:
     def __init__(self, rules: RuleBook) -> None:
         self.director: Callable[[Exchange], Awaitable[None]] | None = None  # In the rules' place.
         self.replaying: Replaying | None = None
+        self.brokers: Sequence[Broker] = ()
         self._rules = rules
 
     def answer(self, exchange: WholeExchange) -> Awaitable[None]:
@@ -26,12 +36,17 @@ class Answering:
             exchange.stand_in = self.replaying.reply_to
         if self.director:
             return self._direct(exchange, self.director)
-        if naming.may_be_graphql(exchange.capture):
-            return self._name_and_answer(exchange)
+        is_watched = exchange.capture.kind == "api" and any(e.is_watching for e in self.brokers)
+        if is_watched or naming.may_be_graphql(exchange.capture):
+            return self._look_and_answer(exchange)
         return self._answer_by_rules(exchange)
 
-    async def _name_and_answer(self, exchange: WholeExchange) -> None:
-        naming.note_operations(exchange.capture, await exchange.read(MAX_MATCHED_BODY_BYTES))
+    async def _look_and_answer(self, exchange: WholeExchange) -> None:
+        if naming.may_be_graphql(exchange.capture):
+            naming.note_operations(exchange.capture, await exchange.read(MAX_MATCHED_BODY_BYTES))
+        for broker in self.brokers:
+            if broker.is_watching:
+                await broker.consider(exchange)
         await self._answer_by_rules(exchange)
 
     def _answer_by_rules(self, exchange: WholeExchange) -> Awaitable[None]:

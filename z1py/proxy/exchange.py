@@ -17,10 +17,11 @@ class Exchange(ABC):
     capture: Capture
     target: str  # Path and query, unredacted.
     before_reply: Callable[[Reply], Awaitable[None]] | None = None  # Sees it as it came.
+    fetch_by: Callable[["Exchange"], Awaitable[Reply]] | None = None  # Takes it to the server.
     is_navigation = False
 
     async def forward(self) -> None:
-        await self.send(await self.fetch())
+        await self.send(await (self.fetch_by(self) if self.fetch_by else self.fetch()))
 
     @abstractmethod
     async def read(self, body_limit: int) -> Request:

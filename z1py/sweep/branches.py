@@ -3,11 +3,16 @@
 import asyncio
 import logging
 import time
-from dataclasses import dataclass, replace
-from urllib.parse import urljoin
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Literal
+from urllib.parse import urljoin, urlsplit
 
+from z1py.contract.access import RESERVED_PREFIX
 from z1py.contract.browser_state import BrowserState, CopyState
 from z1py.contract.controls import Offer
+from z1py.contract.coverage import Covered
 from z1py.contract.errors import Z1Error
 from z1py.contract.origin import Origin
 from z1py.contract.steps import Way, labels_of
@@ -17,14 +22,15 @@ from z1py.core.rules.book import RuleBook
 from z1py.core.secrets.redaction import redact_url
 from z1py.sweep.caller import Progress, Source
 from z1py.sweep.findings import Subject
-from z1py.sweep.judging.arrival import check_arrival, dev_server_down, left_the_app
+from z1py.sweep.judging.arrival import Unseen, check_arrival, dev_server_down, left_the_app
 from z1py.sweep.lanes.lane import Lane
 from z1py.sweep.lanes.pool import LanePool
-from z1py.sweep.lanes.renewals import renewed_entries, renewed_script_cookies
+from z1py.sweep.lanes.renewals import renewed_entries, renewed_script_cookies, session_entries
 from z1py.sweep.lanes.user_session import UserSession
-from z1py.sweep.targets import Target, find_targets
+from z1py.sweep.targets import Omission, Target, find_targets, name_of, sorted_requests
 from z1py.sweep.visits.policy import Policy
 from z1py.sweep.visits.recording import Recording
+from z1py.sweep.visits.shared_replies import SharedReplies
 from z1py.sweep.visits.traffic import Traffic
 from z1py.sweep.visits.visitor import Visitor
 from z1py.sweep.visits.watcher import GRACE_SECONDS, PATIENT_GRACE_SECONDS, LeftTheApp
@@ -43,6 +49,21 @@ class Branch:
     offer: Offer | None  # Only where the sweep explores.
     load: "Branch | None" = None  # The same page with no step taken.
     is_search: bool = False
+    unseen: Unseen | None = None  # Why a load shows no page that could be swept.
+    left_out: dict[str, Omission] = field(default_factory=dict)  # By the request's name.
+
+    def leave_out(
+        self, targets: Iterable[Target], status: Literal["same", "excluded", "gap"], reason: str
+    ) -> None:
+        unwanted = list(targets)
+        self.left_out |= {each.name: Omission(status, reason) for each in unwanted}
+        self.targets = [each for each in self.targets if each not in unwanted]
+
+    def left_out_entries(self) -> list[Covered]:
+        return [self.entry_for(name, omission) for name, omission in self.left_out.items()]
+
+    def entry_for(self, request: str, omission: Omission) -> Covered:
+        return Covered(kind="request", page=self.page, name=request, **vars(omission))
 
     @property
     def url(self) -> str:
@@ -79,6 +100,7 @@ class Branches:
         self._session = session
         self._progress = progress
         self._turn = turn
+        self._shared = SharedReplies()
         self._mocks = RuleBook(time.monotonic)
         for rule in reversed(source.rules.active()):
             if rule.spec.stands_in_for_server:
@@ -98,16 +120,23 @@ class Branches:
                 recording,
                 self._mocks,
                 source.match,
-                source.excluded,
-                asked.allow_writes,
+                source.guard,
                 seconds,
+                self._shared,
+                page or recording.ids.page(shown_url(start)),
             )
             branch = await self._record(replace(policy, is_exploring=explores), None)
         branch.page = page or recording.ids.page(branch.visitor.visit.settled.path)
         return branch
 
     async def extend(
-        self, parent: Branch, more: Way, *, explores: bool, older_step: int | None = None
+        self,
+        parent: Branch,
+        more: Way,
+        *,
+        explores: bool,
+        older_step: int | None = None,
+        is_search: bool = False,
     ) -> Branch:
         """The parent's own steps are served from its recording."""
         way = [*parent.policy.way, *more]
@@ -118,6 +147,8 @@ class Branches:
             way=way,
             older_step=older_step,
             is_exploring=explores,
+            is_search=is_search or (older_step is not None and parent.policy.is_search),
+            page=parent.page,
         )
         return await self._record(policy, parent.load or parent)
 
@@ -138,11 +169,14 @@ class Branches:
                 raise left_the_app(shown_url(policy.start), visitor.watcher.navigation) from None
             finally:
                 await asyncio.shield(self._return_renewed_tokens(lane, policy))
-            if load is None:
-                _check_arrival(visitor, policy)
+            unseen = None if load else _check_arrival(visitor, policy)
             policy.recording.finish()
             targets = find_targets(policy, await visitor.await_sources())
-        return Branch(load.page if load else "", policy, visitor, targets, offer, load)
+            if offer and self._asked.scope == "app":
+                await _mark_guarded_links(visitor, offer, load)
+        branch = Branch(load.page if load else "", policy, visitor, targets, offer, load)
+        branch.unseen, branch.left_out = unseen, _left_out(policy)
+        return branch
 
     async def _load(self, lane: Lane, visitor: Visitor) -> None:
         """Once a token may be spent, the page must get to store the next one."""
@@ -159,31 +193,64 @@ class Branches:
     async def _return_renewed_tokens(self, lane: Lane, policy: Policy) -> None:
         start, recording = policy.start, policy.recording
         real = [e for e in recording.requests if e.step >= recording.first_step and not e.kept_back]
-        is_made_up = any(each.is_made_up for each in recording.requests)
-        if is_made_up or not (real and (start.entries or start.cookies) and lane.tab.document):
+        has_renewed = any(each.is_renewal and each.is_sound for each in real)
+        # After a made-up reply, the page may have stored what is not true.
+        is_misled = any(each.is_made_up for each in recording.requests)
+        has_a_session = real and (start.entries or start.cookies)
+        if (is_misled and not has_renewed) or not (has_a_session and lane.tab.document):
             return
         try:
             stored = await lane.tab.document.ask(CopyState())
         except Z1Error as error:
             log.debug("a lane's storage could not be read: %s", error)
             return
-        await self._session.return_stored(
-            renewed_entries(start.entries, stored.entries, real),
-            renewed_script_cookies(start.cookies, stored.cookies, real),
-        )
+        entries = session_entries(start.entries, stored.entries) if has_renewed else []
+        if is_misled:
+            await self._session.return_stored(entries, {})
+            return
+        entries += [
+            e for e in renewed_entries(start.entries, stored.entries, real) if e not in entries
+        ]
+        cookies = renewed_script_cookies(start.cookies, stored.cookies, real)
+        await self._session.return_stored(entries, cookies)
 
 
 def _at(copy: BrowserState, path: str | None) -> BrowserState:
+    if not path and urlsplit(copy.url).path.startswith(RESERVED_PREFIX):
+        path = "/"  # The tab has shown no page of the app yet.
     url = urljoin(copy.url, path) if path else copy.url
     is_same_origin = Origin.of(url) == Origin.of(copy.url)
     return copy.model_copy(update={"url": url}) if is_same_origin else BrowserState(url=url)
 
 
-def _check_arrival(visitor: Visitor, policy: Policy) -> None:
+def _check_arrival(visitor: Visitor, policy: Policy) -> Unseen | None:
+    """Gives an error that may be the page's own fault, and raises any other."""
     page = [each for each in visitor.watcher.navigation.pages() if each.status != 204][-1]
     if page.error and page.status:
-        raise dev_server_down(page)
-    was_refused = policy.recording.was_refused()
-    check_arrival(
-        shown_url(policy.start), visitor.visit.settled, page.status, was_refused=was_refused
-    )
+        raise dev_server_down(page.error)
+    url, was_refused = shown_url(policy.start), policy.recording.was_refused()
+    try:
+        check_arrival(url, visitor.visit.settled, page.status, was_refused=was_refused)
+    except Unseen as error:
+        if not error.is_broken:
+            raise
+        return error
+    return None
+
+
+def _left_out(policy: Policy) -> dict[str, Omission]:
+    ids = policy.recording.ids
+    return {
+        name_of(ids.asked_for(each.request), each.request.address.origin): omission
+        for each, omission in sorted_requests(policy, policy.target_step).items()
+        if omission
+    }
+
+
+async def _mark_guarded_links(visitor: Visitor, offer: Offer, load: Branch | None) -> None:
+    known = {link.path for link in load.offer.links} if load and load.offer else set()
+    if new := [link for link in offer.links if link.path not in known]:
+        with suppress(Z1Error, LeftTheApp):  # Their markup and their addresses are still weighed.
+            guarded = await visitor.find_guarded_links([link.path for link in new])
+            for link in new:
+                link.is_guarded |= link.path in guarded

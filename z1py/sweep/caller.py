@@ -9,6 +9,7 @@ from z1py.core.rules.matching import Pattern
 from z1py.page.pulse import Pulse
 from z1py.page.tabs import Tab
 from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.safety.guard import Guard
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Source:
     rules: RuleBook
     path: str | None  # From `destination`. None for the tab's page.
     match: Endpoint | None
-    excluded: tuple[Endpoint, ...] = ()
+    guard: Guard
     excluded_pages: tuple[Pattern, ...] = ()
 
 
@@ -37,7 +38,7 @@ class Progress:
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self._done = self._total = 0
+        self._done = self._total = self.loads = 0
 
     def expect(self, count: int) -> None:
         self._total += count

@@ -33,7 +33,9 @@ def evidence_about(
             "reply_values": values_of([own]),
             "reply_fields": list({name for record in records for name in record}),
             "other_values": values_of(others),
-            "reads_by_post": [describe(e.request, 0).name for e in requests if e.reads_by_post],
+            "reads_by_post": [
+                describe(e.request, 0, is_write=True).name for e in requests if e.reads_by_post
+            ],
             "known_ids": list(ids_in([each.json for each in others])),
         }
     )
@@ -45,7 +47,7 @@ def healthy_calls(branch: Branch, target: Target) -> list[Sent]:
 
 def _about(target: Target) -> Evidence:
     own = target.healthy
-    request = describe(own.request, own.step).model_copy(update={"is_write": own.is_write})
+    request = describe(own.request, own.step, is_write=own.is_write)
     pattern = list(target.endpoint.pattern.segments)
     return Evidence(healthy=[], forced={}, request=request, pattern=pattern)
 

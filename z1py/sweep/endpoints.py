@@ -11,7 +11,6 @@ from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address, Pattern, path_segments
 from z1py.core.secrets.redaction import redact_segments, redact_url
 
-_SAFE_METHODS = ("GET", "HEAD", "OPTIONS", "WS")
 # A number, an email address, a date, a long word with digits in several places, or a token.
 LOOKS_LIKE_AN_ID = re.compile(
     r"\d+|.+@.+\..+|[\d-]{8,}|(?=.{8})[^.]*\d[^\d.]+\d[^.]*|[^.]*\d{4}[^.]*"
@@ -19,35 +18,23 @@ LOOKS_LIKE_AN_ID = re.compile(
 )
 _NAMES_AN_ID = re.compile(r"(?i:(.*[_-])?(id|uu?id|slug|key|username|handle|login))|.*[a-z]I[dD]")
 _API_ROOT = re.compile(r"api|rest|v\d+(\.\d+|(alpha|beta)\d*)?", re.IGNORECASE)
-_GRAPHQL_DOCUMENT = re.compile(r"\s*+(#.*+\s*+)*+((query|fragment)\b[^{]*+)?\{")
-_GRAPHQL_WRITE = re.compile(r"\bmutation\b")
-
-
-def is_write(request: Request) -> bool:
-    """Any method but the safe ones, GraphQL queries aside. What cannot be read counts as one."""
-    if request.address.method in _SAFE_METHODS:
-        return False
-    posted = request.json if isinstance(request.json, list) else [request.json]
-    return request.address.method != "POST" or not posted or not all(map(_is_query, posted))
 
 
 def operations_of(request: Request) -> list[str]:
-    return [request.action] if request.action else request.graphql_names
+    if request.action:
+        return [request.action]
+    calls = (each for each in request.graphql_calls if "jsonrpc" in each and "method" in each)
+    return [str(each["method"]) for each in calls] or request.graphql_names
 
 
-def _is_query(call: object) -> bool:
-    document = call.get("query") if isinstance(call, dict) else None
-    return (
-        isinstance(document, str)
-        and bool(_GRAPHQL_DOCUMENT.match(document))
-        and not _GRAPHQL_WRITE.search(document)
-    )
+def is_api_root(segment: str) -> bool:
+    return bool(_API_ROOT.fullmatch(segment))
 
 
 @dataclass(frozen=True)
 class Endpoint:
     pattern: Pattern
-    operation: str | None = None  # GraphQL's, or a Server Action.
+    operation: str | None = None  # GraphQL's or JSON-RPC's, or a Server Action.
     side: Side = "browser"
 
     def covers(self, request: Request) -> bool:

@@ -27,13 +27,13 @@ class Subject:
         parts += ["server"] if target and target.endpoint.side == "server" else []
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:ID_LENGTH]
 
-    def ids_of(self, target: Target, state: State) -> set[str]:
+    def ids_of(self, target: Target | None, state: State) -> set[str]:
         """Under any verdict."""
         verdicts = (*NOT_FINDINGS, *(check.verdict for check in checks()))
         return {self.id_of(target, state, verdict) for verdict in verdicts}
 
-    def shard_of(self, target: Target, count: int) -> int:
+    def shard_of(self, target: Target | None, count: int) -> int:
         """From 1. Every shard finds the same targets, and takes those that fall to it."""
         # The server's calls for one page stay together, because they share one finding.
-        alone = None if target.endpoint.side == "server" else target
+        alone = None if target and target.endpoint.side == "server" else target
         return int(self.id_of(alone, None, ""), 16) % count + 1

@@ -2,21 +2,25 @@
 
 import asyncio
 from collections.abc import Hashable
+from dataclasses import replace
 
+from z1py.contract.coverage import NEEDLESS, Covered
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.sweep import NotReached, State, StateResult, Sweep
+from z1py.contract.sweep import NEED_SHOWN_DATA, State, StateResult, Sweep
 from z1py.sweep.branches import Branch
 from z1py.sweep.caller import Progress
+from z1py.sweep.coverage import STOPPED_FIRST
+from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.experiments import experiments
+from z1py.sweep.findings import Subject
 from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, not_reached
-from z1py.sweep.judging.verdicts import NEEDLESS
 from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.results import Results
-from z1py.sweep.targets import Target
+from z1py.sweep.targets import Omission, Target
 from z1py.sweep.trials import Case, Outcome, Trials
 
-MAX_ENDPOINTS = 30  # Of one branch.
 MAX_UNDER_WAY = 3  # Each keeps its recording in memory.
+_NO_STATE = Omission("excluded", "none of the states that were asked for suits it")
 
 
 class Schedule:
@@ -27,7 +31,8 @@ class Schedule:
         self._lanes = lanes
         self._progress = progress
         self._results = results
-        self._senders: set[Hashable] = set()
+        self._senders: dict[Hashable, str] = {}  # Where each was first seen.
+        self._answered: set[Endpoint] = set()
         self._unseen_ids = set(asked.only or ())
         self._under_way: set[asyncio.Task[None]] = set()
 
@@ -35,24 +40,33 @@ class Schedule:
         """Whether it has a request that no earlier branch has sent from the same code."""
         if branch is None:
             return False
-        targets = [each for each in branch.targets if self._is_new(branch, each)]
-        self.has_had_targets |= bool(targets)
-        if len(targets) > MAX_ENDPOINTS:
-            self._results.notes.append(
-                f"only {MAX_ENDPOINTS} of {len(targets)} endpoints were swept on {branch.page}"
-            )
+        coverage, cases, is_new = self._results.coverage, list[Case](), False
         index, count = self._asked.share()
-        own = (t for t in targets[:MAX_ENDPOINTS] if branch.subject.shard_of(t, count) == index)
-        if cases := [(t, state) for t in own for state in self._states_of(branch, t)]:
+        coverage.add(*branch.left_out_entries())
+        if branch.targets and all(each.healthy.is_refused for each in branch.targets):
+            self._note_a_refusal(branch, [])
+        for target in branch.targets:
+            omission, states = self._omission(branch, target), list[State]()
+            if page := self._first_seen(branch, target):
+                omission = target.gap and omission
+                omission = omission or Omission("same", f"the same code sends it on {page}")
+            elif branch.subject.shard_of(target, count) == index:
+                states = self._states_of(branch, target)
+            is_new |= page is None
+            cases += [(target, state) for state in states]
+            pending = Omission("gap", STOPPED_FIRST) if states else _NO_STATE
+            coverage.add(branch.entry_for(target.name, omission or pending))
+        self.has_had_targets |= is_new
+        if cases:
             await self._wait_until(MAX_UNDER_WAY - 1)
             self._under_way.add(
                 asyncio.create_task(self._try(branch, cases, self._results.reserve()))
             )
-        return bool(targets)
+        return is_new
 
     async def finish(self) -> None:
         await self._wait_until(0)
-        if self._unseen_ids:
+        if self._unseen_ids and not self._results.has_seen_a_broken_page:
             cause = f"no request that the sweep saw has the id {min(self._unseen_ids)}"
             raise Z1Error(Code.NOT_FOUND, cause, "Pass the `url`, `scope` and steps of its sweep.")
 
@@ -61,16 +75,42 @@ class Schedule:
             task.cancel()
         await asyncio.gather(*self._under_way, return_exceptions=True)
 
-    def _is_new(self, branch: Branch, target: Target) -> bool:
+    def note_page(self, page: str) -> None:
+        """For a sweep that repeats the finding of a broken page."""
+        repeated = Subject(page, []).ids_of(None, "healthy") & self._unseen_ids
+        self._unseen_ids -= repeated
+        found = {
+            each.id: each
+            for each in self._results.all
+            if (each.page, each.state) == (page, "healthy")
+        }
+        now = next((f"now {each.verdict}" for each in found.values()), "fixed")
+        self._results.notes += [f"{e} is {'not fixed' if e in found else now}" for e in repeated]
+
+    def _omission(self, branch: Branch, target: Target) -> Omission | None:
+        """Every shard has the same, but for which requests are its own."""
+        healthy, (index, count) = target.healthy, self._asked.share()
+        if target.gap and healthy.is_refused and target.endpoint in self._answered:
+            return replace(target.gap, remedy=SIGN_IN_REMEDY, hindrance="sign-in")
+        if target.gap:
+            return target.gap
+        if healthy.is_sound and not healthy.kept_back:
+            self._answered.add(target.endpoint)
+        if branch.subject.shard_of(target, count) != index:
+            return Omission("excluded", "another shard has it")
+        return None
+
+    def _first_seen(self, branch: Branch, target: Target) -> str | None:
+        """Where the same code has sent it before."""
         healthy, subject = target.healthy, branch.subject
         # With no line to go by: the same call on every page, the same button, or one page's reads.
         likeness = subject.steps[-1:] if healthy.is_write else [subject.page]
         guess = tuple(likeness) if healthy.step else healthy.request.address
         kind = healthy.step > 0, branch.policy.older_step is None
         sender = target.endpoint, kind, target.sender or guess
-        is_new = self._asked.scope == "load" or sender not in self._senders
-        self._senders.add(sender)
-        return is_new
+        earlier = None if self._asked.scope == "load" else self._senders.get(sender)
+        self._senders.setdefault(sender, branch.page)
+        return earlier
 
     def _states_of(self, branch: Branch, target: Target) -> list[State]:
         asked, is_a_race = self._asked, branch.policy.older_step is not None
@@ -94,21 +134,29 @@ class Schedule:
         asked, results = self._asked, self._results
         trials = Trials(branch, self._lanes, self._progress, pictures_all=asked.scope == "load")
         outcomes = await trials.run(cases)
-        if refused := _refused(branch, outcomes):
-            reason = f"the server refuses {refused.label}"
-            if asked.scope != "app":
-                raise not_reached(branch.url, reason, SIGN_IN_REMEDY)
-            results.pages = [each for each in results.pages if each != branch.page]
-            results.not_reached.append(
-                NotReached(page=branch.page, reason=reason, needs_sign_in=True)
-            )
+        if self._note_a_refusal(branch, outcomes):
             return
-        if asked.scope != "load":  # Where skipped states are only counted.
-            results.not_reached += _never_tried(branch, outcomes)
         await results.add(place, branch, outcomes)
+        for target in dict.fromkeys(each.target for each in outcomes):
+            own = [each for each in outcomes if each.target is target]
+            results.coverage.add(_covered(branch, own, is_ignored=trials.is_ignored(target)))
         for outcome, result in zip(outcomes, place, strict=True):
-            repeated = branch.subject.ids_of(outcome.target, outcome.state) & set(asked.only or ())
-            results.notes += [_standing(each, result) for each in repeated]
+            subject, target = branch.subject, outcome.target
+            needs_data = {subject.id_of(target, outcome.state, each) for each in NEED_SHOWN_DATA}
+            for each in subject.ids_of(target, outcome.state) & set(asked.only or ()):
+                if each in needs_data and result.verdict == "ok" and trials.is_ignored(target):
+                    results.doubt = f"{each} is not judged: the page no longer shows its data."
+                else:
+                    results.notes.append(_standing(each, result))
+
+    def _note_a_refusal(self, branch: Branch, outcomes: list[Outcome]) -> bool:
+        if (refused := _refused(branch, outcomes)) is None:
+            return False
+        error = not_reached(branch.url, f"the server refuses {refused.label}", SIGN_IN_REMEDY)
+        if self._asked.scope != "app":
+            raise error
+        self._results.note_unseen(branch.page, error)
+        return True
 
 
 def _refused(branch: Branch, outcomes: list[Outcome]) -> Target | None:
@@ -121,13 +169,14 @@ def _refused(branch: Branch, outcomes: list[Outcome]) -> Target | None:
     return next((each for each in branch.targets if each.healthy.is_refused), None)
 
 
-def _never_tried(branch: Branch, outcomes: list[Outcome]) -> list[NotReached]:
-    hindered = {each.target: each.target.obstacles.get("loading") for each in outcomes}
-    return [
-        NotReached(page=branch.page, control=target.label, reason=reason)
-        for target, reason in hindered.items()
-        if reason
-    ]
+def _covered(branch: Branch, outcomes: list[Outcome], *, is_ignored: bool) -> Covered:
+    """For the outcomes of one request."""
+    name, judgements = outcomes[0].target.name, [each.judgement for each in outcomes]
+    if all(each.verdict in ("skipped", "unsure") for each in judgements):
+        doubt = next((each for each in judgements if each.verdict == "unsure"), judgements[0])
+        return branch.entry_for(name, Omission("gap", doubt.reason or doubt.verdict))
+    reason = NEEDLESS if is_ignored else None
+    return Covered(kind="request", page=branch.page, name=name, status="judged", reason=reason)
 
 
 def _standing(repeated: str, result: StateResult) -> str:

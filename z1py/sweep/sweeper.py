@@ -4,25 +4,32 @@ import asyncio
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 
+from z1py.contract.coverage import Hindrance
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
 from z1py.contract.sweep import Sweep, Swept
-from z1py.contract.text import counted
 from z1py.proxy.interception.server_calls import Servers
 from z1py.sweep.branches import Branches
 from z1py.sweep.caller import Listener, Progress, Source
-from z1py.sweep.judging.arrival import SIGN_IN_REMEDY
+from z1py.sweep.judging.arrival import is_a_loss
 from z1py.sweep.lanes.browser import LaneBrowser
 from z1py.sweep.lanes.cookie_tickets import CookieTickets
 from z1py.sweep.lanes.lane import LaneHub, LaneMaker
 from z1py.sweep.lanes.modules import CachedModules
 from z1py.sweep.lanes.pool import LanePool, SpareLanes
 from z1py.sweep.lanes.user_session import UserSession
+from z1py.sweep.page_health import PageHealth
 from z1py.sweep.results import Results
 from z1py.sweep.run import SweepRun
+from z1py.sweep.safety.broker import TokenBroker
 from z1py.sweep.schedule import Schedule
 from z1py.workspace.kept_findings import keep_findings, kept_findings
 from z1py.workspace.settings import Settings
+
+_LOSSES: dict[Code, tuple[str, Hindrance]] = {
+    Code.DEV_SERVER_DOWN: ("its dev server", "server"),
+    Code.NO_BROWSER: ("its browser", "browser"),
+}
 
 
 class Sweeper:
@@ -31,6 +38,7 @@ class Sweeper:
         settings: Settings,
         own: Origin,
         tickets: CookieTickets,
+        broker: TokenBroker,
         new_hub: Callable[[], LaneHub],
         servers: Servers | None,
     ) -> None:
@@ -40,40 +48,47 @@ class Sweeper:
         self._spares = SpareLanes(self._maker)
         self._project = settings.project
         self._tickets = tickets
+        self._broker = broker
         self._turn = asyncio.Lock()
 
     async def sweep(self, asked: Sweep, source: Source, listener: Listener) -> Swept:
         self._maker.modules.begin_sweep()
         progress = Progress(listener)
-        results = Results(asked, listener, progress, self._maker.settings.target)
+        app, ledger = self._maker.settings.target, source.guard.ledger
+        results = Results(asked, listener, progress, app, ledger)
         listener.on_start(results.swept)
-        session = UserSession(source.tab, source.pulse, self._tickets, self._maker.own)
-        lanes = LanePool(self._spares, session)
-        branches = Branches(asked, source, lanes, session, progress, self._turn)
-        schedule = Schedule(asked, lanes, progress, results)
-        async with AsyncExitStack() as on_exit:
-            on_exit.callback(lambda: keep_findings(self._project, results.kept))
-            await on_exit.enter_async_context(self._maker.browser.in_use())
-            on_exit.push_async_callback(lanes.close)
-            on_exit.push_async_callback(schedule.close)
-            await self._maker.browser.running()  # First, so that the copy is fresh when it is used.
-            try:
-                async with asyncio.timeout(asked.max_seconds) as limit:
-                    await self._run(asked, SweepRun(asked, source, branches, schedule, results))
-                    await schedule.finish()
-            except TimeoutError:
-                if not limit.expired():
-                    raise
-        results.notes[:0] = session.notes
-        if limit.expired():
-            return results.swept(f"The sweep reached its limit of {asked.max_seconds} s.")
-        _check_that_it_saw(asked, results, has_had_targets=schedule.has_had_targets)
-        locked = sum(gap.needs_sign_in for gap in results.not_reached) if session.is_empty else 0
-        return results.swept(
-            f"A sign-in keeps it from {counted(locked, 'page')}. {SIGN_IN_REMEDY}"
-            if locked
-            else None
+        session = UserSession(
+            source.tab, source.pulse, self._tickets, self._maker.own, self._broker
         )
+        results.notes = session.notes
+        try:
+            async with AsyncExitStack() as on_exit:
+                on_exit.callback(lambda: keep_findings(self._project, results.kept))
+                on_exit.enter_context(self._broker.during_a_sweep())
+                await on_exit.enter_async_context(self._maker.browser.in_use())
+                await self._maker.browser.running()  # First, so that the copy is fresh when used.
+                lanes = LanePool(self._spares, session, progress)
+                on_exit.push_async_callback(lanes.close)
+                schedule = Schedule(asked, lanes, progress, results)
+                on_exit.push_async_callback(schedule.close)
+                branches = Branches(asked, source, lanes, session, progress, self._turn)
+                health = PageHealth(asked, lanes, results)
+                run = SweepRun(asked, source, app, branches, health, schedule, results)
+                async with asyncio.timeout(asked.max_seconds) as limit:
+                    await self._run(asked, run)
+                    await schedule.finish()
+                await lanes.check_for_losses()
+        except TimeoutError:
+            if not limit.expired():
+                raise
+            return results.swept(f"The sweep reached its limit of {asked.max_seconds} s.")
+        except Z1Error as error:
+            if not (is_a_loss(error) and results.pages):
+                raise
+            lost, loss = _LOSSES[error.code]
+            return results.swept(f"The sweep lost {lost}: {error.cause}. {error.remedy}", loss)
+        _check_that_it_saw(asked, results, has_had_targets=schedule.has_had_targets)
+        return results.swept()
 
     async def close(self) -> None:
         await self._maker.browser.close()
@@ -91,14 +106,21 @@ class Sweeper:
 def _check_that_it_saw(asked: Sweep, results: Results, *, has_had_targets: bool) -> None:
     """No findings must never mean that nothing was looked at."""
     judged = [each for each in results.all if each.verdict not in ("skipped", "unsure")]
-    if judged or (has_had_targets and asked.share()[1] > 1):
+    is_shared = asked.share()[1] > 1 and (has_had_targets or results.has_seen_a_broken_page)
+    is_about_pages = asked.states == ["healthy"] or (asked.only and results.notes)
+    if judged or is_shared or (is_about_pages and results.pages):
         return
     if first := next(iter(results.all), None):
         cause = f"no state of {results.url} could be judged; for {first.endpoint}: {first.reason}"
         raise Z1Error(Code.NOT_REACHED, cause, "Mend that, or sweep another page or state.")
-    gaps = "".join(f"; {e.control or e.page}: {e.reason}" for e in results.not_reached[:5])
-    if any(gap.needs_sign_in for gap in results.not_reached):
-        raise Z1Error(Code.NOT_REACHED, f"the sweep saw no API request{gaps}", SIGN_IN_REMEDY)
+    found = [each for each in results.coverage.entries if each.status == "gap"]
+    gaps = "".join(list(dict.fromkeys(f"; {e.name or e.page}: {e.reason}" for e in found))[:5])
+    if hindered := next((each for each in found if each.hindrance), None):
+        raise Z1Error(
+            Code.NOT_REACHED, f"the sweep judged no API request{gaps}", hindered.remedy or ""
+        )
     what = "request that has such a state" if has_had_targets else "API request"
     cause = f"the sweep found no {'matching ' * bool(asked.match)}{what} from {results.url}{gaps}"
-    raise Z1Error(Code.NOT_FOUND, cause, "Pass `url` for another page, or `steps` that send one.")
+    remedies = (each.remedy for each in found if each.kind == "request" and each.remedy)
+    remedy = next(remedies, "Pass `url` for another page, or `steps` that send one.")
+    raise Z1Error(Code.NOT_FOUND, cause, remedy)

@@ -3,23 +3,37 @@
 import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
+from z1py.contract.coverage import Hindrance, flag_for
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.sweep import State
+from z1py.contract.origin import Origin
+from z1py.contract.sweep import State, request_name
 from z1py.core.traffic.captures import Capture
 from z1py.proxy.replaying import NOT_RECORDED
 from z1py.sweep.endpoints import Endpoint, leaves, operations_of, topics_of
 from z1py.sweep.experiments import experiments
-from z1py.sweep.safety import ends_the_session
+from z1py.sweep.judging.arrival import GATEWAY_FAILURES, SIGN_IN_REMEDY
+from z1py.sweep.safety.ledger import match_for
+from z1py.sweep.safety.sessions import ends_the_session
 from z1py.sweep.visits.policy import Policy
 from z1py.sweep.visits.recording import Recorded
 
 MAX_COMPARED_VALUES = 5000
-_NOT_AN_API = re.compile(
-    r"[?&]_rsc=|^/_next/|/_nuxt/|/_app/version\.json|/__manifest|/(__data|_payload)\.json"
-    r"|^[^?]*\.data($|\?)"
-)
+KEPT_BACK_ON_LOAD = "the page sends it as it loads, and it may change data"
+_OF_A_ROUTER = re.compile(r"[?&]_rsc=|^/_next/data/|/(__data|_payload)\.json|^[^?]*\.data($|\?)")
+_PLUMBING = re.compile(r"^/_next/|/_nuxt/|/_app/version\.json|/__manifest")
 _NOT_DATA = re.compile(r"javascript|wasm|^(image|font|audio|video)/|^text/css")
+
+
+@dataclass(frozen=True)
+class Omission:
+    """Why a request is not judged."""
+
+    status: Literal["same", "excluded", "gap"]
+    reason: str
+    remedy: str | None = None
+    hindrance: Hindrance | None = None
 
 
 @dataclass(eq=False)
@@ -30,6 +44,12 @@ class Target:
     causes: frozenset[Capture] = frozenset()  # What made the app's server send it.
     label: str = ""
     obstacles: dict[State, str] = field(default_factory=dict)
+    gap: Omission | None = None  # If it fails with nothing forced.
+
+    @property
+    def name(self) -> str:
+        """As a result has it."""
+        return request_name(self.label, self.endpoint.side)
 
     @property
     def sender(self) -> Hashable:
@@ -37,6 +57,10 @@ class Target:
         place = self.place
         code = (place.component, place.source) if place.component else tuple(place.stack)
         return code or place.source
+
+
+def name_of(endpoint: Endpoint, origin: Origin) -> str:
+    return request_name(endpoint.label(None if origin.is_loopback else origin), endpoint.side)
 
 
 def values_of(replies: Iterable[Recorded]) -> list[str | float]:
@@ -67,28 +91,35 @@ def find_targets(policy: Policy, captures: list[Capture]) -> list[Target]:
         )
         origin = target.place.origin
         target.label = named.label(origin if has_twin or not origin.is_loopback else None)
+        target.gap = _failure_of(target)
         reasons = {state: _obstacle(target, state, policy) for state in experiments()}
         target.obstacles = {state: reason for state, reason in reasons.items() if reason}
     return list(found.values())
 
 
 def wanted_requests(policy: Policy, step: int) -> list[Recorded]:
-    requests, match = policy.recording.requests, policy.match
-    calls = [each for each in requests if each.step == step and _is_a_call(each, policy)]
-    if match:
-        calls = [each for each in calls if match.covers(each.request)]
-    elif step == 0:
-        calls = [each for each in calls if not each.is_write or each.reads_by_post]
-    if step and policy.is_exploring:
-        ids = policy.recording.ids
-        polled = {ids.asked_for(each.request) for each in requests if each.is_late}
-        calls = [e for e in calls if e.is_write or ids.asked_for(e.request) not in polled]
-        calls = [e for e in calls if not (e.is_late or ends_the_session(e.request))]
-    if step and not match and not policy.allow_writes:
+    return [each for each, omission in sorted_requests(policy, step).items() if omission is None]
+
+
+def sorted_requests(policy: Policy, step: int) -> dict[Recorded, Omission | None]:
+    """Each call of the step, with the reason why it is not swept, if there is one."""
+    requests, ids = policy.recording.requests, policy.recording.ids
+    polled = {ids.asked_for(each.request) for each in requests if each.is_late}
+    calls = {
+        each: _omission(each, policy, polled)
+        for each in requests
+        if each.step == step and _is_a_call(each, policy)
+    }
+    wanted = [each for each, omission in calls.items() if omission is None]
+    kept = next((each for each in wanted if each.is_write and each.kept_back), None)
+    if kept and step and not policy.match and not _may_be_a_report(kept, requests):
         # What follows a write that the server has not had reads the old data again.
-        follows = next((at for at, each in enumerate(calls) if each.is_write), len(calls))
-        is_a_report = follows < len(calls) and _may_be_a_report(calls[follows], requests)
-        calls = [e for at, e in enumerate(calls) if at <= follows or e.is_write or is_a_report]
+        read = {ids.asked_for(each.request) for each in requests if each.step < step}
+        again = Omission("same", "it reads again after a write what the page has read before")
+        new = Omission("gap", "it follows a write that was kept back", _how_to_send(kept, policy))
+        for each in wanted[wanted.index(kept) :]:
+            if not each.is_write:
+                calls[each] = again if ids.asked_for(each.request) in read else new
     return calls
 
 
@@ -109,8 +140,8 @@ def nothing_to_sweep(policy: Policy) -> Z1Error:
     cause = f"the page sent no {'matching' if policy.match else 'API'} request {when}"
     if sent:
         cause += f"; it sent {', '.join(list(sent)[:8])}"
-    if any(each.kept_back and each.capture.kind == "api" for each in calls):
-        return Z1Error(Code.NOT_FOUND, cause, "If it follows a write, pass allow_writes.")
+    if kept := next((each for each in calls if each.kept_back and each.is_write), None):
+        return Z1Error(Code.NOT_FOUND, cause, _how_to_send(kept, policy))
     remedy = "Pass scope `page` to try its buttons and forms, or `url` for another page."
     return Z1Error(Code.NOT_FOUND, cause, remedy)
 
@@ -127,14 +158,44 @@ def _is_a_call(recorded: Recorded, policy: Policy) -> bool:
     capture, media_type = recorded.capture, recorded.header(b"content-type").lower()
     if capture.kind not in ("api", "events") or _NOT_DATA.search(media_type):
         return False
-    if any(each.covers(recorded.request) for each in policy.excluded):
-        return False
-    is_plumbing = capture.method == "HEAD" or (
-        _NOT_AN_API.search(capture.target) and not recorded.is_write
-    )
-    is_tracker = not capture.origin.is_loopback and recorded.json is None and not recorded.kept_back
-    is_unreadable = recorded.request.headers.get("sec-fetch-mode") == "no-cors"  # A beacon.
-    return policy.match is not None or not (is_plumbing or is_tracker or is_unreadable)
+    is_plumbing = _PLUMBING.search(capture.target) and not _OF_A_ROUTER.search(capture.target)
+    return policy.match is not None or recorded.is_write or not is_plumbing
+
+
+def _omission(recorded: Recorded, policy: Policy, polled: set[Endpoint]) -> Omission | None:
+    request, capture = recorded.request, recorded.capture
+    if policy.guard.excludes(request):
+        return Omission("excluded", "excluded")
+    if policy.match and not policy.match.covers(request):
+        return Omission("excluded", "it does not match")
+    if recorded.step and policy.is_exploring:
+        is_polled = not recorded.is_write and policy.recording.ids.asked_for(request) in polled
+        if ends_the_session(request):
+            return Omission("excluded", "it signs out")
+        if recorded.is_late or is_polled:
+            return Omission("excluded", "a timer sends it, and not the control")
+    return None if policy.match else _omission_by_default(recorded, capture, policy)
+
+
+def _omission_by_default(recorded: Recorded, capture: Capture, policy: Policy) -> Omission | None:
+    if recorded.is_renewal:
+        return Omission("excluded", "it renews the session")
+    if capture.method == "HEAD" or recorded.request.headers.get("sec-fetch-mode") == "no-cors":
+        return Omission("excluded", "the page gets no reply that it can read")
+    if not capture.origin.is_loopback and recorded.json is None and not recorded.kept_back:
+        return Omission("excluded", "it brings no JSON from another host, as with analytics")
+    if _OF_A_ROUTER.search(capture.target) and not recorded.is_write:
+        return Omission("gap", "it is in the router's own format")
+    if recorded.is_write and not recorded.step and not recorded.reads_by_post:
+        if not recorded.kept_back:
+            return Omission("excluded", "it is a write of the page's load")
+        return Omission("gap", KEPT_BACK_ON_LOAD, _how_to_send(recorded, policy))
+    return None
+
+
+def _how_to_send(write: Recorded, policy: Policy) -> str:
+    match = match_for(write.request, policy.recording.ids)
+    return f"Pass {flag_for('allow-write', match)} to send it, or --read if it changes nothing."
 
 
 def _place_of(capture: Capture, captures: list[Capture]) -> Capture:
@@ -143,15 +204,30 @@ def _place_of(capture: Capture, captures: list[Capture]) -> Capture:
     return capture if capture.source else next((each for each in same if each.tab), capture)
 
 
+def _failure_of(target: Target) -> Omission | None:
+    healthy, status = target.healthy, target.healthy.status or 0
+    if status == NOT_RECORDED and healthy.capture.note:
+        return Omission("gap", healthy.capture.note, "Record the file again.")
+    if not healthy.failure and status < 400:
+        return None
+    reason = f"it fails even now ({healthy.failure or status}), so no page is healthy"
+    leaving_out = f"or leave it out with {flag_for('exclude', target.label)}."
+    # CI may well have no way to another host, such as that of a map.
+    if status in GATEWAY_FAILURES or (healthy.failure and target.place.origin.is_loopback):
+        return Omission("gap", reason, f"Start that server, {leaving_out}", "server")
+    # A page may ask who the user is, and go on without one.
+    if status == 401 and (healthy.step or "authorization" in healthy.request.headers):
+        return Omission("gap", reason, SIGN_IN_REMEDY, "sign-in")
+    return Omission("gap", reason, f"Mend it, {leaving_out}", "failure" if status >= 500 else None)
+
+
 def _obstacle(target: Target, state: State, policy: Policy) -> str | None:
     healthy = target.healthy
     causes = [each for each in policy.recording.requests if each.capture in target.causes]
-    if causes and all(each.is_write for each in causes) and not policy.allow_writes:
+    if causes and all(each.is_write for each in causes) and not policy.guard.allows_every_write:
         return "the server sends it while it takes a write: pass allow_writes"
-    if healthy.status == NOT_RECORDED and healthy.capture.note:
-        return healthy.capture.note
-    if healthy.failure or (healthy.status or 0) >= 400:
-        return f"it fails even now ({healthy.failure or healthy.status}), so no page is healthy"
+    if target.gap:
+        return target.gap.reason
     if not healthy.kept_back and not healthy.is_complete:
         return "it stays open, or is slower than timeout_ms"
     return experiments()[state].obstacle(healthy)

@@ -4,13 +4,15 @@ import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from z1py.contract.errors import Code, Z1Error
+from z1py.contract.errors import Z1Error
 from z1py.contract.sweep import State
 from z1py.sweep.branches import Branch
 from z1py.sweep.caller import Progress
 from z1py.sweep.checks.silent import NO_PAGE
 from z1py.sweep.dossier import evidence_about, healthy_calls
 from z1py.sweep.experiments import experiments
+from z1py.sweep.judging.arrival import is_a_loss
+from z1py.sweep.judging.novelty import looks_the_same
 from z1py.sweep.judging.verdicts import Judgement, confirmed, judge
 from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.targets import Target
@@ -57,6 +59,14 @@ class Trials:
             Outcome(*case, each, self._picture(case, each)) for case, each in judgements.items()
         ]
 
+    def is_ignored(self, target: Target) -> bool:
+        """Whether the page looks the same with this read's data, without it, and before it."""
+        visitors = (self._visitors.get((target, state)) for state in ("loading", "empty"))
+        views = [each.visit.final for each in visitors if each]
+        healthy = [each.visit.settled for each in self._healthy]
+        is_alike = all(any(looks_the_same(view, each) for each in healthy) for view in views)
+        return not target.healthy.is_write and bool(views) and is_alike
+
     async def _visit_all(self, cases: Iterable[Case], *, is_confirming: bool) -> None:
         cases = [(target, state) for target, state in cases if state not in target.obstacles]
         needed = dict.fromkeys(
@@ -80,6 +90,8 @@ class Trials:
         try:
             again = await self._visit(None, GRACE_SECONDS, "the healthy page again", pictured=False)
         except (LeftTheApp, Z1Error) as error:
+            if isinstance(error, Z1Error) and is_a_loss(error):
+                raise
             log.debug("the second healthy visit failed: %r", error)
         else:
             self._healthy.append(again)
@@ -99,7 +111,7 @@ class Trials:
         except LeftTheApp:
             self._mishaps[case] = Judgement("unsure", "the page left the app")
         except Z1Error as error:
-            if error.code == Code.NO_BROWSER:
+            if is_a_loss(error):
                 raise
             log.debug("%s: %s: %s", target.label, state, error.cause)
             self._mishaps[case] = Judgement("unsure", error.cause)
@@ -119,10 +131,7 @@ class Trials:
             # It is a good part of a visit's work, and only a confirmed crash needs its line.
             lane.hub.map_sources(wanted=grace == PATIENT_GRACE_SECONDS)
             visitor = Visitor(lane, traffic, grace, pictured=pictured)
-            await visitor.load()
-            await visitor.take_steps()
-            await visitor.finish()
-            await visitor.sum_up()
+            await visitor.run()
         return visitor
 
     def _judge(self, case: Case) -> Judgement:

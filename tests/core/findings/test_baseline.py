@@ -3,6 +3,7 @@ import json
 import pytest
 
 from z1py.clients.gate import Gate
+from z1py.contract.coverage import NEEDLESS, Covered
 from z1py.contract.errors import Z1Error
 from z1py.contract.sweep import StateResult, Swept
 from z1py.core.findings.baseline import Standing, parse_baseline
@@ -15,19 +16,54 @@ VERSION_1 = """{
   ]
 }
 """
+VERSION_2 = """{
+  "version": 2,
+  "findings": [
+    {"page": "/a", "endpoint": "GET /api/a", "state": "error", "verdict": "stuck", "id": "a-stuck"},
+    {"page": "/b", "endpoint": "GET /api/b", "state": "error", "verdict": "stuck", "id": "b-stuck"}
+  ],
+  "judged": [
+    {"sweep": "app /", "page": "/a"},
+    {"sweep": "app /", "page": "/a", "request": "GET /api/a"},
+    {"sweep": "app /", "page": "/b"},
+    {"sweep": "app /", "page": "/b", "request": "GET /api/b"},
+    {"sweep": "app /", "page": "/c"},
+    {"sweep": "app /", "page": "/c", "request": "GET /api/c"}
+  ]
+}
+"""
+# A verdict, and the entry that its request gets in the coverage.
+ENTRIES = {
+    "unsure": {"status": "gap", "reason": "it is unsure"},
+    "skipped": {"status": "gap", "reason": "it fails even now"},
+    "ignored": {"status": "judged", "reason": NEEDLESS},
+    "elsewhere": {"status": "excluded", "reason": "another shard has it"},
+}
 
 
-def swept(**verdicts):
+def swept(task="app /", unfinished=None, **verdicts):
+    coverage = [Covered(kind="page", page=f"/{name}", status="judged") for name in verdicts]
+    coverage += [
+        Covered(
+            kind="request",
+            page=f"/{name}",
+            name=f"GET /api/{name}",
+            **ENTRIES.get(verdict, {"status": "judged"}),
+        )
+        for name, verdict in verdicts.items()
+        if verdict
+    ]
     results = [
         StateResult(
             id=f"{name}-{verdict}",
             page=f"/{name}",
             endpoint=f"GET /api/{name}",
             state="error",
-            verdict=verdict,
+            verdict=verdict.replace("ignored", "ok"),
             source="src/App.jsx:12",
         )
         for name, verdict in verdicts.items()
+        if verdict not in (None, "elsewhere")
     ]
     return Swept(
         url="/",
@@ -35,6 +71,9 @@ def swept(**verdicts):
         allow_writes=False,
         results=results,
         findings=0,
+        task=task,
+        unfinished=unfinished,
+        coverage=coverage,
         healthy_screenshot=None,
     )
 
@@ -47,7 +86,7 @@ def update(path, **verdicts):
 def test_it_is_written_sorted_with_one_finding_on_a_line_and_no_line_number(tmp_path):
     update(tmp_path / "baseline.json", b="stuck", c="ok", a="stuck")
 
-    assert (tmp_path / "baseline.json").read_text() == VERSION_1
+    assert (tmp_path / "baseline.json").read_text() == VERSION_2
 
 
 @pytest.mark.parametrize(
@@ -56,6 +95,7 @@ def test_it_is_written_sorted_with_one_finding_on_a_line_and_no_line_number(tmp_
         ({"a": "ok"}, ["b-stuck"]),
         ({"a": "silent"}, ["a-silent", "b-stuck"]),
         ({"a": "unsure", "b": "skipped"}, ["a-stuck", "b-stuck"]),
+        ({"a": "ignored"}, ["a-stuck", "b-stuck"]),
         ({}, ["a-stuck", "b-stuck"]),
     ],
 )
@@ -63,6 +103,54 @@ def test_an_update_drops_what_is_fixed_but_never_what_was_not_judged(tmp_path, v
     (tmp_path / "baseline.json").write_text(VERSION_1)
 
     assert update(tmp_path / "baseline.json", **verdicts) == kept
+
+
+@pytest.mark.parametrize(
+    ("run", "lost"),
+    [
+        ({"c": "ok"}, []),
+        ({"c": "elsewhere"}, []),
+        ({"c": "skipped"}, ["GET /api/c on /c (it fails even now)"]),
+        ({"c": "ignored"}, ["GET /api/c on /c (the page does not show its data)"]),
+        ({"c": None}, ["GET /api/c on /c (the page no longer sends it)"]),
+        ({}, ["/c (nothing leads to its page)", "GET /api/c on /c (nothing leads to its page)"]),
+        ({"task": "page /a"}, []),
+    ],
+)
+def test_a_run_that_judges_less_fails_until_that_is_accepted(tmp_path, run, lost):
+    path, now = tmp_path / "baseline.json", swept(a="stuck", b="stuck", **run)
+    path.write_text(VERSION_2)
+    gate = Gate(path)
+
+    standing, _ = gate.take(now, None, tmp_path)
+    Gate(path, updates_baseline=True).take(now, None, tmp_path)
+
+    assert ([str(each) for each in standing.lost], gate.fails(standing)) == (lost, bool(lost))
+    assert not gate.fails(gate.take(now, None, tmp_path)[0])
+    assert (path.read_text() == VERSION_2) == (not lost and "task" not in run)
+
+
+def test_an_unfinished_run_writes_no_baseline(tmp_path):
+    (tmp_path / "baseline.json").write_text(VERSION_1)
+
+    update(tmp_path / "baseline.json", unfinished="It lost its server.", a="ok")
+
+    assert (tmp_path / "baseline.json").read_text() == VERSION_1
+
+
+def test_version_1_keeps_its_findings_and_notices_that_one_is_no_longer_judged(tmp_path):
+    old = parse_baseline(VERSION_1.encode(), "b.json")
+    (tmp_path / "baseline.json").write_text(VERSION_1)
+
+    same, narrower, broken = (
+        Standing.of(swept(**run), old)
+        for run in ({"a": "stuck", "b": "stuck"}, {"a": "stuck"}, {"a": "stuck", "b": "ignored"})
+    )
+    update(tmp_path / "baseline.json", a="stuck", b="stuck", c="ok")
+
+    assert (len(same.known), same.new, same.lost, narrower.lost) == (2, [], [], [])
+    assert ([each.judged.request for each in broken.lost], broken.fixed) == (["GET /api/b"], [])
+    assert (tmp_path / "baseline.json").read_text() == VERSION_2
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -79,7 +167,7 @@ def test_it_is_read_as_editors_save_it(encoding):
     [
         ("", "is not JSON"),
         (f"<<<<<<< HEAD\n{VERSION_1}", "holds a merge conflict"),
-        (VERSION_1.replace('": 1', '": 2'), "has version 2"),
+        (VERSION_1.replace('": 1', '": 3'), "has version 3"),
         (VERSION_1.replace('"state"', '"stat"'), "findings.0.stat"),
         ("[]", "no sound baseline"),
     ],

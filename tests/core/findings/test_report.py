@@ -3,7 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from z1py.contract.sweep import NotReached, StateResult, Swept
+from z1py.contract.coverage import Covered, Crossing
+from z1py.contract.sweep import StateResult, Swept
 from z1py.contract.sweep_text import for_an_agent
 from z1py.core.findings.baseline import Standing
 from z1py.core.findings.junit import sweep_junit
@@ -30,7 +31,7 @@ SWEPT = Swept(
 
 
 def test_page_text_stays_text_in_the_report():
-    page = render_report(SWEPT, Standing.of(SWEPT, []), lambda name: "data:,")
+    page = render_report(SWEPT, Standing.of(SWEPT), lambda name: "data:,")
 
     assert "<script" not in page
     assert "&lt;script&gt;alert(1)" in page
@@ -45,7 +46,7 @@ def test_page_text_stays_one_argument_in_the_command():
 def test_page_text_stays_text_in_junit():
     swept = SWEPT.model_copy(update={"results": [RESULT.model_copy(update={"shown": "\0\uffff<"})]})
 
-    suites = ElementTree.fromstring(sweep_junit(swept, Standing.of(swept, [])))
+    suites = ElementTree.fromstring(sweep_junit(swept, Standing.of(swept)))
 
     assert NASTY in suites.find(".//failure").get("message")
 
@@ -57,8 +58,18 @@ def test_an_agents_reply_has_the_worst_first_and_counts_the_rest(scope, limit):
         RESULT.model_copy(update=long | {"endpoint": f"GET /{n}", "rank": 99 - n})
         for n in range(90)
     ]
-    gaps = [NotReached(page=f"/{n}", control="c" * (n % 2), reason="r" * 200) for n in range(50)]
-    many = {"scope": scope, "results": results, "not_reached": gaps, "notes": ["n" * 400] * 9}
+    gaps = [
+        Covered(kind=kind, page=f"/{n}", name=f"c{n}", status=status, reason="r" * 200)
+        for n in range(50)
+        for kind in ("page", "control", "request", "data")
+        for status in ("gap", "same")
+    ]
+    crossings = [
+        Crossing(request=f"PUT /{n}", kind="write", reason="r" * 200, page="/", allow="a" * 200)
+        for n in range(50)
+    ]
+    many = {"scope": scope, "results": results, "coverage": gaps, "notes": ["n" * 400] * 9}
+    many |= {"sent": crossings, "kept_back": crossings}
 
     text = for_an_agent(SWEPT.model_copy(update=many))
 

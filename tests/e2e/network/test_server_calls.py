@@ -181,7 +181,7 @@ def test_the_app_does_not_see_the_mark_and_an_error_is_shown_with_its_line(app):
 def test_a_sweep_keeps_the_servers_writes_back_and_reports_a_wait_once(app, api):
     results = app.value("sweep", url="/saving", states=["loading", "empty", "error"])["results"]
 
-    assert [seen.body for seen in api.seen if seen.method == "PUT"] == [b'["Water","Weed"]']
+    assert [seen.body for seen in api.seen if seen.method == "PUT"] == []
     assert [e["verdict"] for e in results if e["state"] == "loading"] == ["skipped", "silent"]
 
 

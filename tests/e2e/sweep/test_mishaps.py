@@ -11,7 +11,8 @@ import pytest
 from tests.harness.apps import APPS, app_copy
 from tests.harness.chromium import quickest_chromium
 from tests.harness.mishaps import VERDICTS, findings_by_page, mishaps, writes
-from tests.harness.site import Site
+from tests.harness.site import Site, as_json
+from tests.harness.small_pages import APP_SCRIPT, scripted, socket_server
 from tests.harness.z1_process import Z1Process, run_z1
 from z1py.clients.playwright.writing import spec_of_finding
 from z1py.sweep.checks import checks
@@ -148,6 +149,45 @@ def test_an_exported_playwright_test_fails_until_the_fault_is_fixed(garden, fixe
         in (z1.project / "lost-input.spec.ts").read_text()
     )
     assert set(writes(site)) == {READ_BY_POST}
+
+
+def test_an_exported_test_sends_no_write_from_its_first_request_to_its_last(garden):
+    site, z1, *_ = garden
+    batch = json.dumps([{"query": "mutation Seen { seen }"}, {"query": "query Beds { beds }"}])
+    site.routes["/graphql"] = lambda seen: as_json(
+        [{"data": {"beds": ["North"]}} for _ in json.loads(seen.body)]
+    )
+    with socket_server() as (port, heard):
+        script = f"""fetch("/do/visits", {{method: "POST"}});
+          const socket = new WebSocket("ws://127.0.0.1:{port}");
+          socket.onopen = () => ["subscribe", "Hello"].forEach((each) => socket.send(each));
+          const drop = () => (fetch("/do/beds/1", {{method: "DELETE"}}), fetch("/do/x.php?del=1"));
+          const load = () => (out.textContent = "One moment", get("/graphql",
+            {{method: "POST", body: {json.dumps(batch)}}}).then((all) =>
+              all[1]?.data && show(out)(all[1].data.beds), () => {{}}));"""
+        body = (
+            "<button onclick=drop()>Delete</button><button onclick=load()>Beds</button><p id=out>"
+        )
+        site.routes |= APP_SCRIPT | {"/beds": scripted(script, body)}
+        site.routes["/broken"] = scripted('fetch("/do/visits", {method: "POST"}); beds()', "Beds")
+        steps = [{"click": "text=Delete"}, {"click": "text=Beds"}]
+        found = {
+            "stuck.spec.js": {"url": "/beds", "match": "/graphql#Beds", "steps": steps},
+            "broken.spec.js": {"url": "/broken"},
+        }
+        for file, arguments in found.items():
+            [result] = z1.value("sweep", states=["error"], **arguments)["results"]
+            run_z1("export", "playwright", file, "--finding", result["id"], cwd=z1.project)
+        site.seen.clear()
+        heard.clear()
+
+        errors = playwright(z1.project, *found)
+
+    assert "beds is not defined" in errors["broken.spec.js"]["message"]
+    assert "what the page shows in this state alone" in errors["stuck.spec.js"]["message"]
+    assert [seen.path for seen in site.seen if seen.path.startswith("/do/")] == []
+    assert not [seen for seen in site.seen if b"mutation" in seen.body]
+    assert set(heard) == {"subscribe"}
 
 
 def test_the_recent_calls_become_a_playwright_test(garden, fixed):

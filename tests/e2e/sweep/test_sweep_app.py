@@ -21,34 +21,23 @@ from tests.harness.chromium import open_tab
 from tests.harness.mcp_client import mcp_agent
 from tests.harness.mishaps import findings_by_page
 from tests.harness.site import Reply, Site, as_json, html
+from tests.harness.small_pages import APP_SCRIPT, scripted
 from tests.harness.waiting import until
 from tests.harness.z1_process import Z1, Z1Process, run_z1
 
-SCRIPT = """const part = () => document.body.appendChild(document.createElement("p"));
-const get = (url) => fetch(url).then((reply) => reply.ok ? reply.json() : Promise.reject(reply));
-const show = (place) => (all) => place.textContent = all.join() || "None";
-function careful(url, place = part()) {
-  place.textContent = "One moment";
-  get(url).then(show(place), () => place.textContent = "No luck");
-}
-function careless(url, place = part()) {
-  place.textContent = "One moment";
-  get(url).then(show(place), () => {});
-}
-"""
 NAV = '<nav><a href="/">Home</a> <a href="/orders">Orders</a> <a href="/team">Team</a></nav>'
 ERROR = ("--state", "error")
 APP = ("sweep", "--scope", "app", "--url", "/", *ERROR)
 
 
 def page(script="", body=""):
-    return html(f'{NAV}{body}<script src="/app.js"></script><script>{script}</script>')
+    return scripted(script, NAV + body)
 
 
 @pytest.fixture(autouse=True)
 def shop(site):
     site.routes |= {
-        "/app.js": Reply(SCRIPT, headers={"Content-Type": "text/javascript"}),
+        **APP_SCRIPT,
         "/": page(),
         "/orders": page('careless("/api/orders")'),
         "/team": page('careless("/api/team")'),
@@ -279,7 +268,7 @@ def test_a_front_end_is_swept_from_a_browsers_recording_with_no_backend(chromium
 @pytest.mark.skipif(sys.platform == "win32", reason="Its runner's bash is not this one.")
 def test_the_github_action_runs_the_gate(tmp_path):
     (tmp_path / "index.html").write_text(
-        f"<body><script>{SCRIPT}careless('a'); careless('b c')</script>"
+        f"<body><script>{APP_SCRIPT['/app.js'].body}careless('a'); careless('b c')</script>"
     )
     for name in ("a", "b c"):
         (tmp_path / name).write_text('["Seeds"]')

@@ -5,16 +5,16 @@ import ssl
 import threading
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from itertools import count
 
 import psutil
 import pytest
 import trustme
-from websockets.sync.server import serve
 
 from tests.harness.chromium import open_tab
 from tests.harness.site import Reply, Site, as_json, html
+from tests.harness.small_pages import socket_server
 from tests.harness.waiting import until
 from tests.harness.z1_process import Z1Process, run_z1
 from z1py.browser.programs import find_program
@@ -59,23 +59,14 @@ def writes(site):
     return [(s.method, s.path, s.body) for s in site.seen if s.method not in ("GET", "OPTIONS")]
 
 
-@contextmanager
-def socket_server():
-    heard = []
-    with serve(lambda socket: heard.extend(socket), "127.0.0.1", 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server.socket.getsockname()[1], heard
-
-
-def test_a_page_that_saves_what_it_read_saves_only_the_real_list_and_only_once(z1, site):
+def test_a_page_that_saves_what_it_read_saves_nothing(z1, site):
     save = 'fetch("/api/todos", {method: "PUT", body: JSON.stringify(todos)});'
     site.routes["/"] = listing(then=save * 2, on_error=save.replace("(todos)", "([])"))
 
     found = verdicts(z1, url="/")
 
     assert found == dict.fromkeys(found, "overwrites") | {"loading": "ok", "empty": "ok"}
-    assert writes(site) == [("PUT", "/api/todos", b'["Water","Weed"]')]
-    assert [seen.method for seen in site.requests_to("/api/todos")] == ["GET", "PUT"]
+    assert [seen.method for seen in site.requests_to("/api/todos")] == ["GET"]
 
 
 def test_a_page_cannot_save_a_mocks_data(z1, site):

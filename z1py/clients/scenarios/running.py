@@ -90,7 +90,7 @@ def _sweep(outcome: Outcome, step: Step, asked: SweepStep, slate: Slate, options
     standing, written = gate.take(swept, slate.call, folder)
     outcome.notes += [f"wrote {path}" for path in written]
     if is_failing:
-        code = "findings" if standing.new else Code.NOT_REACHED
+        code = "findings" if gate.fails(standing) and not swept.lost else Code.NOT_REACHED
         outcome.add(
             Failure(code, _place_of(scenario, step), hide(gate.text(swept, standing)), [], None)
         )

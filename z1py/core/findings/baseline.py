@@ -1,18 +1,21 @@
-"""The findings that a team has accepted: a file with one on each line, and no line number."""
+"""What a team has accepted: its findings, and what its sweeps judge. Each is one line of a file."""
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import ValidationError
 
+from z1py.contract.coverage import Covered
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.faults import Side
 from z1py.contract.model import Model, first_problems
-from z1py.contract.sweep import StateResult, Swept
+from z1py.contract.sweep import NEED_SHOWN_DATA, StateResult, Swept, request_name
 
-VERSION = 1
+VERSION = 2
+# A port may be another one on the next run.
 _LOOPBACK_ORIGIN = re.compile(r"https?://([\w.-]*localhost|127[\d.]+|\[::1\])(:\d+)?")
 
 
@@ -28,7 +31,6 @@ class Accepted(Model):
     @classmethod
     def of(cls, result: StateResult) -> "Accepted":
         fields = result.model_dump(include=set(cls.model_fields))
-        # A port may be another one on the next run.
         return cls.model_validate(fields | {"endpoint": _LOOPBACK_ORIGIN.sub("", result.endpoint)})
 
     @property
@@ -37,10 +39,43 @@ class Accepted(Model):
         steps = (re.sub(r"\d+", "0", step) for step in self.steps)
         return self.page, self.endpoint, self.side, ", ".join(steps), self.state
 
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.page, "" if self.state == "healthy" else request_name(self.endpoint, self.side)
 
-class _File(Model):
-    version: Literal[1]
+
+class Judged(Model):
+    """A page, or one of its requests."""
+
+    sweep: str = ""  # The `task` of the sweep that judges it. Version 1 does not say.
+    page: str
+    request: str = ""
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.page, self.request
+
+
+class Baseline(Model):
     findings: list[Accepted]
+    judged: list[Judged] = []
+
+
+class _File(Baseline):
+    version: Literal[1, 2]
+
+
+@dataclass(frozen=True)
+class Lost:
+    """The baseline has it as judged, and this run has not judged it."""
+
+    judged: Judged
+    reason: str
+
+    def __str__(self) -> str:
+        return (
+            f"{' on '.join(filter(None, (self.judged.request, self.judged.page)))} ({self.reason})"
+        )
 
 
 @dataclass(frozen=True)
@@ -49,26 +84,84 @@ class Standing:
     known: list[StateResult]
     fixed: list[Accepted]
     unvisited: list[Accepted]  # This run could not tell whether they are still there.
+    lost: list[Lost] = field(default_factory=list)
+    judged: list[Judged] = field(default_factory=list)  # Once this run is accepted.
 
     @classmethod
-    def of(cls, swept: Swept, accepted: list[Accepted]) -> "Standing":
-        ids, found = {each.id for each in accepted}, swept.worst_first()
-        judged = (each for each in swept.results if each.verdict not in ("skipped", "unsure"))
-        tried = {Accepted.of(each).case for each in judged}
+    def of(cls, swept: Swept, baseline: Baseline | None = None) -> "Standing":
+        baseline = baseline or Baseline(findings=[])
+        ids, found = {each.id for each in baseline.findings}, swept.worst_first()
         still_there = {each.id for each in found}
-        absent = [each for each in accepted if each.id not in still_there]
+        absent = [each for each in baseline.findings if each.id not in still_there]
+        coverage = _Coverage(swept)
+        fixed = [each for each in absent if coverage.shows_as_fixed(each)]
+        # A run that has ended early says so itself.
+        lost = [] if swept.lost else coverage.lost_of(baseline.judged)
+        gone = {each.judged.place for each in lost} | coverage.proven
+        kept = [
+            e for e in baseline.judged if e.sweep not in ("", swept.task) or e.place not in gone
+        ]
         return cls(
             new=[each for each in found if each.id not in ids],
             known=[each for each in found if each.id in ids],
-            fixed=[each for each in absent if each.case in tried],
-            unvisited=[each for each in absent if each.case not in tried],
+            fixed=fixed,
+            unvisited=[each for each in absent if each not in fixed],
+            lost=lost,
+            judged=kept + coverage.judged() if swept.task else baseline.judged,
         )
 
-    def to_accept(self) -> list[Accepted]:
-        return [*map(Accepted.of, self.new + self.known), *self.unvisited]
+    def to_accept(self) -> Baseline:
+        findings = [*map(Accepted.of, self.new + self.known), *self.unvisited]
+        return Baseline(findings=findings, judged=self.judged)
 
 
-def parse_baseline(content: bytes, name: str) -> list[Accepted]:
+class _Coverage:
+    def __init__(self, swept: Swept) -> None:
+        self._task = swept.task
+        self._is_whole = swept.unfinished is None
+        self._entries: dict[tuple[str, str], Covered] = {
+            (each.page, _LOOPBACK_ORIGIN.sub("", each.name)): each
+            for each in swept.coverage
+            if each.kind in ("page", "request")
+        }
+        self.proven = {place for place, each in self._entries.items() if each.is_proven}
+        results = (each for each in swept.results if each.verdict not in ("skipped", "unsure"))
+        self._tried = {Accepted.of(each).case for each in results}
+
+    def judged(self) -> list[Judged]:
+        task = self._task or ""
+        return [Judged(sweep=task, page=page, request=request) for page, request in self.proven]
+
+    def shows_as_fixed(self, finding: Accepted) -> bool:
+        entry = self._entries.get(finding.place)
+        if finding.state == "healthy":
+            return entry is not None and entry.status == "judged"
+        is_ignored = entry is not None and not entry.is_proven
+        return finding.case in self._tried and not (
+            is_ignored and finding.verdict in NEED_SHOWN_DATA
+        )
+
+    def lost_of(self, judged: list[Judged]) -> list[Lost]:
+        reasons = ((each, self._why_lost(each)) for each in judged)
+        return [Lost(each, reason) for each, reason in reasons if reason]
+
+    def _why_lost(self, judged: Judged) -> str | None:
+        entry, page = self._entries.get(judged.place), self._entries.get((judged.page, ""))
+        is_seen = entry is not None and not judged.sweep
+        if self._task is None or not (judged.sweep == self._task or is_seen):
+            return None
+        if entry and (entry.is_proven or entry.status in ("same", "excluded")):
+            return None
+        if entry:
+            return entry.reason
+        if page and page.status != "judged":  # Then the page is what is lost.
+            return None
+        if not self._is_whole:
+            return None
+        return "the page no longer sends it" if page else "nothing leads to its page"
+
+
+def parse_baseline(content: bytes, name: str) -> Baseline:
     remedy = "It was left as it is. Restore it from version control, or delete it to start anew."
     try:
         given = json.loads(content)
@@ -80,16 +173,32 @@ def parse_baseline(content: bytes, name: str) -> list[Accepted]:
         cause = f"the baseline {name} has version {version}, and Z1 reads {VERSION}"
         raise Z1Error(Code.INVALID_FILE, cause, "It was left as it is. Update Z1.")
     try:
-        return _File.model_validate(given).findings
+        baseline = _File.model_validate(given)
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, e['loc']))} {e['msg']}" for e in first_problems(error))
         cause = f"{name} is no sound baseline: {'; '.join(problems).strip().lower()}"
         raise Z1Error(Code.INVALID_FILE, cause, remedy) from None
+    return _from_version_1(baseline) if baseline.version == 1 else baseline
 
 
-def baseline_text(accepted: list[Accepted]) -> str:
-    ordered = sorted({e.id: e for e in accepted}.values(), key=lambda e: (*e.case, e.verdict, e.id))
-    lines = [json.dumps(e.model_dump(exclude_defaults=True), ensure_ascii=False) for e in ordered]
-    listed = ",\n".join(f"    {line}" for line in lines)
-    findings = f"[\n{listed}\n  ]" if lines else "[]"
-    return f'{{\n  "version": {VERSION},\n  "findings": {findings}\n}}\n'
+def _from_version_1(old: Baseline) -> Baseline:
+    """It has only findings. Some of those show that their request was judged on its data."""
+    places = {each.place for each in old.findings if each.verdict in NEED_SHOWN_DATA}
+    judged = [Judged(page=page, request=request) for page, request in sorted(places)]
+    return Baseline(findings=old.findings, judged=judged)
+
+
+def baseline_text(baseline: Baseline) -> str:
+    findings = {each.id: each for each in baseline.findings}.values()
+    judged = {(each.sweep, *each.place): each for each in baseline.judged}
+    lists: dict[str, Sequence[Model]] = {
+        "findings": sorted(findings, key=lambda each: (*each.case, each.verdict, each.id)),
+        "judged": [judged[key] for key in sorted(judged)],
+    }
+    members = [f'"version": {VERSION}', *(f'"{name}": {_lines(e)}' for name, e in lists.items())]
+    return "{\n  " + ",\n  ".join(members) + "\n}\n"
+
+
+def _lines(entries: Sequence[Model]) -> str:
+    lines = [json.dumps(e.model_dump(exclude_defaults=True), ensure_ascii=False) for e in entries]
+    return "[\n    " + ",\n    ".join(lines) + "\n  ]" if lines else "[]"

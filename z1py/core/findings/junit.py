@@ -14,6 +14,7 @@ def sweep_junit(swept: Swept, standing: Standing) -> bytes:
         dict[str, Element](),
     )
     new = {each.id for each in standing.new}
+    tried = {(each.page, each.request) for each in swept.results}
 
     def case(page: str, name: str) -> Element:
         if page not in suites:
@@ -23,10 +24,17 @@ def sweep_junit(swept: Swept, standing: Standing) -> bytes:
     for result in swept.results:
         name = ", ".join(filter(None, (f"{result.request}: {result.state}", result.after)))
         _add_outcome(case(result.page, name), result, is_new=result.id in new)
-    for gap in swept.not_reached:
-        SubElement(
-            case(gap.page, gap.control or "the page"), "skipped", message=xml_text(gap.reason)
-        )
+    for entry in swept.coverage:
+        name = entry.name or ("its data" if entry.kind == "data" else "the page")
+        is_left = entry.status == "gap" or (entry.status, entry.kind) == ("excluded", "page")
+        has_states = entry.kind == "request" and (entry.page, entry.name) in tried
+        if is_left and (entry.hindrance or not has_states):
+            outcome, said = "error" if entry.hindrance else "skipped", (entry.reason, entry.remedy)
+            message = xml_text(". ".join(filter(None, said)))
+            SubElement(case(entry.page, name), outcome, message=message)
+    for lost in standing.lost:
+        test = case(lost.judged.page, f"{lost.judged.request or 'the page'}: still judged")
+        SubElement(test, "failure", type="no_longer_judged", message=xml_text(lost.reason))
     if swept.unfinished:
         SubElement(case(swept.url, "the whole sweep"), "error", message=xml_text(swept.unfinished))
     totals = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}

@@ -195,7 +195,7 @@ class RuleBook:
         rule = self.winner(request, capture)
         if rule:
             rule.take(capture)
-            self._announce()
+            self.announce()
         return rule
 
     def winner(self, request: Request, capture: Capture) -> Rule | None:
@@ -216,7 +216,7 @@ class RuleBook:
         # The sort is stable: among equals, counted rules queue and otherwise the newest wins.
         self._rules = sorted(rules, key=lambda rule: rule.spec.rank, reverse=True)
         self._required_texts = [rule.spec.required_text for rule in self._rules]
-        self._announce()
+        self.announce()
 
     def add(self, spec: RuleSpec) -> tuple[Rule, list[Rule]]:
         """The new rule, and the one that it replaced, if any. Rules with `times` queue."""
@@ -241,7 +241,7 @@ class RuleBook:
             rule.suspended = rule.spec.author == author
             if rule.suspended:
                 rule.release_all()
-        self._announce()
+        self.announce()
 
     def remove(self, unwanted: Callable[[Rule], bool]) -> list[Rule]:
         """Remove rules; the requests that wait on them go on at once."""
@@ -263,6 +263,6 @@ class RuleBook:
             rule.end()
         self._arrange([rule for rule in self._rules if not rule.removed])
 
-    def _announce(self) -> None:
+    def announce(self) -> None:
         for listener in self.listeners:
             listener()

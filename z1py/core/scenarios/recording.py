@@ -49,7 +49,10 @@ def recording_of_finding(kept: KeptFinding) -> Recording:
     """A sweep of its one state, which fails on any fault there."""
     result, names = kept.result, SecretNames()
     url = names.fill_in(result.url, "url")
-    sweep: Arguments = {"url": url, "match": result.endpoint, "states": [result.state]}
+    match = {} if result.state == "healthy" else {"match": result.endpoint}
+    sweep: Arguments = {"url": url, **match, "states": [result.state]}
+    if kept.reads:
+        sweep["reads"] = kept.reads
     if result.actions:
         sweep["steps"] = [{k: names.fill_in(v) for k, v in each.items()} for each in result.actions]
     return Recording(

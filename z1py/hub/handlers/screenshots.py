@@ -75,7 +75,7 @@ async def save_sweep_report(context: Context, swept: Swept) -> str:
         return ""
 
     def write() -> None:
-        page = render_report(swept, Standing.of(swept, []), image_url)
+        page = render_report(swept, Standing.of(swept), image_url)
         with explaining_state_errors(path):
             write_atomically(path, page.encode(), PRIVATE_FILE)
 

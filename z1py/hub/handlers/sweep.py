@@ -9,9 +9,10 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.contract.steps import Move, labels_of
 from z1py.contract.sweep import StopSweep, Sweep, SweepOperation, Swept
 from z1py.contract.sweep_text import is_cut
+from z1py.contract.timing import LOAD_SECONDS
 from z1py.core.pages.destinations import destination
 from z1py.hub.context import Context
-from z1py.hub.handlers.launched_tabs import tab_to_steer
+from z1py.hub.handlers.launched_tabs import launched_only, tab_to_steer
 from z1py.hub.handlers.screenshots import save_sweep_picture, save_sweep_report
 from z1py.hub.invocation import Invocation
 from z1py.hub.sweep_jobs import SweepJob
@@ -20,12 +21,16 @@ from z1py.page.navigation import await_dev_server
 from z1py.page.tabs import Tab
 from z1py.sweep.caller import Listener, Source
 from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.lanes.blank_pages import page_with_agent
+from z1py.sweep.safety.guard import Guard
+from z1py.workspace.project_file import sweep_settings
 
 
 async def handle(call: Invocation, asked: SweepOperation) -> Swept:
     jobs = call.context.sweep_jobs
     if isinstance(asked, StopSweep):
-        return await _stop(jobs.latest(asked.sweep))
+        return await _stop(jobs.latest(with_settings(call.context, asked.sweep)))
+    asked = with_settings(call.context, asked)
     _check_steps(call, asked)
     job = (jobs.left_behind(asked) if call.is_over_mcp else None) or await _start(call, asked)
     if job.ended:
@@ -42,6 +47,10 @@ async def handle(call: Invocation, asked: SweepOperation) -> Swept:
     return swept
 
 
+def with_settings(context: Context, asked: Sweep) -> Sweep:
+    return sweep_settings(context.settings.project).applied_to(asked)
+
+
 def _check_steps(call: Invocation, asked: Sweep) -> None:
     if asked.steps:  # What is typed may be a password.
         call.audit.arguments["steps"] = [*labels_of([Move.given(step) for step in asked.steps])]
@@ -56,6 +65,8 @@ def _check_steps(call: Invocation, asked: Sweep) -> None:
 
 async def _start(call: Invocation, asked: Sweep) -> SweepJob:
     context, tab = call.context, await tab_to_steer(call)
+    if tab and not tab.document and call.client.lane:
+        await _show_a_blank_page(call, tab)
     job = SweepJob(asked, goes_on=call.is_over_mcp and asked.scope != "load")
     keep = partial(save_sweep_picture, context)
     listener = Listener(job.tell, keep, partial(setattr, job, "so_far"))
@@ -72,6 +83,14 @@ async def _start(call: Invocation, asked: Sweep) -> SweepJob:
     context.sweep_jobs.add(job)
     job.start(work())
     return job
+
+
+async def _show_a_blank_page(call: Invocation, tab: Tab) -> None:
+    """A run's tab needs a page to give its state from. One of the app's would send its writes."""
+    context = call.context
+    with context.tickets.showing(page_with_agent()) as (path, _):
+        launched_only(call, tab, "sweep").page.start_navigation(f"{context.own}{path}")
+        await context.pulse.until(lambda: tab.document, LOAD_SECONDS)
 
 
 async def _stop(job: SweepJob | None) -> Swept:
@@ -92,7 +111,14 @@ async def sweep_from(context: Context, tab: Tab | None, asked: Sweep, listener: 
     routes = (context.pattern(each.replace("#/", "/")) for each in asked.exclude)
     pages = tuple(each for each in routes if each.method is None)
     match = endpoint_named(context, asked.match)
-    source = Source(tab, context.pulse, context.rules, path, match, excluded, pages)
+    allowed = asked.allow_writes if isinstance(asked.allow_writes, list) else []
+    guard = Guard(
+        _exactly(context, asked.reads),
+        _exactly(context, allowed),
+        asked.allow_writes is True,
+        excluded,
+    )
+    source = Source(tab, context.pulse, context.rules, path, match, guard, pages)
     await await_dev_server(context)
     context.sweeps_running += 1
     try:
@@ -105,7 +131,15 @@ async def sweep_from(context: Context, tab: Tab | None, asked: Sweep, listener: 
         context.sweeps_running -= 1
 
 
-def endpoint_named(context: Context, match: str | None) -> Endpoint | None:
+def _exactly(context: Context, matches: list[str]) -> tuple[Endpoint, ...]:
+    """To allow `POST /orders` is not to allow `POST /orders/7/pay`."""
+    named = (endpoint_named(context, each.replace("/#/", "/"), exact=True) for each in matches)
+    return tuple(filter(None, named))
+
+
+def endpoint_named(context: Context, match: str | None, *, exact: bool = False) -> Endpoint | None:
     if not match:
         return None
-    return Endpoint(context.pattern(match), unquote(match.partition("#")[2]).strip() or None)
+    return Endpoint(
+        context.pattern(match, exact=exact), unquote(match.partition("#")[2]).strip() or None
+    )

@@ -14,7 +14,7 @@ from z1py.contract.operation import Image
 from z1py.contract.panel import ShownSweep, SweepNews
 from z1py.contract.sweep import Sweep, Swept
 from z1py.hub.context import Context
-from z1py.hub.handlers.sweep import endpoint_named, sweep_from
+from z1py.hub.handlers.sweep import endpoint_named, sweep_from, with_settings
 from z1py.page.tabs import Tab
 from z1py.sweep.caller import Listener
 
@@ -42,7 +42,7 @@ class PanelSweep:
         self._pictures: dict[str, Image] = {}
         self._outcomes: list[_Outcome] = previous._outcomes if previous else []
         self._so_far: Callable[[str], Swept] | None = None
-        self._asked = asked
+        self._asked = with_settings(context, asked)
         endpoint_named(context, asked.match)  # A bad one is refused at once.
         self._task = asyncio.create_task(self._run())
         self._task.add_done_callback(self._note_end)

@@ -58,7 +58,7 @@ class AskedExchange(WholeExchange):
         return self._request
 
     async def forward(self) -> None:
-        if self.before_reply or self.stand_in:
+        if self.before_reply or self.stand_in or self.fetch_by:
             await super().forward()
             return
         capture = self.capture

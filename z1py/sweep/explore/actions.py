@@ -4,15 +4,17 @@ import logging
 import re
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
+from typing import Literal
 
 from z1py.contract.controls import Control, Link, Offer
-from z1py.contract.errors import Code, Z1Error
-from z1py.contract.steps import Way
-from z1py.contract.sweep import NotReached
+from z1py.contract.coverage import Covered
+from z1py.contract.errors import Z1Error
+from z1py.contract.steps import Way, labels_of
+from z1py.contract.text import counted
 from z1py.core.secrets.redaction import redact_text
 from z1py.sweep.branches import Branch, Branches
 from z1py.sweep.explore.moves import accepting, rivals_of, using
-from z1py.sweep.judging.arrival import route_of
+from z1py.sweep.judging.arrival import is_a_loss, route_of
 from z1py.sweep.targets import values_of, wanted_requests
 from z1py.sweep.tasks import together
 from z1py.sweep.visits.emptying import emptied
@@ -20,7 +22,6 @@ from z1py.sweep.visits.emptying import emptied
 log = logging.getLogger(__name__)
 
 MAX_DEPTH = 3  # A menu, its dialog, and the dialog's form.
-MAX_CONTROLS = 60
 _COMMON_LETTERS = ("e", "a", "o")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _ASKS = re.compile(r"dismissed (confirm|prompt)")
@@ -31,32 +32,36 @@ class Use:
     """What came of trying a control."""
 
     control: Control
+    parent: Branch
     branches: list[Branch] = field(default_factory=list)
     rivals: list[Way] = field(default_factory=list)
     failure: str | None = None
 
 
 class Explorer:
-    def __init__(self, branches: Branches, load: Branch, tried_in_layout: set[str]) -> None:
+    def __init__(self, branches: Branches, load: Branch, tried_in_layout: dict[str, str]) -> None:
         """`tried_in_layout` is shared by the pages of an app, which share their header."""
         self.links: list[Link] = []
         self._branches = branches
         self._load = load
         self._tried_in_layout = tried_in_layout
-        self._tried: set[str] = set()
-        self._gaps: dict[str, NotReached] = {}  # By likeness.
+        self._tried: dict[str, Branch] = {}  # Where each likeness was offered.
+        self._gaps: dict[str, Covered] = {}  # By likeness.
+        self._others: list[Covered] = []
 
     @property
-    def not_reached(self) -> list[NotReached]:
-        return list({(gap.control, gap.reason): gap for gap in self._gaps.values()}.values())
+    def covered(self) -> list[Covered]:
+        """Two controls may have one name, and then a gap of either is what counts."""
+        names = {each.name for each in self._gaps.values()}
+        return [*self._gaps.values(), *(each for each in self._others if each.name not in names)]
 
     async def uses(self) -> AsyncIterator[tuple[Branch, Use]]:
-        """Each branch that sends something, level by level and in the page's order."""
-        level = self._new_controls(self._load, 1)
+        """Each branch, level by level and in the page's order."""
+        level = self._new_controls(self._load, None, 1)
         for depth in range(2, MAX_DEPTH + 2):
             trying = [self._try(*each) for each in level]
             # Real writes must not cross each other.
-            in_turn = self._load.policy.allow_writes
+            in_turn = self._load.policy.guard.allows_every_write or self._load.policy.guard.allowed
             uses = [await each for each in trying] if in_turn else await together(trying)
             level = []
             for use in uses:
@@ -64,38 +69,64 @@ class Explorer:
                 level += brought
                 self._note_a_gap(use, has_led_on=bool(brought))
                 for branch in use.branches:
-                    if branch.targets:
-                        yield branch, use
+                    yield branch, use
 
-    def _new_controls(self, branch: Branch, depth: int) -> list[tuple[Branch, Control]]:
+    def _new_controls(
+        self, branch: Branch, parent: Branch | None, depth: int
+    ) -> list[tuple[Branch, Control]]:
         new = []
         log.debug("%s offers %s", branch.subject, [each.name for each in _offer(branch).controls])
+        self._note_overflow(branch)
+        before = {each.likeness for each in _offer(parent).controls} if parent else set()
         for control in _offer(branch).controls:
             likeness = control.likeness
-            if likeness in self._tried or (
-                control.is_in_layout and likeness in self._tried_in_layout
-            ):
+            if twin := self._tried.get(likeness):
+                if likeness not in before and twin is not self._load:
+                    proof = f"it looks like the one {_after(twin)}"
+                    self._others.append(self._entry(control, "same", proof, _after(branch)))
+                continue
+            if control.is_in_layout and (page := self._tried_in_layout.get(likeness)):
+                self._others.append(self._entry(control, "same", f"the layout has it on {page}"))
                 continue
             if obstacle := self._obstacle(control, depth):
                 # A page may lock its form for good, once it believes it to be sent.
                 if not any(each.is_made_up for each in branch.policy.recording.requests):
-                    self._gaps.setdefault(likeness, self._gap(control, obstacle))
+                    self._gaps.setdefault(likeness, self._entry(control, "gap", obstacle))
                 continue
             self._gaps.pop(likeness, None)
-            self._tried.add(likeness)
-            new.append((branch, control))
-        self._tried_in_layout.update(each.likeness for _, each in new if each.is_in_layout)
-        return [(parent, each) for parent, each in new if each.kind != "select" or each.options[1:]]
+            self._tried[likeness] = branch
+            if control.kind == "select" and not control.options[1:]:
+                self._others.append(self._entry(control, "excluded", "it has no other option"))
+            else:
+                new.append((branch, control))
+            if control.alike:
+                others = f"and {counted(control.alike, 'other')} like it"
+                self._others.append(
+                    self._entry(control, "same", "only the first was tried", others)
+                )
+        in_layout = (each.likeness for _, each in new if each.is_in_layout)
+        self._tried_in_layout.update(dict.fromkeys(in_layout, self._load.page))
+        return new
+
+    def _note_overflow(self, branch: Branch) -> None:
+        if count := _offer(branch).controls_left_out:
+            self._gaps["overflow"] = Covered(
+                kind="control",
+                page=self._load.page,
+                name=counted(count, "further control"),
+                status="gap",
+                reason="the page has too many",
+                remedy="Sweep them with --trigger or --steps, and --exclude the page here.",
+                hindrance="limit",
+            )
 
     def _obstacle(self, control: Control, depth: int) -> str | None:
         if depth > MAX_DEPTH:
             return f"it lies more than {MAX_DEPTH} actions deep"
-        if len(self._tried) >= MAX_CONTROLS:
-            return f"the page has over {MAX_CONTROLS} controls"
         return control.obstacle
 
     async def _try(self, parent: Branch, control: Control) -> Use:
-        use = Use(control)
+        use = Use(control, parent)
         try:
             text = self._search_word() if control.is_search else None
             way = using(control, text)
@@ -118,13 +149,15 @@ class Explorer:
             use.branches.append(branch)
             use.rivals = rivals_of(control, way, text)
         except Z1Error as error:
-            if error.code == Code.NO_BROWSER:
+            if is_a_loss(error):
                 raise
             use.failure = error.cause
         return use
 
     async def _extend(self, parent: Branch, way: Way, control: Control) -> Branch:
-        branch = await self._branches.extend(parent, way, explores=True)
+        branch = await self._branches.extend(
+            parent, way, explores=True, is_search=control.is_search
+        )
         branch.is_search = control.is_search or (control.kind == "field" and len(way) == 1)
         return branch
 
@@ -151,33 +184,57 @@ class Explorer:
         offer, left_for = _offer(branch), branch.visitor.traffic.left_for
         sent = branch.visitor.visit.sent
         if any(each.ends_session and each.step for each in sent):
-            branch.targets = []
+            branch.leave_out(branch.targets, "excluded", "its control signs out")
             return []
         has_written = any(each.healthy.is_write for each in branch.targets)
         is_ours = left_for and branch.visitor.watcher.navigation.is_of_the_app(left_for)
-        if left_for and is_ours and left_for.method == "GET" and not has_written:
+        if is_ours and not has_written and not _leaves_by_a_write(branch):
             path = branch.visitor.traffic.left_for_target
-            self.links.append(Link(path=path, name=use.control.name))
-        if branch.visitor.has_reloaded:  # What it then reads, the load has read.
-            branch.targets = [each for each in branch.targets if each.healthy.is_write]
+            self.links.append(Link(path=path, name=use.control.name, group="button"))
+        if branch.visitor.has_reloaded:
+            _leave_out_reads(branch, "the page loads again, and sends it as it did then")
         has_moved = route_of(offer.path) != route_of(_offer(self._load).path)
         if has_moved and use.control.kind != "tab":
-            branch.targets = [each for each in branch.targets if each.healthy.is_write]
+            _leave_out_reads(branch, "it belongs to the page that the control leads to")
             self.links += [] if has_written else [Link(path=offer.path, name=use.control.name)]
             return []
         self.links += [] if has_written else offer.links
-        return self._new_controls(branch, depth)
+        return self._new_controls(branch, use.parent, depth)
 
     def _note_a_gap(self, use: Use, *, has_led_on: bool) -> None:
         control, reason = use.control, use.failure
         if use.branches and not reason and not any(each.targets for each in use.branches):
             reason = _why_nothing_was_sent(use.branches[-1], control, has_led_on=has_led_on)
         if reason:
-            self._gaps[control.likeness] = self._gap(control, reason)
+            self._gaps[control.likeness] = self._entry(control, "gap", reason)
+        else:
+            self._others.append(self._entry(control, "judged", None))
 
-    def _gap(self, control: Control, reason: str) -> NotReached:
-        name = redact_text(f'the {control.kind} "{control.name}"')
-        return NotReached(page=self._load.page, control=name, reason=reason)
+    def _entry(
+        self,
+        control: Control,
+        status: Literal["judged", "same", "excluded", "gap"],
+        reason: str | None,
+        which: str = "",
+    ) -> Covered:
+        name = redact_text(f'the {control.kind} "{control.name}" {which}'.strip())
+        page, reason = self._load.page, reason and redact_text(reason)
+        return Covered(kind="control", page=page, name=name, status=status, reason=reason)
+
+
+def _after(branch: Branch) -> str:
+    steps = labels_of(branch.policy.way)
+    return f"after {', '.join(steps)}" if steps else ""
+
+
+def _leave_out_reads(branch: Branch, proof: str) -> None:
+    branch.leave_out((each for each in branch.targets if not each.healthy.is_write), "same", proof)
+    branch.left_out = {n: e for n, e in branch.left_out.items() if e.status != "gap"}
+
+
+def _leaves_by_a_write(branch: Branch) -> bool:
+    left_for = branch.visitor.traffic.left_for
+    return any(e.is_write and e.capture is left_for for e in branch.policy.recording.requests)
 
 
 def _why_nothing_was_sent(branch: Branch, control: Control, *, has_led_on: bool) -> str | None:
@@ -187,7 +244,9 @@ def _why_nothing_was_sent(branch: Branch, control: Control, *, has_led_on: bool)
         return "it signs out"
     if traffic.left_for and traffic.left_for.method != "GET":
         return "it posts a whole page, and the browser itself shows how that goes"
-    if traffic.has_kept_a_message:
+    if _leaves_by_a_write(branch):
+        return "it may change data"
+    if traffic.sockets.has_kept_a_message:
         return "it goes over a WebSocket"
     if not (control.kind == "form" or control.must_send) or sent or traffic.left_for:
         return None

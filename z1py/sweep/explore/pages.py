@@ -3,17 +3,22 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from z1py.contract.controls import Link
-from z1py.contract.sweep import NotReached
-from z1py.core.rules.matching import Pattern
+from z1py.contract.coverage import Covered, flag_for
+from z1py.contract.origin import Origin
+from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Address, Pattern
 from z1py.core.secrets.redaction import redact_url
 from z1py.sweep.branches import Branch
 from z1py.sweep.endpoints import RecordIds, route_segments
 from z1py.sweep.judging.arrival import route_of
-from z1py.sweep.safety import changes_data, signs_out
+from z1py.sweep.safety.guard import Guard
+from z1py.sweep.safety.ledger import match_for
+from z1py.sweep.safety.requests import SIGN_OUT
 
 ID = ":id"
 MAX_QUERIES = 5  # Of one path, such as `?view=orders`.
@@ -28,20 +33,32 @@ Route = tuple[str, ...]
 class Page:
     url: str
     pattern: str
+    is_linked: bool  # Or only the router's table has it.
 
 
 class PageQueue:
-    def __init__(self, excluded: Iterable[Pattern]) -> None:
-        self.not_reached: list[NotReached] = []
+    def __init__(self, excluded: Iterable[Pattern], guard: Guard, app: Origin) -> None:
+        self._left: dict[str, Covered] = {}
+        self._guard = guard
+        self._app = app
         self._excluded = list(excluded)
         self._ids = RecordIds()
         self._table: list[Route] = []  # The router's.
         self._families: set[Route] = set()  # Learnt from alike links and alike pages.
-        self._waiting: deque[str] = deque()
+        self._waiting: deque[tuple[Link, str]] = deque()  # With the page that has it.
         self._offered: set[str] = set()
         self._taken: set[str] = set()
         self._queries: Counter[str] = Counter()
         self._senders: dict[Route, Hashable] = {}
+
+    @property
+    def covered(self) -> list[Covered]:
+        """The pages that were left alone. A link that is unsafe may have had a safe twin."""
+        return [
+            e
+            for e in self._left.values()
+            if e.page not in self._taken or not e.remedy or e.hindrance
+        ]
 
     def add_routes(self, paths: Iterable[str]) -> None:
         for path in paths:
@@ -52,22 +69,20 @@ class PageQueue:
                 )
                 self._table += [] if route in self._table else [route]
 
-    def add_links(self, links: list[Link]) -> None:
+    def add_links(self, links: list[Link], page: str = "") -> None:
         self._learn_families(links)
         for link in links:
             if link.path not in self._offered and not _NO_PAGE.match(link.path):
                 self._offered.add(link.path)
-                if danger := _danger_of(link):
-                    self._leave_out(self._pattern_of(link.path), danger)
-                else:
-                    self._waiting.append(link.path)
+                self._waiting.append((link, page))
 
     def next(self) -> Page | None:
         """Links come first, because they give the ids that the router's table lacks."""
         while self._waiting:
-            url = self._waiting.popleft()
-            if (pattern := self._take(url)) and not self._is_left_out(url, pattern):
-                return Page(url, pattern)
+            link, page = self._waiting.popleft()
+            pattern = self._may_follow(link, page) and self._take(link.path)
+            if pattern and not self._is_left_out(link.path, pattern):
+                return Page(link.path, pattern, is_linked=bool(page))
         for route in self._table:
             path = _joined(route)
             if ID not in route and path not in self._taken and path not in self._offered:
@@ -80,7 +95,7 @@ class PageQueue:
         assert branch.offer
         self._ids.merge(branch.policy.recording.ids)
         self.add_routes(branch.offer.routes)
-        self.add_links(branch.offer.links)
+        self.add_links(branch.offer.links, branch.page)
         landed = branch.offer.path
         # A router may know a lazily loaded part of its table only now.
         is_as_asked = asked and asked.pattern.partition("?")[0] == self._pattern_of(landed)
@@ -89,17 +104,45 @@ class PageQueue:
         elif pattern := self._take(landed):
             branch.page = pattern
         else:
+            self._leave(branch.page, "same", f"it leads to {self._pattern_of(landed)}")
             return False
-        return not self._is_a_sibling(branch) and not self._is_left_out(landed, branch.page)
+        if self._is_a_sibling(branch):
+            self._leave(branch.page, "same", "the same code has loaded it for another record")
+            return False
+        return not self._is_left_out(landed, branch.page)
 
-    def give_up(self, reason: str) -> None:
+    def give_up(self, reason: str, *, is_asked: bool | None = None) -> None:
+        """`is_asked` says of a limit whether the user has set it."""
         while page := self.next():
-            self.not_reached.append(NotReached(page=page.pattern, reason=reason))
+            entry = self._leave(page.pattern, "excluded" if is_asked else "gap", reason)
+            if is_asked is False:
+                entry.hindrance, entry.remedy = "limit", "Pass --max-pages."
 
     def finish(self) -> None:
         for route in self._table:
-            if ID in route and not self._is_left_out(_joined(route), _joined(route), quietly=True):
-                self._leave_out(_joined(route), "no link gives its id")
+            path = _joined(route)
+            if ID in route and path not in self._taken and not self._is_excluded(path):
+                self._leave(path, "gap", "no link gives its id").remedy = "Sweep it with --url."
+
+    def _may_follow(self, link: Link, page: str) -> bool:
+        guard, own = self._guard, tuple(route_segments(link.path))
+        address = Address.of("GET", self._app, link.path.partition("#")[0])
+        # A hash router's route is its address, as far as a match goes.
+        request = Request(replace(address, segments=route_of(link.path)), {})
+        is_a_route = any(_fits(route, own) and route[-1:] != (ID,) for route in self._table)
+        effect = guard.effect_of_link(link, request, is_a_route=is_a_route)
+        if not effect.reason:
+            return True
+        match = match_for(request, self._ids)
+        if not effect.is_write or (guard.names_as_allowed(request) and guard.takes_permit(request)):
+            if self._pattern_of(link.path) not in self._taken:
+                guard.ledger.note_sent(match, effect, page)
+            return True
+        guard.ledger.note_kept_back(match, effect, page)
+        reason = "it signs out" if effect == SIGN_OUT else "it may change data"
+        entry = self._leave(self._pattern_of(link.path), "gap", reason)
+        entry.remedy = f"If it changes nothing, pass {flag_for('read', match)}."
+        return False
 
     def _take(self, url: str) -> str | None:
         """Its pattern, unless that has been taken."""
@@ -173,22 +216,20 @@ class PageQueue:
         self._senders.setdefault(family, code)
         return False
 
-    def _is_left_out(self, url: str, pattern: str, *, quietly: bool = False) -> bool:
-        is_excluded = any(each.matches_path(route_of(url)) for each in self._excluded)
-        if is_excluded and not quietly and all(gap.page != pattern for gap in self.not_reached):
-            self.not_reached.append(NotReached(page=pattern, reason="excluded"))
+    def _is_excluded(self, url: str) -> bool:
+        return any(each.matches_path(route_of(url)) for each in self._excluded)
+
+    def _is_left_out(self, url: str, pattern: str) -> bool:
+        if is_excluded := self._is_excluded(url):
+            self._leave(pattern, "excluded", "excluded")
         return is_excluded
 
-    def _leave_out(self, pattern: str, reason: str) -> None:
-        if pattern not in self._taken and all(gap.page != pattern for gap in self.not_reached):
-            self.not_reached.append(NotReached(page=pattern, reason=reason))
-
-
-def _danger_of(link: Link) -> str | None:
-    route, query = route_of(link.path), link.path.partition("?")[2]
-    if signs_out(route, query, link.name):
-        return "it signs out"
-    return "it may change data" if link.changes_data or changes_data(route, query) else None
+    def _leave(self, page: str, status: Literal["same", "excluded", "gap"], reason: str) -> Covered:
+        entry = Covered(kind="page", page=page, status=status, reason=reason)
+        known = self._left.get(page)
+        if known is None or (known.remedy and page in self._taken):
+            self._left[page] = entry
+        return entry
 
 
 def _looks_like_a_slug(name: str) -> bool:

@@ -1,11 +1,10 @@
 """Finds a second step that overtakes a read: another search, filter, tab or page."""
 
-from contextlib import suppress
-
 from z1py.contract.errors import Z1Error
 from z1py.contract.steps import Move, Step, Way
 from z1py.sweep.branches import Branch, Branches
 from z1py.sweep.explore.moves import NARROWING
+from z1py.sweep.judging.arrival import is_a_loss
 from z1py.sweep.targets import wanted_requests
 
 
@@ -16,9 +15,13 @@ async def race_after(branches: Branches, branch: Branch, rivals: list[Way]) -> B
     if len(writes) == len(branch.targets) or any(not each.kept_back for each in writes):
         return None
     for rival in rivals:
-        with suppress(Z1Error):  # It is not there after the first step.
+        try:
             explores = branch.policy.is_exploring
             race = await branches.extend(branch, rival, explores=explores, older_step=older)
+        except Z1Error as error:  # It is not there after the first step.
+            if is_a_loss(error):
+                raise
+        else:
             if _is_a_race(race):
                 return race
     return None

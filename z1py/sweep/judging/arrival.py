@@ -3,14 +3,15 @@
 import re
 from urllib.parse import urlsplit
 
+from z1py.contract.coverage import Hindrance
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.views import View
 from z1py.core.rules.matching import path_segments
-from z1py.core.traffic.captures import Capture
 from z1py.page.following import Navigation
 from z1py.sweep.judging.novelty import has_content
 
 SIGN_IN_REMEDY = "Sign in in the tab first. In CI, pass --setup or --storage-state."
+GATEWAY_FAILURES = (502, 503, 504)
 _MOST_TEXTS_AROUND_A_FORM = 25
 _NAMED_FOR_SIGNING_IN = re.compile(
     r"(.*[-_])?(log.?[io]n|sign.?(in|on|up)|o?auth|authorize|sso|register)(\.\w+)?", re.IGNORECASE
@@ -26,23 +27,33 @@ def check_arrival(asked: str, view: View, status: int | None, *, was_refused: bo
     if _is_named_for_signing_in(view.path) and not _is_named_for_signing_in(asked):
         raise not_reached(asked, f"it leads to {view.path}", SIGN_IN_REMEDY)
     if status and status >= 400:
-        remedy = SIGN_IN_REMEDY if status in (401, 403) else "Check the URL and the dev server."
-        raise not_reached(asked, f"the server answers {status}", remedy)
+        raise _answered(asked, status, f"the server answers {status}")
     if has_moved or (was_refused and route_of(view.path) != route_of(asked)):
         remedy = f"If that page is meant, pass it as `url`. {SIGN_IN_REMEDY}"
-        raise not_reached(asked, f"it leads to {view.path}", remedy)
+        hindrance: Hindrance | None = "sign-in" if was_refused else None
+        raise not_reached(asked, f"it leads to {view.path}", remedy, hindrance)
     if not has_content(view):
         remedy = "Open it with z1_navigate, and look for errors with z1_console and z1_status."
-        raise not_reached(asked, "it shows nothing even when no request fails", remedy)
+        raise not_reached(asked, "it shows nothing even when no request fails", remedy, broken=True)
 
 
 class Unseen(Z1Error):
-    reason = ""
+    url = reason = ""
+    hindrance: Hindrance | None = None
+    is_broken = False  # It may be the page's own fault.
 
 
-def not_reached(asked: str, reason: str, remedy: str) -> Unseen:
+def not_reached(
+    asked: str,
+    reason: str,
+    remedy: str,
+    hindrance: Hindrance | None = None,
+    *,
+    broken: bool = False,
+) -> Unseen:
     error = Unseen(Code.NOT_REACHED, f"the sweep did not see {asked}: {reason}", remedy)
-    error.reason = reason
+    error.url, error.reason, error.is_broken = asked, reason, broken
+    error.hindrance = "sign-in" if remedy == SIGN_IN_REMEDY else hindrance
     return error
 
 
@@ -52,16 +63,25 @@ def left_the_app(asked: str, navigation: Navigation) -> Z1Error:
         place = navigation.address_of(last)
         return not_reached(asked, f"it leads out of the app, to {place}", SIGN_IN_REMEDY)
     if last.error and last.status:
-        return dev_server_down(last)
+        return dev_server_down(last.error)
     reason = f"the server answers {last.status or 'nothing'}, and no page of the app loads"
-    return not_reached(
-        asked, reason, SIGN_IN_REMEDY if last.status in (401, 403) else "Check the URL."
-    )
+    return _answered(asked, last.status or 0, reason)
 
 
-def dev_server_down(page: Capture) -> Z1Error:
+def is_a_loss(error: Z1Error) -> bool:
+    return error.code in (Code.NO_BROWSER, Code.DEV_SERVER_DOWN)
+
+
+def dev_server_down(cause: str) -> Z1Error:
     remedy = "Start the dev server, or see its output with z1_status and `logs`."
-    return Z1Error(Code.DEV_SERVER_DOWN, str(page.error), remedy)
+    return Z1Error(Code.DEV_SERVER_DOWN, cause, remedy)
+
+
+def _answered(asked: str, status: int, reason: str) -> Unseen:
+    remedy = SIGN_IN_REMEDY if status in (401, 403) else "Check the URL and the dev server."
+    if status in GATEWAY_FAILURES:
+        return not_reached(asked, reason, remedy, "server")
+    return not_reached(asked, reason, remedy, broken=status >= 500)
 
 
 def _stands_in_the_way(asked: str, view: View) -> bool:

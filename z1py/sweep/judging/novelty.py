@@ -14,6 +14,7 @@ _NUMBER = re.compile(r"\d+")
 _TOKEN = re.compile(r"\w+|[^\w\s,:!]+")
 # From the page's markup, as inject/sweep/marks.ts writes it.
 _IN_A_STATE = re.compile(r"\[(disabled|dimmed|aria-busy|aria-invalid|role=alert)")
+_NAMED_FOR_WAITING = re.compile(r"load|spin|skel|shimmer|progress|placeholder", re.IGNORECASE)
 _TAG = re.compile(r"[\w-]*")
 
 
@@ -29,6 +30,10 @@ def tag_of(mark: Mark) -> str:
 
 def looks_busy(mark: Mark) -> bool:
     return mark.is_busy or mark.is_shape or mark.text.endswith(("...", "…"))
+
+
+def is_named_for_waiting(mark: Mark) -> bool:
+    return bool(_NAMED_FOR_WAITING.search(mark.element))
 
 
 def restless_slots(healthy: Iterable[View]) -> Counter[int]:

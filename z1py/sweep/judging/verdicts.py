@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from z1py.contract.coverage import NEEDLESS
 from z1py.contract.sweep import NOT_FINDINGS, State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault, checks
@@ -9,7 +10,6 @@ from z1py.sweep.judging.evidence import Evidence
 from z1py.sweep.judging.novelty import looks_the_same, summary_of
 from z1py.sweep.judging.writes import is_a_report
 
-NEEDLESS = "the page does not show its data"
 IGNORED = "the page does not wait for it, as with analytics"
 
 

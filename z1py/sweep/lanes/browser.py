@@ -32,6 +32,12 @@ class LaneBrowser:
     def certificate(self) -> Certificate:
         return Certificate()
 
+    @property
+    def lost(self) -> asyncio.Task[None]:
+        """Ends when the browser that is running now does."""
+        assert self._disconnected
+        return self._disconnected
+
     @asynccontextmanager
     async def in_use(self) -> AsyncIterator[None]:
         self._users += 1

@@ -7,7 +7,7 @@ sees neither the request's cookies nor the reply's.
 import asyncio
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 from aiohttp import web
@@ -38,14 +38,17 @@ class CookieTickets:
         self._open: dict[str, _Ticket] = {}
         self._seeds: dict[str, tuple[web.Response, asyncio.Future[str]]] = {}  # By path.
 
-    @contextmanager
     def seeding(
         self, start: BrowserState, set_cookies: Sequence[str]
-    ) -> Iterator[tuple[str, asyncio.Future[str]]]:
-        """The path of a page that stores all this, and what went wrong once it has run."""
+    ) -> AbstractContextManager[tuple[str, asyncio.Future[str]]]:
+        """Shows a page that stores all this."""
+        start = start.model_copy(update={"url": "?failure="})
+        return self.showing(resetting_page(start, [("Set-Cookie", each) for each in set_cookies]))
+
+    @contextmanager
+    def showing(self, page: web.Response) -> Iterator[tuple[str, asyncio.Future[str]]]:
+        """The page's path, and what went wrong once it has run."""
         path = f"{RESERVED_PREFIX}seed/{secrets.token_urlsafe()}"
-        start = start.model_copy(update={"url": f"{path}?failure="})
-        page = resetting_page(start, [("Set-Cookie", cookie) for cookie in set_cookies])
         _, done = self._seeds[path] = page, asyncio.Future()
         try:
             yield path, done

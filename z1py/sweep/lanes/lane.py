@@ -22,7 +22,9 @@ from z1py.contract.text import one_line
 from z1py.contract.timing import LOAD_SECONDS, RETURN_SECONDS
 from z1py.core.console import ConsoleLog
 from z1py.core.pages.delivery import Delivery
+from z1py.core.pages.destinations import detour
 from z1py.core.rules.book import RuleBook
+from z1py.core.rules.matching import Address
 from z1py.core.traffic.captures import CaptureLog
 from z1py.page.context import PageContext
 from z1py.page.pulse import Pulse
@@ -36,6 +38,7 @@ from z1py.sweep.lanes.blank_pages import forwarding_page, lane_script, resetting
 from z1py.sweep.lanes.browser import LaneBrowser
 from z1py.sweep.lanes.modules import CachedModules
 from z1py.sweep.lanes.user_session import UserSession
+from z1py.sweep.visits.recording import Recording
 from z1py.sweep.visits.traffic import Traffic
 from z1py.workspace.settings import Settings
 
@@ -57,6 +60,7 @@ class LaneHub(Protocol):
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse: ...
     def map_sources(self, *, wanted: bool) -> None: ...
+    def read_pages_with(self, read: Callable[[str], str | None]) -> None: ...
     async def adopt(self, page: Page, browser: Browser) -> Tab: ...
     async def take_step(self, tab: Tab, step: Step) -> tuple[Effects, Step]: ...
     async def close(self) -> None: ...
@@ -82,6 +86,9 @@ class Lane:
         self.session: UserSession | None = None  # Of the sweep that has it.
         self.load_seconds = math.inf  # How long its last page took to load and come to rest.
         self._start = start
+        self._own, self._app = maker.own, maker.settings.target
+        self._recording = Recording()  # Of the last visit.
+        hub.read_pages_with(self._recorded_page)
         self._modules = maker.modules
         self._cached_version = maker.modules.version
         hub.captures.dev_server_listeners.append(maker.modules.hear)
@@ -128,7 +135,7 @@ class Lane:
         """Whether nothing of the user's is left in it, but for the app's files in its cache."""
         if self._has_foreign_data:
             return False
-        self.session, self._is_emptying = None, True
+        self.session, self._is_emptying, self._recording = None, True, Recording()
         url = f"{Origin.of(self._start.url)}{RESET_PATH}?done"
         self._start = self._start.model_copy(update=_NOTHING_STORED | {"url": url})
         self.page.start_navigation(f"{Origin.of(url)}{RESET_PATH}")
@@ -143,7 +150,8 @@ class Lane:
         self._forget_old_requests()
         await self._drop_outdated_modules()
         self._coming, self._is_reset, self._start = traffic, False, traffic.policy.start
-        self.hub.stalling = traffic.stalling
+        self.hub.stalling, self._recording = traffic.stalling, traffic.policy.recording
+        traffic.recorder.session = self.session
         await self._set_out()
         await self.hub.pulse.until(lambda: self._traffic or self._reset_failure, LOAD_SECONDS)
         if self._traffic is None:
@@ -188,6 +196,10 @@ class Lane:
             self._ended.drop_open_requests()
         self._ended = None
 
+    def _recorded_page(self, target: str) -> str | None:
+        page = self._recording.page_at(Address.of("GET", self._app, target.partition("#")[0]))
+        return page.text if page else None
+
     async def _close_page(self) -> None:
         with suppress(Z1Error):  # The browser has gone.
             await self.page.close()
@@ -223,6 +235,9 @@ class Lane:
             self._cached_version = version
 
     async def _direct(self, exchange: Exchange) -> None:
+        if behind_z1 := self._detour_for(exchange):
+            await exchange.send(Reply.made(307, [(b"Location", behind_z1.encode())]))
+            return
         if self._traffic and exchange.capture.destination == "document":
             with suppress(Z1Error):  # The browser has gone.
                 await self._drop_outdated_modules()  # The dev server may have asked for this load.
@@ -237,6 +252,13 @@ class Lane:
             self.hub.pulse.beat()
         else:
             await exchange.send_network_error("no visit is under way")
+
+    def _detour_for(self, exchange: Exchange) -> str | None:
+        """An app may name its dev server's own port. The page turns back from there too, but only
+        once that part of its agent has loaded."""
+        if not isinstance(exchange, HttpExchange) or exchange.capture.destination != "document":
+            return None
+        return detour(f"{exchange.client.origin}{exchange.target}", self._own, self._app)
 
     async def _serve_reserved(self, request: web.BaseRequest) -> web.StreamResponse:
         if request.path != RESET_PATH:

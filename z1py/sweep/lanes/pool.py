@@ -7,10 +7,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from z1py.contract.browser_state import BrowserState
-from z1py.contract.errors import Z1Error
+from z1py.contract.errors import Code, Z1Error
+from z1py.sweep.caller import Progress
+from z1py.sweep.judging.arrival import dev_server_down
 from z1py.sweep.lanes.lane import Lane, LaneMaker
 from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.visits.traffic import Traffic
+from z1py.workspace.dev_server.process import is_listening
 
 MAX_DEFAULT_LANES = 6
 IDLE_SECONDS = 0.3  # Of a usual visit, when another can use its core.
@@ -52,11 +55,13 @@ class SpareLanes:
 
 
 class LanePool:
-    def __init__(self, spares: SpareLanes, session: UserSession) -> None:
+    def __init__(self, spares: SpareLanes, session: UserSession, progress: Progress) -> None:
+        self._progress = progress
         self._spares = spares
         self._session = session
         self._room, self._width = asyncio.Semaphore(0), 0
         self._widen_for(math.inf)
+        self._browser_lost = spares.maker.browser.lost
         self._idle: list[Lane] = []
         self._openings: dict[Lane, asyncio.Task[None]] = {}
 
@@ -67,9 +72,15 @@ class LanePool:
             lane = self._idle.pop() if self._idle else self._spares.take(start)
             lane = lane or await self._open(start)
             lane.session = self._session
+            self._progress.loads += 1
             is_clean = False
             try:
-                yield lane
+                try:
+                    yield lane
+                except Exception:
+                    await self.check_for_losses(traffic)
+                    raise
+                await self.check_for_losses(traffic)
                 self._widen_for(lane.load_seconds)
                 is_clean = not traffic.has_worker  # A worker would outlive the reset.
             finally:
@@ -78,6 +89,14 @@ class LanePool:
                     self._idle.append(lane)
                 else:
                     await asyncio.shield(lane.close())
+
+    async def check_for_losses(self, traffic: Traffic | None = None) -> None:
+        """What a visit has seen without its browser or its server says nothing about the app."""
+        target = self._spares.maker.settings.target
+        if self._browser_lost.done():
+            raise Z1Error(Code.NO_BROWSER, "the sweep's browser has ended", "Sweep again.")
+        if (traffic is None or traffic.has_missed_a_server) and not await is_listening(target):
+            raise dev_server_down(f"nothing listens on {target.authority}")
 
     async def close(self) -> None:
         idle, self._idle = self._idle, []

@@ -8,10 +8,12 @@ from urllib.parse import unquote
 
 from z1py.contract.browser_state import StoredEntry
 from z1py.sweep.lanes.cookie_tickets import cookies_in
+from z1py.sweep.safety.tokens import with_base64_read
 from z1py.sweep.visits.recording import Recorded
 
 _WORD = re.compile(r"[\w.~+/-]+")
 _SHORTEST_TOKEN = 8
+_NAMES_A_SESSION = re.compile(r"auth(?!or\b)|token|session|jwt|refresh|credential", re.IGNORECASE)
 
 
 def renewed_cookies(set_cookies: list[str], held: Mapping[str, str]) -> list[str]:
@@ -25,7 +27,7 @@ def renewed_cookies(set_cookies: list[str], held: Mapping[str, str]) -> list[str
 
 def renewed_script_cookies(before: str, after: str, requests: Iterable[Recorded]) -> dict[str, str]:
     """Libraries encode a token as they store it, so any that a good write has changed counts."""
-    if not any(each.is_write and each.is_sound for each in requests):
+    if not any((each.is_write or each.is_renewal) and each.is_sound for each in requests):
         return {}
     held, given = cookies_in(before), cookies_in(after)
     renewed = _renewed(held, {name: value for name, value in given.items() if value})
@@ -70,6 +72,15 @@ def renewed_entries(
     return [each for each in after if issued & _tokens(each.value) - old.get(each.place, set())]
 
 
+def session_entries(before: list[StoredEntry], after: list[StoredEntry]) -> list[StoredEntry]:
+    """Those that are named for a sign-in and have changed. They may be encrypted."""
+    old = {entry.place: entry.value for entry in before}
+    changed = (
+        each for each in after if each.value and old.get(each.place, each.value) != each.value
+    )
+    return [each for each in changed if _NAMES_A_SESSION.search(f"{each.store} {each.key}")]
+
+
 def _all_sent(recorded: Recorded) -> str:
     request = recorded.request
     body = (request.body or b"").decode(errors="replace")
@@ -77,5 +88,5 @@ def _all_sent(recorded: Recorded) -> str:
 
 
 def _tokens(text: str) -> set[str]:
-    words = _WORD.findall(text)
+    words = _WORD.findall(with_base64_read(text))
     return {each for each in words if len(each) >= _SHORTEST_TOKEN}

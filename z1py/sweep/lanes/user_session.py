@@ -7,6 +7,7 @@ request that leaves the lane, as the user's browser would send them to that path
 import asyncio
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 
 from aiohttp import web
 
@@ -15,19 +16,31 @@ from z1py.contract.browser_state import BrowserState, CopyState, StoredEntry, Wr
 from z1py.contract.errors import Z1Error
 from z1py.contract.origin import Origin
 from z1py.contract.timing import RETURN_SECONDS
+from z1py.core.rules.conditions import Request
 from z1py.page.document import Document
 from z1py.page.pulse import Pulse
 from z1py.page.tabs import Tab, document_of
+from z1py.proxy.exchange import Exchange
 from z1py.proxy.http_exchange import HttpExchange
 from z1py.proxy.messages import Reply
 from z1py.sweep.lanes.cookie_tickets import ANY_PATH, CookieTickets, cookies_in
 from z1py.sweep.lanes.renewals import renewed_cookies
+from z1py.sweep.safety.broker import TokenBroker
+from z1py.sweep.safety.tokens import swapped, swapped_in_storage
 
 log = logging.getLogger(__name__)
 
 
 class UserSession:
-    def __init__(self, tab: Tab | None, pulse: Pulse, tickets: CookieTickets, own: Origin) -> None:
+    def __init__(
+        self,
+        tab: Tab | None,
+        pulse: Pulse,
+        tickets: CookieTickets,
+        own: Origin,
+        broker: TokenBroker,
+    ) -> None:
+        self.broker = broker
         self.notes: list[str] = []
         self._copied: BrowserState | None = None
         self._own = own
@@ -39,6 +52,9 @@ class UserSession:
         self._presented: dict[str, asyncio.Task[Mapping[str, str]]] = {}  # By path.
         self._everywhere: Mapping[str, str] = {}
         self._returned: WriteStored | None = None
+        self._replaced: set[tuple[str, str]] = (
+            set()
+        )  # Cookies, which a replayed reply may set again.
 
     @property
     def is_empty(self) -> bool:
@@ -71,12 +87,17 @@ class UserSession:
     ) -> web.BaseRequest:
         path = request.raw_path.partition("?")[0]
         is_z1s = path.startswith(RESERVED_PREFIX) and not path.startswith(RELAY_PATH)
+        is_call = request.headers.get("sec-fetch-dest", "empty") in ("empty", "document", "iframe")
+        if is_call and not is_z1s and (newest := self.broker.newest):
+            renewed = [(name, swapped(value, newest)) for name, value in request.headers.items()]
+            request = request.clone(headers=renewed)
         if origin.host != self._host or is_z1s:  # Cookies know no ports.
             return request
-        is_call = request.headers.get("sec-fetch-dest", "empty") in ("empty", "document", "iframe")
         users = await self._sent_to(path) if may_reach_api and is_call else self._everywhere
         headers = request.headers.copy()
-        cookies = cookies_in(users.get("cookie", "")) | cookies_in(headers.get("cookie", ""))
+        own = cookies_in(headers.get("cookie", "")).items()
+        cookies = cookies_in(users.get("cookie", ""))
+        cookies.update(each for each in own if each not in self._replaced)
         if cookies:
             headers["Cookie"] = "; ".join(map("=".join, cookies.items()))
         if "user-agent" in users:  # Some servers tie a session to it.
@@ -95,17 +116,59 @@ class UserSession:
         given = [str(v, "latin-1") for name, v in adapted.headers if name.lower() == b"set-cookie"]
         held = cookies_in((await self._sent_to(path)).get("cookie", ""))
         if renewed := renewed_cookies(given, held):
+            new = cookies_in(";".join(each.partition(";")[0] for each in renewed))
+            self._replaced |= {e for e in held.items() if new.get(e[0], e[1]) != e[1]}
+            self._replaced -= set(new.items())
             await asyncio.shield(self._set_cookies(path, renewed))
+
+    def carry_renewal(self, exchange: Exchange, request: Request) -> None:
+        async def renew(exchange: Exchange) -> Reply:
+            reply = await self.broker.renew_for_a_lane(request, exchange, self._tab)
+            await self._return_newest_tokens()
+            self.broker.is_owing &= b"set-cookie" not in reply.fields  # Those are back already.
+            return reply
+
+        exchange.fetch_by = renew
 
     async def return_stored(self, entries: list[StoredEntry], cookies: dict[str, str]) -> None:
         """What the lane's page has stored. Nothing is written twice."""
-        renewed = WriteStored(entries=entries, cookies=cookies)
+        renewed = self._with_newest_tokens(entries, cookies)
         if (entries or cookies) and renewed != self._returned:
             self._returned = renewed
             try:
                 await (await self._document()).ask(renewed)
+                self.broker.is_owing = False
             except Z1Error as error:
                 self._note_loss(error)
+
+    async def _return_newest_tokens(self) -> None:
+        """Before the lane's page has them, and wherever the tab has stored the spent ones."""
+        if self._tab is None or not self.broker.newest:
+            return
+        with suppress(Z1Error):  # The broker still serves a tab that comes back.
+            stored = await (await self._document()).ask(CopyState())
+            held = cookies_in(stored.cookies)
+            new = self._with_newest_tokens(stored.entries, held)
+            await self.return_stored(
+                [
+                    entry
+                    for entry, old in zip(new.entries, stored.entries, strict=True)
+                    if entry != old
+                ],
+                dict(new.cookies.items() - held.items()),
+            )
+
+    def _with_newest_tokens(
+        self, entries: list[StoredEntry], cookies: dict[str, str]
+    ) -> WriteStored:
+        newest = self.broker.newest
+        return WriteStored(
+            entries=[
+                each.model_copy(update={"value": swapped_in_storage(each.value, newest)})
+                for each in entries
+            ],
+            cookies={name: swapped_in_storage(value, newest) for name, value in cookies.items()},
+        )
 
     async def _set_cookies(self, path: str, cookies: list[str]) -> None:
         try:

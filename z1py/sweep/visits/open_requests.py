@@ -9,6 +9,7 @@ from z1py.page.loads import is_code
 from z1py.page.rest import holding_connections, is_at_rest, stays_open
 from z1py.sweep.lanes.lane import Lane
 from z1py.sweep.visits.recording import Recording
+from z1py.sweep.visits.visit import FailedCode
 
 
 class OpenRequests:
@@ -38,6 +39,24 @@ class OpenRequests:
 
     def count_code(self) -> int:
         return sum(map(is_code, self.captures()))
+
+    def failed_code(self) -> list[FailedCode]:
+        """Of the last document: Vite fails a page's modules while it bundles, and then reloads."""
+        captures = self.captures()
+        begun = max((each.id for each in captures if each.destination == "document"), default=0)
+        return [
+            FailedCode(
+                path=each.target.partition("?")[0],
+                status=each.status,
+                is_module=each.request.header(b"sec-fetch-mode") == "cors",
+            )
+            for each in captures
+            if each.id > begun and each.destination == "script"
+            if each.status and each.status >= 400 and each.origin.is_loopback
+        ]
+
+    def has_open_call(self) -> bool:
+        return any(each.kind in ("api", "events") and not each.stalled for each in self._open())
 
     def latest(self) -> str:
         """For the debug log."""

@@ -1,23 +1,23 @@
-"""Answers the requests that no visit has recorded yet, and alone decides which reach a server.
+"""Answers the requests that no visit has recorded yet.
 
-Reads do, and so do the writes of the page's load, once each. The write of a step gets a made-up
-reply instead, unless writes are allowed.
+Reads and renewals go to the server. A write gets a made-up reply, unless the guard has a permit.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from z1py.contract.origin import Origin
 from z1py.contract.timing import EXIT_SECONDS
 from z1py.core.rules.book import Rule
 from z1py.core.rules.conditions import Request
 from z1py.proxy import faults
-from z1py.proxy.exchange import Exchange
+from z1py.proxy.exchange import Exchange, WholeExchange
 from z1py.proxy.messages import BrokenReply, Reply
 from z1py.proxy.parts import PartExchange, Unsplittable
-from z1py.sweep.endpoints import is_write
-from z1py.sweep.safety import changes_data, ends_the_session
+from z1py.sweep.lanes.user_session import UserSession
+from z1py.sweep.safety.requests import PLAIN_READ, SIGN_OUT, Effect
 from z1py.sweep.visits.plausible import is_new_id, plausible_reply
 from z1py.sweep.visits.policy import Policy
 from z1py.sweep.visits.recording import Recorded
@@ -25,87 +25,134 @@ from z1py.sweep.visits.recording import Recorded
 
 class Recorder:
     def __init__(self, policy: Policy, keep_back: Callable[[Exchange], Awaitable[None]]) -> None:
-        self.is_loading = not policy.way
+        self.session: UserSession | None = None
+        self.was_refused = False  # A server has answered one of this visit's requests with 401.
         self._policy = policy
         self._recording = policy.recording
         self._keep_back = keep_back
-        self._was_mocked = False
 
-    async def record(self, exchange: Exchange, request: Request, step: int, is_late: bool) -> None:
-        address = request.address
-        is_disguised = step > 0 and not request.is_graphql
-        writes = is_write(request) or (
-            is_disguised and changes_data(address.segments, address.query)
-        )
-        # React's StrictMode sends a load's write twice, and a token may work only once.
-        if writes and self.is_loading and (twin := self._recording.twin_of(request)):
+    async def record(
+        self, exchange: Exchange, request: Request, effect: Effect, step: int, *, is_late: bool
+    ) -> None:
+        policy, recording = self._policy, self._recording
+        if not recording.requests:  # The page itself, which was weighed before it was chosen.
+            effect = PLAIN_READ
+        # React's StrictMode sends it twice.
+        if effect.kind == "renewal" and (twin := recording.twin_of(request, step)):
             await twin.ended.wait()
-            if not twin.is_refused:  # Or this is the retry, with a renewed token.
-                await twin.replay(exchange)
-                return
-        headers = request.headers
-        origin = Origin.of(headers.get("origin", "")) or Origin.of(headers.get("referer", ""))
-        recorded = Recorded(
-            request, exchange.capture, writes, step, str(origin) if origin else None
-        )
-        mock = self._policy.mocks.take(request, exchange.capture)
-        is_answered = mock is not None and mock.fault.action == "respond"
-        recorded.kept_back = not is_answered and not self._may_leave(exchange, recorded)
-        recorded.shares_a_batch = isinstance(exchange, PartExchange) and not exchange.is_alone
+            await twin.replay(exchange)
+            return
+        recorded = _unanswered(exchange, request, effect, step)
         recorded.is_late = is_late
-        self._recording.requests.append(recorded)
-        self._was_mocked |= mock is not None
+        mock = policy.mocks.take(request, exchange.capture)
+        is_replayed = isinstance(exchange, WholeExchange) and exchange.stand_in and not step
+        is_answered = bool(is_replayed) or (mock is not None and mock.fault.action == "respond")
+        recorded.kept_back = not is_answered and not self._may_leave(exchange, recorded, effect)
+        recording.requests.append(recorded)
         if not recorded.kept_back:
-            await self._ask(exchange, recorded, mock)
-        elif step and not exchange.is_navigation and self._stand_in(recorded):
+            await self._fetch(exchange, recorded, mock, None if is_answered else effect)
+            return
+        if not await self._reuse_real_reply(recorded):
+            policy.note_kept_back(request, effect, is_new=True)
+            if not exchange.is_navigation and effect != SIGN_OUT:
+                self._stand_in(recorded)
+        await (recorded.replay(exchange) if recorded.is_complete else self._keep_back(exchange))
+
+    async def send_unrecorded(self, exchange: Exchange, request: Request, effect: Effect) -> None:
+        """For a later visit."""
+        mock = self._policy.mocks.take(request, exchange.capture)
+        await self._fetch(exchange, _unanswered(exchange, request, effect, 0), mock, effect)
+
+    def _may_leave(self, exchange: Exchange, recorded: Recorded, effect: Effect) -> bool:
+        policy, guard, request = self._policy, self._policy.guard, recorded.request
+        is_given = recorded.step > 0 and not policy.is_exploring
+        is_tried = recorded.step > 0 and policy.is_exploring
+        if (is_tried and exchange.is_navigation) or (effect == SIGN_OUT and not is_given):
+            return False
+        if any(map(is_new_id, request.address.segments)):  # It is about a made-up record.
+            return False
+        if effect.is_write:
+            return guard.takes_permit(request)
+        return not (is_tried and guard.excludes(request))
+
+    async def _fetch(
+        self, exchange: Exchange, recorded: Recorded, mock: Rule | None, effect: Effect | None
+    ) -> None:
+        """`effect` is None where the user's rule or HAR file answers in the server's place."""
+        policy, shared, request = self._policy, self._policy.shared, recorded.request
+        is_a_page = exchange.capture.destination == "document" and request.address.method == "GET"
+        if is_a_page and not recorded.step and self._reuse_page(recorded):
             await recorded.replay(exchange)
-        else:
-            await self._keep_back(exchange)
+            return
+        if effect:
+            policy.note_sent(request, effect)
+        if effect and effect.is_write:
+            shared.writes[policy.guard.permit_for(request)] = recorded
+        if effect and recorded.is_renewal and self.session:
+            self.session.carry_renewal(exchange, request)
+        await self._ask(exchange, recorded, mock)
+        if recorded.is_renewal and recorded.is_sound:
+            shared.renewals[request.address.segments] = recorded
+        elif is_a_page and recorded.status == 200 and recorded.is_complete and not mock:
+            shared.keep_page(recorded, self._recording.debug_chunks)
 
-    def _may_leave(self, exchange: Exchange, recorded: Recorded) -> bool:
-        policy, request = self._policy, recorded.request
-        if not self._recording.requests:  # The first is the page itself.
-            return True
-        is_unasked = policy.is_exploring and recorded.step > 0
-        if is_unasked and (exchange.is_navigation or ends_the_session(request)):
+    def _reuse_page(self, recorded: Recorded) -> bool:
+        """A server may write while it renders, as when it counts visits."""
+        address, recording = recorded.request.address, self._recording
+        found = self._policy.shared.page_at(address)
+        # A page that loads itself again expects something else.
+        is_again = sum(each.request.address == address for each in recording.requests) > 1
+        if found is None or is_again or found[0].is_too_large:
             return False
-        if any(each.covers(request) for each in policy.excluded) and (
-            recorded.is_write or is_unasked
-        ):
-            return False
-        if policy.allow_writes:
-            return True
-        # The lane may lack a part of the user's sign-in.
-        if request.address.method == "DELETE" or ends_the_session(request):
-            return False
-        if recorded.step and any(map(is_new_id, request.address.segments)):
-            return False
-        # A page that has had a mock's data may be saving it.
-        return not recorded.is_write or (self.is_loading and not self._was_mocked)
+        recorded.keep(found[0].reply())
+        recording.debug_chunks.update(found[1])
+        return True
 
-    def _stand_in(self, recorded: Recorded) -> bool:
+    async def _reuse_real_reply(self, recorded: Recorded) -> bool:
+        """Of a write that was allowed, and has been sent once."""
+        policy = self._policy
+        earlier = recorded.is_write and policy.shared.writes.get(
+            policy.guard.permit_for(recorded.request)
+        )
+        if not earlier or earlier.request.address.segments != recorded.request.address.segments:
+            return False
+        await earlier.ended.wait()
+        if earlier.is_complete:
+            recorded.keep(earlier.reply())
+        return recorded.is_complete
+
+    def _stand_in(self, recorded: Recorded) -> None:
         """Gives it a reply, if one can be made."""
         request, recording = recorded.request, self._recording
         _, alike = recording.alike(request, 0)
-        if real := next((e for e in alike if e.is_sound and not e.kept_back), None):
-            recorded.keep(real.reply())
-            recorded.is_write &= not real.reads_by_post
-        elif recorded.is_write:
+        real = (each for each in alike if each.is_sound and not each.kept_back)
+        if recorded.is_write:
             if (reply := plausible_reply(request, recording.reads())) is not None:
                 recorded.make_up(reply)
+        elif earlier := next(real, None):
+            recorded.keep(earlier.reply())
         elif made := [each for each in recording.requests if each.is_made_up and each.is_write]:
             # The page asks for the record that it believes to have created.
             recorded.make_up(made[-1].json if is_new_id(request.address.segments[-1]) else [])
             recorded.status = 200
-        return recorded.is_complete
+
+    def _note_refusal(self, recorded: Recorded) -> None:
+        self.was_refused = True
+        if recorded.is_write:  # The page will send it again, with a renewed token.
+            self._policy.guard.return_permit(recorded.request)
+        if self.session and not recorded.is_renewal:
+            self.session.broker.note_refusal(recorded.request)
 
     async def _ask(self, exchange: Exchange, recorded: Recorded, mock: Rule | None) -> None:
         is_handed_back = asyncio.Event()
 
         async def keep(reply: Reply) -> None:
-            if recorded.is_write and reply.media_type.endswith(b"json"):  # Even if the page goes.
+            is_once_only = recorded.is_write or recorded.is_renewal
+            if is_once_only and reply.media_type.endswith(b"json"):  # Even if the page goes.
                 reply.start = b"".join([chunk async for chunk in reply.take_body()])
             recorded.keep(reply)
+            if reply.status == 401:
+                self._note_refusal(recorded)
             reply.forbid_caching()
             is_handed_back.set()
 
@@ -117,6 +164,8 @@ class Recorder:
         except Unsplittable as whole:
             recorded.keep(whole.reply)
             recorded.is_complete = True
+            if whole.reply.status == 401:
+                self._note_refusal(recorded)
             raise
         except BrokenReply as failure:
             exchange.before_reply, recorded.failure = None, str(failure)
@@ -125,6 +174,16 @@ class Recorder:
             is_over = recorded.is_complete or recorded.failure
             recorded.was_abandoned = not is_over and not self._recording.is_finished
             recorded.ended.set()
+
+
+def _unanswered(exchange: Exchange, request: Request, effect: Effect, step: int) -> Recorded:
+    headers = request.headers
+    origin = Origin.of(headers.get("origin", "")) or Origin.of(headers.get("referer", ""))
+    return replace(
+        Recorded(request, exchange.capture, effect.is_write, step, str(origin) if origin else None),
+        is_renewal=effect.kind == "renewal",
+        shares_a_batch=isinstance(exchange, PartExchange) and not exchange.is_alone,
+    )
 
 
 async def _not_before(is_handed_back: asyncio.Event, answering: Awaitable[None]) -> None:

@@ -11,12 +11,14 @@ from typing import Any
 
 from z1py.core.batches.batch import encoded
 from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Address
 from z1py.core.traffic.captures import Capture
 from z1py.core.traffic.content_coding import Undecodable, decode_start
 from z1py.proxy.exchange import Exchange
 from z1py.proxy.messages import Headers, Reply
-from z1py.sweep.endpoints import RecordIds
+from z1py.sweep.endpoints import RecordIds, operations_of
 from z1py.sweep.visits import plausible
+from z1py.sweep.visits.debug_channel import Chunks
 from z1py.sweep.visits.emptying import holds_list
 
 MAX_REPLY_BYTES = 16 * 1024 * 1024
@@ -38,6 +40,7 @@ class Recorded:
     is_write: bool
     step: int  # 0 for the load.
     page_origin: str | None  # From its Origin header.
+    is_renewal: bool = False  # Of the session.
     kept_back: bool = False
     is_made_up: bool = False  # Its reply is.
     is_late: bool = False  # It came on a long timer, after the page was at rest.
@@ -72,9 +75,9 @@ class Recorded:
 
     @property
     def reads_by_post(self) -> bool:
-        """Such as a search. Where the page does not show the reply, no state of it is a finding."""
-        is_answered = self.request.address.method == "POST" and self.is_sound and not self.step
-        return is_answered and (holds_list(self.json) or self.request.is_graphql)
+        """A write that was allowed, and has turned out to bring the page data."""
+        is_real = self.is_sound and not (self.step or self.is_made_up)
+        return is_real and self.request.address.method == "POST" and holds_list(self.json)
 
     @property
     def is_too_large(self) -> bool:
@@ -91,7 +94,7 @@ class Recorded:
     @property
     def may_renew(self) -> bool:
         """Whether the server may replace a token in answering it."""
-        return self.is_write or "cookie" in self.request.headers
+        return self.is_write or self.is_renewal or "cookie" in self.request.headers
 
     def header(self, name: bytes) -> str:
         found = (value for key, value in self.headers if key.lower() == name)
@@ -159,7 +162,9 @@ async def _staying_open(exchange: Exchange) -> AsyncIterator[bytes]:
 @dataclass
 class Recording:
     requests: list[Recorded] = field(default_factory=list)
-    socket_messages: set[bytes] = field(default_factory=set)  # What the page sent.
+    subscriptions: set[str] = field(default_factory=set)  # The names of messages that passed.
+    kept_back: set[str] = field(default_factory=set)  # A match for each write, of any visit.
+    debug_chunks: Chunks = field(default_factory=dict)
     images: set[str] = field(default_factory=set)
     endless: set[tuple[str, ...]] = field(default_factory=set)  # Paths that once stayed open.
     ids: RecordIds = field(default_factory=RecordIds)
@@ -185,10 +190,13 @@ class Recording:
     def finish(self) -> None:
         self.is_finished, self._alike = True, {}
         answered = {_exactly(each.request) for each in self.requests if not each.was_abandoned}
+        # What was refused only for an expired token is no part of the healthy page.
+        granted = {(each.step, _exactly(each.request)) for each in self.requests if each.is_sound}
         self.requests = [
             each
             for each in self.requests
             if not each.was_abandoned or (each.status and _exactly(each.request) not in answered)
+            if each.status != 401 or (each.step, _exactly(each.request)) not in granted
         ]
         for each in self.requests:
             if each.is_complete and not each.is_made_up:
@@ -202,9 +210,17 @@ class Recording:
         last = {each.request.address.segments: each for each in self.requests if each.status}
         return any(each.is_refused for each in last.values())
 
-    def twin_of(self, request: Request) -> Recorded | None:
-        """While recording: the latest identical request that has gone to the server."""
-        sent = (each for each in reversed(self.requests) if not each.kept_back)
+    def last_page(self) -> Recorded | None:
+        pages = (each for each in reversed(self.requests) if each.capture.destination == "document")
+        return next((each for each in pages if not each.kept_back and each.status != 204), None)
+
+    def page_at(self, address: Address) -> Recorded | None:
+        pages = (each for each in reversed(self.requests) if each.capture.kind == "page")
+        return next((each for each in pages if each.request.address == address), None)
+
+    def twin_of(self, request: Request, step: int) -> Recorded | None:
+        """While recording: the step's latest identical request that has gone to the server."""
+        sent = (e for e in reversed(self.requests) if e.step == step and not e.kept_back)
         return next((each for each in sent if _exactly(each.request) == _exactly(request)), None)
 
     def alike(self, request: Request, step: int) -> tuple[Hashable, list[Recorded]]:
@@ -227,4 +243,4 @@ def _exactly(request: Request) -> Hashable:
 
 def _calls_in(request: Request) -> list[str]:
     """What tells apart requests that share one URL."""
-    return [request.side, *request.graphql_names, request.headers.get("next-action", "")]
+    return [request.side, *operations_of(request), request.headers.get("next-action", "")]

@@ -6,8 +6,8 @@ from itertools import pairwise
 from statistics import median
 
 from z1py.core.rules.conditions import Request
-from z1py.sweep.endpoints import is_write, operations_of
-from z1py.sweep.safety import ends_the_session
+from z1py.sweep.endpoints import operations_of
+from z1py.sweep.safety.sessions import ends_the_session
 from z1py.sweep.visits.visit import Sent
 
 MAX_CALLS = 2000
@@ -50,10 +50,11 @@ class SentLog:
         """A timer has been fired this much early."""
         self._skipped += max(0, seconds)
 
-    def add(self, request: Request, step: int) -> None:
+    def add(self, request: Request, step: int, *, is_write: bool) -> None:
         self.count += 1
         if len(self.calls) < MAX_CALLS:
-            self.calls.append(describe(request, step, self._now(), is_late=self.is_late))
+            sent = describe(request, step, self._now(), is_write=is_write, is_late=self.is_late)
+            self.calls.append(sent)
 
     def add_forced(self) -> None:
         self.times_forced += 1
@@ -77,8 +78,10 @@ class SentLog:
         return time.monotonic() + self._skipped
 
 
-def describe(request: Request, step: int, at: float = 0, *, is_late: bool = False) -> Sent:
-    address, headers, writes = request.address, request.headers, is_write(request)
+def describe(
+    request: Request, step: int, at: float = 0, *, is_write: bool, is_late: bool = False
+) -> Sent:
+    address, headers = request.address, request.headers
     keys = (value for name, value in headers.items() if "idempoten" in name.lower())
     return Sent(
         method=address.method,
@@ -87,10 +90,10 @@ def describe(request: Request, step: int, at: float = 0, *, is_late: bool = Fals
         operation=next(iter(operations_of(request)), None),
         step=step,
         at=at,
-        is_write=writes,
+        is_write=is_write,
         ends_session=ends_the_session(request),
         is_late=is_late,
-        body=(request.body or b"")[:MAX_BODY_LENGTH].decode(errors="replace") if writes else "",
+        body=(request.body or b"")[:MAX_BODY_LENGTH].decode(errors="replace") if is_write else "",
         idempotency_key=next(keys, None),
         credential_length=len(headers.get("authorization", "")),
     )

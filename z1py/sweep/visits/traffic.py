@@ -11,20 +11,25 @@ from collections.abc import Hashable
 from z1py.core.rules.conditions import Request
 from z1py.core.traffic.captures import Capture
 from z1py.page.rest import BROWSER_CONNECTIONS
-from z1py.proxy import faults
 from z1py.proxy.exchange import Exchange
 from z1py.proxy.http_exchange import HttpExchange
-from z1py.proxy.messages import Reply, without
-from z1py.sweep.safety import ends_the_session
+from z1py.proxy.messages import BrokenReply, Reply, without
+from z1py.sweep.safety.requests import PLAIN_READ, SIGN_OUT, Effect, is_a_file
 from z1py.sweep.visits.policy import Forcing, Policy
+from z1py.sweep.visits.prompts import prompt_for
 from z1py.sweep.visits.recorder import Recorder
 from z1py.sweep.visits.recording import HOLDER, MAX_REPLY_BYTES, Recorded, hold
 from z1py.sweep.visits.sent_log import SentLog
-from z1py.sweep.visits.socket_filter import SocketFilter
+from z1py.sweep.visits.sockets import Sockets
+
+KEPT_BACK = "kept back by the sweep"
 
 
 class Traffic:
-    def __init__(self, policy: Policy, forcing: Forcing | None = None) -> None:
+    def __init__(
+        self, policy: Policy, forcing: Forcing | None = None, *, holds_made_up_replies: bool = False
+    ) -> None:
+        self._holds_made_up_replies = holds_made_up_replies
         self.policy = policy
         self.forcing = forcing
         self.is_first = not policy.recording.is_finished
@@ -34,11 +39,12 @@ class Traffic:
         self.left_for: Capture | None = None  # A navigation that was stopped.
         self.left_for_target = ""  # With nothing redacted, so that it can be loaded.
         self.has_stopped_forcing = False
-        self.has_kept_a_message = False  # Of a WebSocket, since the last step began.
+        self.has_missed_a_server = False
         self.has_worker = False
         self.storm_pause: float | None = None
+        self.sockets = Sockets(policy, lambda: self._is_recording)
+        self.recorder = Recorder(policy, self._keep_back)
         self._recording = policy.recording
-        self._recorder = Recorder(policy, self._keep_back)
         self._has_matched = False
         self._is_over = False
         self._replayed: Counter[Hashable] = Counter()
@@ -50,7 +56,7 @@ class Traffic:
     @property
     def may_reach_api(self) -> bool:
         is_on_server = self.forcing is not None and bool(self.forcing.causes)
-        return self._is_recording or self.policy.allow_writes or is_on_server
+        return self._is_recording or self.policy.guard.allows_every_write or is_on_server
 
     @property
     def stalling(self) -> list[str]:
@@ -89,11 +95,8 @@ class Traffic:
     def _is_recording(self) -> bool:
         return self.is_first and self.step >= self._recording.first_step
 
-    def end_load(self) -> None:
-        self._recorder.is_loading = False
-
     def begin_step(self, step: int) -> None:
-        self.step, self._has_matched, self.has_kept_a_message = step, False, False
+        self.step, self._has_matched, self.sockets.has_kept_a_message = step, False, False
 
     def stop_forcing(self) -> None:
         self.has_stopped_forcing = True
@@ -109,7 +112,7 @@ class Traffic:
 
         So open requests stay until it has gone, unless they leave that move no free connection.
         """
-        self._is_over = True
+        self._is_over = self.sockets.is_closed = True
         if len(self._serving) >= BROWSER_CONNECTIONS - 1:
             self.drop_open_requests()
 
@@ -123,6 +126,9 @@ class Traffic:
         self._serving.add(task)
         try:
             await self._route(exchange)
+        except BrokenReply:
+            self.has_missed_a_server = True
+            raise
         finally:
             self._serving.discard(task)
 
@@ -131,42 +137,54 @@ class Traffic:
         self._first_id = self._first_id or capture.id
         if self._is_over or (capture.cause and capture.cause.id < self._first_id):
             await exchange.send_network_error("the visit is over")
-        elif isinstance(exchange, HttpExchange) and self._needs_no_record(exchange):
-            await exchange.forward()
+        elif isinstance(exchange, HttpExchange) and _needs_no_record(exchange):
+            await self._pass_on(exchange, await exchange.read(0))
         else:
             request = await exchange.read(MAX_REPLY_BYTES)
-            self._note(request, capture)
-            if capture.destination == "document":
-                self.log.begin_document()
+            effect = self._effect_of(request)
+            self._note(request, capture, effect)
+            if isinstance(exchange, HttpExchange):
+                self.sockets.debug_channel.address(exchange)
             is_reload = exchange.is_navigation and self._recording.alike(request, 0)[1]
-            if self._is_recording and not (is_reload and request.address.method == "GET"):
-                await self._recorder.record(exchange, request, self.step, self.log.is_late)
+            if self._is_recording and not (is_reload and not effect.is_write):
+                is_late = self.log.is_late
+                await self.recorder.record(exchange, request, effect, self.step, is_late=is_late)
             else:
-                await self._answer(exchange, request)
+                await self._answer(exchange, request, effect)
 
-    def _note(self, request: Request, capture: Capture) -> None:
+    def _effect_of(self, request: Request) -> Effect:
+        prompt = prompt_for(request, self.policy, self.step, self.log.calls)
+        is_refused = self.recorder.was_refused
+        return self.policy.guard.effect_of(request, prompt, follows_a_refusal=is_refused)
+
+    def _note(self, request: Request, capture: Capture, effect: Effect) -> None:
         self._has_matched |= self._is_wanted(request, capture)
-        if capture.kind == "api" or ends_the_session(request):
-            self.log.add(request, self.step)
+        if capture.kind == "api" or effect == SIGN_OUT:
+            self.log.add(request, self.step, is_write=effect.is_write)
+        if capture.destination == "document":
+            self.log.begin_document()
 
     def _is_wanted(self, request: Request, capture: Capture) -> bool:
         match = None if self.policy.is_exploring else self.policy.match
         return capture.kind == "api" and (match is None or match.covers(request))
 
-    def _needs_no_record(self, exchange: HttpExchange) -> bool:
-        """Sockets, files and preflights go to the server in every visit, with a guard on some."""
-        request = exchange.client.request
-        destination = request.headers.get("sec-fetch-dest")
+    async def _pass_on(self, exchange: HttpExchange, request: Request) -> None:
+        policy, destination = self.policy, exchange.capture.destination
         # MSW's worker keeps nothing, and does nothing that a page has not asked for.
         is_worker = destination in ("serviceworker", "sharedworker")
         self.has_worker |= is_worker and "mockServiceWorker" not in exchange.target
         if exchange.client.is_websocket:
-            exchange.socket_filter = SocketFilter(self._may_send)
-            return True
+            self.sockets.watch(exchange, request)
+        elif request.address.method != "OPTIONS" and not is_a_file(request):
+            effect = self._effect_of(request)
+            if effect.is_write and not policy.guard.takes_permit(request):
+                policy.note_kept_back(request, effect, is_new=self._is_recording)
+                await exchange.send_network_error(KEPT_BACK)  # A held script would stall the page.
+                return
+            policy.note_sent(request, effect)
         if destination == "image":
             self._guard_image(exchange)
-        is_file = exchange.capture.kind == "asset" and request.method in ("GET", "HEAD")
-        return is_file or request.method == "OPTIONS"
+        await exchange.forward()
 
     def _guard_image(self, exchange: HttpExchange) -> None:
         """An image can be a call in disguise, so one that is new goes without the sign-in."""
@@ -176,34 +194,34 @@ class Traffic:
         elif route.target not in self._recording.images:
             route.headers = without(route.headers, (b"cookie", b"authorization"))
 
-    def _may_send(self, message: bytes) -> bool:
-        if self.is_first and self._recorder.is_loading:
-            self._recording.socket_messages.add(message)
-        is_allowed = self.policy.allow_writes or message in self._recording.socket_messages
-        self.has_kept_a_message |= not is_allowed
-        return is_allowed and not self._is_over
-
-    async def _answer(self, exchange: Exchange, request: Request) -> None:
-        recorded = self._next_recorded(request)
-        if self.forcing and self._is_forced(request, self.forcing):
+    async def _answer(self, exchange: Exchange, request: Request, effect: Effect) -> None:
+        recorded, forcing = self._next_recorded(request), self.forcing
+        if effect.kind == "renewal" and not self.log.times_forced:  # Its token has run out since.
+            recorded = recorded or self.policy.shared.renewals.get(request.address.segments)
+        if forcing and self._is_forced(request, forcing):
             is_sound = recorded is not None and recorded.is_sound
-            await self._force(exchange, self.forcing, recorded if is_sound else None)
-        elif recorded and self.forcing and self._is_rendered_anew(recorded, self.forcing):
+            await self._force(exchange, forcing, recorded if is_sound else None)
+        elif recorded and recorded.is_made_up and self._holds_made_up_replies:
+            await hold(exchange)
+        elif recorded and forcing and self._is_rendered_anew(recorded, forcing):
+            self.policy.note_sent(request, effect if recorded.step else PLAIN_READ)
             exchange.before_reply = _forbid_caching
             await exchange.forward()
-        elif recorded and recorded.is_made_up and recorded.is_write and not self.forcing:
+        elif (
+            recorded and recorded.is_made_up and recorded.is_write and recorded.step and not forcing
+        ):
             await recorded.with_other_status().replay(exchange)  # In the second healthy visit.
         elif (
             recorded
             and (recorded.is_complete or not recorded.kept_back)
             and not recorded.is_too_large
         ):
+            self.sockets.debug_channel.replay(recorded.request, request)
             await recorded.replay(exchange)
-        elif self._may_leave(exchange, request, recorded):
-            exchange.before_reply = _forbid_caching
-            mock = self.policy.mocks.take(request, exchange.capture)
-            await (faults.apply(exchange, mock) if mock else exchange.forward())
+        elif self._may_leave(exchange, request, effect, recorded):
+            await self.recorder.send_unrecorded(exchange, request, effect)
         else:
+            self.policy.note_kept_back(request, effect, is_new=False)
             await self._keep_back(exchange)
 
     async def _force(self, exchange: Exchange, forcing: Forcing, recorded: Recorded | None) -> None:
@@ -219,17 +237,22 @@ class Traffic:
             exchange.capture.resume()
         await forcing.experiment.force(exchange, recorded or forcing.healthy)
 
-    def _may_leave(self, exchange: Exchange, request: Request, recorded: Recorded | None) -> bool:
-        policy = self.policy
-        if recorded and (recorded.kept_back or (recorded.is_too_large and not recorded.is_write)):
-            return not recorded.kept_back
-        is_unasked = policy.is_exploring and (exchange.is_navigation or ends_the_session(request))
-        is_excluded = any(each.covers(request) for each in policy.excluded)
-        return policy.allow_writes and not is_unasked and not is_excluded
+    def _may_leave(
+        self, exchange: Exchange, request: Request, effect: Effect, recorded: Recorded | None
+    ) -> bool:
+        policy, guard = self.policy, self.policy.guard
+        if recorded:
+            return not (recorded.kept_back or recorded.is_write)  # It is too large to keep.
+        if effect.kind == "renewal" and not self.log.times_forced:
+            return True
+        is_unasked = policy.is_exploring and (exchange.is_navigation or effect == SIGN_OUT)
+        if is_unasked or not guard.allows_every_write or guard.excludes(request):
+            return False
+        return not effect.is_write or guard.takes_permit(request)
 
     def _is_rendered_anew(self, recorded: Recorded, forcing: Forcing) -> bool:
         """A call of the server's can be forced only while that server is at work."""
-        may_be_sent = not recorded.is_write or self.policy.allow_writes
+        may_be_sent = not recorded.is_write or self.policy.guard.allows_every_write
         return may_be_sent and recorded.capture in forcing.causes
 
     def _is_forced(self, request: Request, forcing: Forcing) -> bool:
@@ -257,7 +280,14 @@ class Traffic:
         if not capture.cause:  # A page that the server never finished could not be judged.
             capture.fall_under(HOLDER, "held")
             await self._failing.wait()
-        await exchange.send_network_error("kept back by the sweep")
+        await exchange.send_network_error(KEPT_BACK)
+
+
+def _needs_no_record(exchange: HttpExchange) -> bool:
+    """Sockets, files and preflights go to the server in every visit, with a guard on some."""
+    method = exchange.client.request.method
+    is_file = exchange.capture.kind == "asset" and method in ("GET", "HEAD")
+    return exchange.client.is_websocket or is_file or method == "OPTIONS"
 
 
 async def _forbid_caching(reply: Reply) -> None:

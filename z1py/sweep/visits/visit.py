@@ -49,6 +49,14 @@ class Sent(Model):
         return any(each in sent for each in spellings)
 
 
+class FailedCode(Model):
+    """A script of the app's own that the server did not give."""
+
+    path: str
+    status: int
+    is_module: bool
+
+
 class Reload(Model):
     """The page when it is loaded again after a failure, with what it had stored by then."""
 
@@ -74,6 +82,10 @@ class Visit(Model):
     was_locked: bool = False  # A later step could not be taken while an older reply was held.
     before_release: View | None = None  # While an older reply was still held.
     reload: Reload | None = None  # Only if it had forgotten something.
+    # Of a healthy visit only.
+    failed_code: list[FailedCode] = []
+    build_error: str | None = None
+    awaits_more: bool = False  # A call or a socket is still open.
 
     @property
     def settled(self) -> View:

@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 
-from z1py.contract.controls import FindLastPressed, Offer, ReadOffer
+from z1py.contract.controls import FindGuardedLinks, FindLastPressed, Offer, ReadOffer
 from z1py.contract.dom import Click
 from z1py.contract.effects import Effects
 from z1py.contract.errors import Code, Z1Error
@@ -33,6 +33,12 @@ class Visitor:
         self._way = traffic.policy.way
         self._is_pictured = pictured
         self._console_cursor = 0
+
+    async def run(self) -> None:
+        await self.load()
+        await self.take_steps()
+        await self.finish()
+        await self.sum_up()
 
     async def load(self) -> None:
         watcher = self.watcher
@@ -84,7 +90,6 @@ class Visitor:
         if experiment and experiment.then:
             await experiment.then(self)
         visit.views, visit.settled_at = watcher.views, len(watcher.views) - 1
-        traffic.end_load()
 
     async def sum_up(self) -> None:
         visit, traffic, watcher = self.visit, self.traffic, self.watcher
@@ -129,6 +134,12 @@ class Visitor:
     async def read_offer(self) -> Offer:
         return await (await self.watcher.document()).ask(ReadOffer())
 
+    async def find_guarded_links(self, paths: list[str]) -> list[str]:
+        """It clicks them, so the visit ends first and nothing more can leave the lane."""
+        document = await self.watcher.document()
+        self._lane.end_visit()
+        return (await document.ask(FindGuardedLinks(paths=paths))).paths
+
     async def await_sources(self) -> list[Capture]:
         """The page maps a request's stack to its line after it has sent it."""
 
@@ -162,6 +173,12 @@ class Visitor:
         visit.kept_navigating = traffic.has_stopped_forcing
         visit.storm_pause, visit.unanswered = traffic.storm_pause, watcher.unanswered
         visit.left_for = self._left_for()
+        if traffic.forcing is None:
+            visit.failed_code = watcher.requests.failed_code()
+            visit.build_error = self._lane.hub.pages.builds.error()
+            sockets = traffic.sockets
+            is_listening = sockets.has_one_of_the_app and not sockets.has_kept_a_message
+            visit.awaits_more = is_listening or watcher.requests.has_open_call()
 
     def _left_for(self) -> str | None:
         stopped = self.traffic.left_for

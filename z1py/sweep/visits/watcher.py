@@ -6,7 +6,6 @@ in the order in which they are due, whenever the page has nothing else to do.
 
 import asyncio
 import logging
-import re
 import time
 from collections import Counter
 
@@ -17,7 +16,7 @@ from z1py.core.traffic.captures import Capture
 from z1py.core.traffic.joining import PageRequest
 from z1py.page.document import Document
 from z1py.page.following import Navigation
-from z1py.sweep.judging.novelty import has_content
+from z1py.sweep.judging.novelty import has_content, is_named_for_waiting
 from z1py.sweep.lanes.lane import Lane
 from z1py.sweep.visits.album import Album
 from z1py.sweep.visits.open_requests import OpenRequests
@@ -39,8 +38,6 @@ MAX_MOVES = 5  # From one document to the next, with no timer between them.
 MAX_LOOKS = 20  # A page that polls quickly is never still for long.
 MAX_GRACES = 3
 GRACES_FOR_A_SHELL = 6  # A server that streams sends the start of its page before it has the data.
-# Only a reason to wait a little longer.
-_NAMED_FOR_WAITING = re.compile(r"load|spin|skel|shimmer|progress|placeholder", re.IGNORECASE)
 
 
 class LeftTheApp(Exception):
@@ -250,7 +247,7 @@ class Watcher:
 def _seems_unfinished(view: View) -> bool:
     shapes = (mark for mark in view.marks if mark.is_shape)
     return not has_content(view) or any(
-        mark.is_busy or _NAMED_FOR_WAITING.search(mark.element) for mark in shapes
+        mark.is_busy or is_named_for_waiting(mark) for mark in shapes
     )
 
 

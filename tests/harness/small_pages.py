@@ -1,0 +1,40 @@
+"""Parts for a test's own small app."""
+
+import threading
+from contextlib import contextmanager
+
+from websockets.sync.server import serve
+
+from tests.harness.site import Reply, html
+
+_SCRIPT = """const part = () => document.body.appendChild(document.createElement("p"));
+const get = (url, init) =>
+  fetch(url, init).then((reply) => reply.ok ? reply.json() : Promise.reject(reply));
+const show = (place) => (all) => place.textContent = all.join() || "None";
+function careful(url, place = part()) {
+  place.textContent = "One moment";
+  get(url).then(show(place), () => place.textContent = "No luck");
+}
+function careless(url, place = part()) {
+  place.textContent = "One moment";
+  get(url).then(show(place), () => {});
+}
+"""
+APP_SCRIPT = {"/app.js": Reply(_SCRIPT, headers={"Content-Type": "text/javascript"})}
+
+
+def scripted(script="", body=""):
+    """`careful` handles every state of a list, and `careless` is stuck when it fails."""
+    return html(f'{body}<script src="/app.js"></script><script>{script}</script>')
+
+
+def links_to(*paths):
+    return "<nav>" + " ".join(f'<a href="{each}">Page</a>' for each in paths) + "</nav>"
+
+
+@contextmanager
+def socket_server():
+    heard = []
+    with serve(lambda socket: heard.extend(socket), "127.0.0.1", 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server.socket.getsockname()[1], heard

@@ -1,0 +1,83 @@
+"""The one place that decides what leaves a sweep's lanes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+
+from z1py.contract.controls import Link
+from z1py.core.rules.conditions import Request
+from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.judging.arrival import route_of
+from z1py.sweep.safety.gets import Prompt, doubt_about_link, doubt_about_prompt
+from z1py.sweep.safety.ledger import Ledger
+from z1py.sweep.safety.messages import Message
+from z1py.sweep.safety.requests import PLAIN_READ, SIGN_OUT, Effect, effect_of
+from z1py.sweep.safety.sessions import renews_the_session, signs_out
+
+LISTED = Effect("read", "you listed it as a read")
+RENEWAL = Effect("renewal", "it renews the session")
+SUBSCRIPTION = Effect("read", "it is a handshake or a subscription")
+EVENT = Effect("write", "it is an event on a socket")
+
+
+@dataclass
+class Guard:
+    reads: tuple[Endpoint, ...] = ()
+    allowed: tuple[Endpoint, ...] = ()
+    allows_every_write: bool = False
+    excluded: tuple[Endpoint, ...] = ()
+    ledger: Ledger = field(default_factory=Ledger)
+    _permits_used: set[Hashable] = field(default_factory=set)
+
+    def effect_of(
+        self, request: Request, prompt: Prompt | None, *, follows_a_refusal: bool = False
+    ) -> Effect:
+        """`prompt` is None for what the page sends as it loads."""
+        is_on_load, address = prompt is None, request.address
+        if renews_the_session(request, is_unprompted=is_on_load, is_refused=follows_a_refusal):
+            return RENEWAL
+        effect = effect_of(request, is_on_load=is_on_load)
+        if prompt and effect == PLAIN_READ:
+            doubt = doubt_about_prompt(address.segments, address.query, prompt)
+            effect = Effect("write", doubt) if doubt else effect
+        return self._unless_listed(request, effect)
+
+    def effect_of_link(self, link: Link, request: Request, *, is_a_route: bool) -> Effect:
+        """`request` is what following it would send."""
+        if signs_out(route_of(link.path), request.address.query, link.name):
+            return self._unless_listed(request, SIGN_OUT)
+        doubt = doubt_about_link(link, is_a_route=is_a_route)
+        return self._unless_listed(request, Effect("write", doubt)) if doubt else PLAIN_READ
+
+    def effect_of_message(self, message: Message, socket: Request) -> tuple[Request, Effect]:
+        """Also gives the message as a request, which a match such as `WS /chat#join` can name."""
+        address = replace(socket.address, query="")
+        request = Request(address, {}, action=message.name)
+        return request, SUBSCRIPTION if message.is_read else self._unless_listed(request, EVENT)
+
+    def excludes(self, request: Request) -> bool:
+        return any(each.covers(request) for each in self.excluded)
+
+    def names_as_allowed(self, request: Request) -> bool:
+        return any(each.covers(request) for each in self.allowed)
+
+    def permit_for(self, request: Request) -> Hashable:
+        """The same for the writes of which only one may be sent. None if none may."""
+        if self.excludes(request):
+            return None
+        if self.allows_every_write:
+            return request.address, request.action, request.body
+        return next((each for each in self.allowed if each.covers(request)), None)
+
+    def takes_permit(self, request: Request) -> bool:
+        permit = self.permit_for(request)
+        is_new = permit is not None and permit not in self._permits_used
+        self._permits_used.add(permit)
+        return is_new
+
+    def return_permit(self, request: Request) -> None:
+        """The server has refused the write, so it has not happened."""
+        self._permits_used.discard(self.permit_for(request))
+
+    def _unless_listed(self, request: Request, effect: Effect) -> Effect:
+        is_listed = effect.is_write and any(each.covers(request) for each in self.reads)
+        return LISTED if is_listed else effect

@@ -1,0 +1,81 @@
+"""Tells a socket's handshake and subscriptions from its events."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from z1py.sweep.safety.graphql import graphql_reads
+from z1py.sweep.safety.words import words_in
+
+# Matched against the words of a name. Joining a room is not among them: it may be announced.
+_PASSING = re.compile(
+    r"(pusher |client )?((un)?sub(scribe|scription)?( .*)?|(un)?(listen|watch)|ping|pong"
+    r"|heartbeat|keep ?alive|(dis)?connect|connection (init|terminate|params)|auth(enticate)?"
+    r"|access token|phx (join|leave)|modify query set|stomp|query)"
+)
+_NAMING_FIELDS = ("type", "event", "command", "action", "op", "method", "msg", "cmd")
+_ENGINE_IO = re.compile(r"[1-6](probe)?|4[01].*", re.DOTALL)
+_SOCKET_IO_EVENT = re.compile(r"42(/[^,]*,)?\d*(\[.*)", re.DOTALL)
+_ENDS_A_GRAPHQL_OPERATION = ("complete", "stop")
+_FIREBASE_READS = ("q", "n", "g", "s", "auth", "gauth", "appcheck")
+_MQTT_READS = (1, 8, 10, 12, 14)  # Connect, subscribe, unsubscribe, ping and disconnect.
+_SEPARATOR = "\x1e"  # Between the messages of SignalR, and of socket.io's long polls.
+
+
+@dataclass(frozen=True)
+class Message:
+    name: str | None  # Such as an event's.
+    is_read: bool
+
+
+def messages_in(sent: bytes, protocols: str = "") -> list[Message]:
+    """`protocols` is the socket's Sec-WebSocket-Protocol."""
+    if "mqtt" in protocols:
+        return [Message(None, sent[:1] != b"" and sent[0] >> 4 in _MQTT_READS)]
+    parts = sent.decode(errors="replace").removesuffix(_SEPARATOR).split(_SEPARATOR)
+    return [message for part in parts for message in _from_text(part, protocols)]
+
+
+def _from_text(text: str, protocols: str) -> list[Message]:
+    if text.strip() in ("", "0") or _ENGINE_IO.fullmatch(text):
+        return [Message(None, True)]
+    event = _SOCKET_IO_EVENT.fullmatch(text)
+    with suppress(ValueError, RecursionError):
+        value = json.loads(event[2] if event else text)
+        match value:
+            case [str(name), *_] if event:
+                return [_named(name)]
+            case [_, _, str(), str(name), dict()]:  # Phoenix.
+                return [_named(name)]
+            case [str(), *_] if all(isinstance(each, str) for each in value):  # SockJS.
+                return [message for each in value for message in _from_text(each, protocols)]
+            case [dict(), *_]:
+                return [_from_object(each, protocols) for each in value]
+        return [_from_object(value, protocols)]
+    # A command of STOMP's, or a bare word. Any other text may be what a user has typed.
+    command = text.partition("\n")[0] if text.endswith("\0") else text
+    return [_named(command) if command.isalpha() else Message(None, False)]
+
+
+def _from_object(value: Any, protocols: str) -> Message:
+    match value:
+        case {"type": "subscribe" | "start" as name, "payload": {"query": str()} as call}:
+            return Message(call.get("operationName") or name, graphql_reads(call) is True)
+        case {"type": str(name)} if name in _ENDS_A_GRAPHQL_OPERATION and "graphql" in protocols:
+            return Message(name, True)
+        case {"t": "d", "d": {"a": str(name)}}:
+            return Message(name, name in _FIREBASE_READS)
+        case {"protocol": str(), "version": int()} | {"type": 6} if len(value) <= 2:  # SignalR.
+            return Message(None, True)
+        case {"type": 1, "target": str(name)}:
+            return _named(name)
+        case dict():
+            named = [_named(value[e]) for e in _NAMING_FIELDS if isinstance(value.get(e), str)]
+            return min(named, key=lambda each: each.is_read, default=Message(None, False))
+    return Message(None, False)
+
+
+def _named(name: str) -> Message:
+    return Message(name[:60], bool(_PASSING.fullmatch(" ".join(words_in(name)))))

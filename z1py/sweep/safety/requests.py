@@ -1,0 +1,135 @@
+"""Classes a request by itself: by its method, its protocol and its name."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import parse_qs
+
+from z1py.core.rules.conditions import Request
+from z1py.sweep.endpoints import operations_of
+from z1py.sweep.safety.gets import doubt_about_shape, says_that_it_reads
+from z1py.sweep.safety.graphql import graphql_reads
+from z1py.sweep.safety.messages import messages_in
+from z1py.sweep.safety.sessions import ends_the_session
+from z1py.sweep.safety.words import has_a_changing_verb, operation_reads
+
+_SAFE_METHODS = ("OPTIONS", "QUERY", "PROPFIND", "REPORT", "SEARCH")
+_OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
+_OVERRIDE_IN_A_BODY = re.compile(r"""\b_method["']?\s*[=:]?\s*["']?(\w+)""")
+# A console may post any statement to `/query`.
+_STATEMENT = re.compile(r"\b(mutation|insert|update|delete|drop|alter|create|truncate)\s", re.I)
+_FILE = re.compile(r"(.*\.)?([cm]?[jt]sx?|s?css|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[to]tf)")
+_CALLBACKS = frozenset(("callback", "jsonp", "jsoncallback"))
+_VERSIONS = frozenset(("v", "ver", "version", "t", "ts", "_", "hash", "lang", "locale"))
+
+
+@dataclass(frozen=True)
+class Effect:
+    kind: Literal["read", "renewal", "write"]
+    reason: str | None = None  # Without one, it is not worth listing.
+    is_by_protocol: bool = False  # Then it does not matter what was done to send it.
+
+    @property
+    def is_write(self) -> bool:
+        return self.kind == "write"
+
+
+PLAIN_READ = Effect("read")
+READ_BY_PROTOCOL = Effect("read", is_by_protocol=True)
+SIGN_OUT = Effect("write", "it signs out")
+READ_BY_NAME = Effect("read", "its name says that it reads")
+
+
+def effect_of(request: Request, *, is_on_load: bool) -> Effect:
+    method = _method_meant(request)
+    if method != "GET" and "".join(request.address.segments[:1]).startswith("__nextjs"):
+        return Effect("write")  # Next's own overlay has sent it, and not the app.
+    if ends_the_session(request):
+        return SIGN_OUT
+    if method in _SAFE_METHODS:
+        return READ_BY_PROTOCOL
+    if method not in ("GET", "HEAD", "POST"):
+        return Effect("write", f"it is a {method}")
+    if effect := _by_graphql(request, method):
+        return effect
+    return _of_a_post(request) if method == "POST" else _of_a_get(request, is_on_load)
+
+
+def is_a_file(request: Request) -> bool:
+    """Of what a tag loads. Any other address may be a call in disguise."""
+    address, headers = request.address, request.headers
+    if headers.get("sec-fetch-dest") == "script" and headers.get("sec-fetch-mode") == "cors":
+        return True  # A module.
+    name = "".join(address.segments[-1:])
+    # Maps are loaded from `/api/js?callback=`.
+    if name != "js" and not _CALLBACKS.isdisjoint(parse_qs(address.query)):
+        return False
+    return bool(_FILE.fullmatch(name)) or address.segments[:1] in (("@vite",), ("_next",))
+
+
+def _method_meant(request: Request) -> str:
+    named = [request.headers.get(each, "") for each in _OVERRIDES]
+    named += parse_qs(request.address.query).get("_method", [])
+    named += _OVERRIDE_IN_A_BODY.findall(_text_of(request))
+    meant = [each.upper() for each in named if each.isalpha()]
+    own = request.address.method
+    # Servers take an override only from a POST, but some take one from any request.
+    return next((e for e in meant if e != "GET"), "GET" if meant and own == "POST" else own)
+
+
+def _by_graphql(request: Request, method: str) -> Effect | None:
+    in_address, *posted = request.graphql_calls
+    if request.headers.get("content-type", "").startswith("application/graphql") and not posted:
+        posted = [{"query": _text_of(request)}]
+    verdicts = [graphql_reads(each) for each in (in_address, *posted)]
+    if False in verdicts:
+        return Effect("write", "it is a GraphQL mutation")
+    is_whole = not isinstance(request.json, list) or len(posted) == len(request.json)
+    if (posted and is_whole and all(verdicts[1:])) or (method != "POST" and verdicts[0]):
+        return READ_BY_PROTOCOL
+    return None
+
+
+def _of_a_post(request: Request) -> Effect:
+    address = request.address
+    if "EIO=" in address.query and all(e.is_read for e in messages_in(request.body or b"-")):
+        return Effect("read", "it is the handshake of a socket")
+    if address.segments[-2:] == ("Listen", "channel"):
+        return Effect("read", "it is a subscription of Firestore")
+    if names := operations_of(request):
+        calls = len(request.json) if isinstance(request.json, list) and not request.action else 1
+        reads = len(names) == calls and all(map(operation_reads, names))
+    else:
+        is_a_console = "query" in "".join(address.segments[-1:]).lower()
+        reads = says_that_it_reads(address.segments) and not (
+            request.is_graphql or (is_a_console and _STATEMENT.search(_text_of(request)))
+        )
+        reads &= not doubt_about_shape((), address.query, is_on_load=True)
+    return READ_BY_NAME if reads else Effect("write", "nothing says that this POST only reads")
+
+
+def _of_a_get(request: Request, is_on_load: bool) -> Effect:
+    address = request.address
+    if "trpc" in address.segments:  # It takes mutations only by POST.
+        return READ_BY_PROTOCOL
+    if request.is_graphql:  # A persisted operation.
+        changing = (e for e in request.graphql_names if not operation_reads(e))
+        name = next(filter(has_a_changing_verb, changing), None)
+        return Effect("write", f'its operation is "{name}"') if name else READ_BY_PROTOCOL
+    if doubt := doubt_about_shape(address.segments, address.query, is_on_load=is_on_load):
+        return Effect("write", doubt)
+    # A script can only be asked for with GET, so there the method says nothing.
+    is_a_call = request.headers.get("sec-fetch-dest") == "script" and _has_arguments(request)
+    if is_a_call and not says_that_it_reads(address.segments):
+        return Effect("write", "a script's address can carry a write")
+    return PLAIN_READ
+
+
+def _has_arguments(request: Request) -> bool:
+    names = parse_qs(request.address.query).keys()
+    # A library's host serves it from the root, with options.
+    return bool(names - _VERSIONS) and bool(request.address.segments or names & _CALLBACKS)
+
+
+def _text_of(request: Request) -> str:
+    return (request.body or b"").decode(errors="replace")
