@@ -80,9 +80,10 @@ def request_test(match: str, *, exact: bool) -> str:
     )
     tests.append(f"{path}.test(decodeURI(new URL(request.url()).pathname))")
     tests += [
-        f"new URL(request.url()).searchParams.get({literal(name)}) === {literal(value)}"
+        f"new URL(request.url()).searchParams.has({literal(name)})"
+        if value in ("", "*")
+        else f"new URL(request.url()).searchParams.get({literal(name)}) === {literal(value)}"
         for name, value in sorted(pattern.query)
-        if value not in ("", "*")
     ]
     tests += (
         [f"(request.postData() ?? request.url()).includes({literal(operation)})"]

@@ -51,7 +51,10 @@ def spec_of_finding(kept: KeptFinding) -> str:
             else lines
         )
     due_at = (kept.older_step or len(steps)) - 1
-    return _TEMPLATES.get_template("finding.js.jinja").render(
+    template = "broken-page" if result.state == "healthy" else "finding"
+    return _TEMPLATES.get_template(f"{template}.js.jinja").render(
+        reads=[request_test(each, exact=True) for each in kept.reads],
+        writes=[request_test(each, exact=True) for each in kept.writes],
         kept=kept,
         result=result,
         proof=proof,
