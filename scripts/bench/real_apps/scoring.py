@@ -1,0 +1,109 @@
+"""Compares an app's runs with what its manifest and its labels say."""
+
+from collections import Counter
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from scripts.bench.real_apps.manifest import KnownRequest, Label, Regression
+from scripts.bench.real_apps.running import Run
+from z1py.contract.sweep import StateResult, Swept, request_name
+from z1py.core.rules.matching import path_segments
+
+ID = ":id"
+NO_LONGER_JUDGED = "note: no longer judged: "
+
+
+@dataclass(frozen=True)
+class _Name:
+    """A request, as a manifest or a sweep writes it."""
+
+    method: str
+    segments: tuple[str, ...]
+    operation: str
+    is_on_server: bool
+
+    @classmethod
+    def of(cls, text: str) -> "_Name":
+        method, _, address = text.removesuffix(" [server]").partition(" ")
+        parts = urlsplit(address)
+        return cls(method, path_segments(parts.path), parts.fragment, text.endswith(" [server]"))
+
+    def stands_for(self, seen: "_Name") -> bool:
+        """A sweep may not have taken a slug for an id, and an action runs on any page."""
+        if (self.method, self.operation, self.is_on_server) != (
+            seen.method,
+            seen.operation,
+            seen.is_on_server,
+        ):
+            return False
+        return bool(self.operation) or _fits(self.segments, seen.segments)
+
+
+def swept_in(run: Run) -> Swept | None:
+    return Swept.model_validate(run.swept) if run.swept else None
+
+
+def count_requests(known: list[KnownRequest], swept: Swept | None) -> Counter[str]:
+    """Each is `judged`, `listed` by its name as not judged, or `unlisted`."""
+    names = [_Name.of(request_name(each.match, each.side)) for each in known]
+    entries = [each for each in swept.coverage if each.kind == "request"] if swept else []
+    crossings = [*swept.sent, *swept.kept_back] if swept else []
+
+    def found(seen: list[str]) -> set[_Name | None]:
+        fitting = ([each for each in names if each.stands_for(_Name.of(e))] for e in seen)
+        return {min(some, key=lambda e: e.segments.count(ID), default=None) for some in fitting}
+
+    judged = found([each.name for each in entries if each.status == "judged"])
+    listed = found([each.name for each in entries] + [each.request for each in crossings])
+    return Counter(
+        "judged" if each in judged else "listed" if each in listed else "unlisted" for each in names
+    )
+
+
+def count_findings(labels: dict[str, Label], swept: Swept | None) -> Counter[str]:
+    """By label. `causes` and `placed` count only the real ones."""
+    findings = swept.worst_first() if swept else []
+    counts = Counter[str](labels[e.id].label if e.id in labels else "unlabelled" for e in findings)
+    real = [each for each in findings if each.id in labels and labels[each.id].label == "real"]
+    counts["causes"] = len({labels[each.id].cause for each in real})
+    counts["placed"] = sum(_is_placed(each, labels[each.id]) for each in real)
+    return counts
+
+
+def is_caught(regression: Regression, run: Run, unchanged: list[Run]) -> bool:
+    """The gate is red, for that request or that page, and for no reason that comes and goes."""
+    swept = swept_in(run)
+    if run.exit_code != 1 or swept is None:
+        return False
+    usual = [each for each in map(swept_in, unchanged) if each]
+    known = {finding.id for each in usual for finding in each.worst_first()}
+    news = [(e.request, e.page) for e in swept.worst_first() if e.id not in known]
+    notes = set(run.messages.splitlines()).difference(*(e.messages.splitlines() for e in unchanged))
+    lost = (e.removeprefix(NO_LONGER_JUDGED) for e in notes if e.startswith(NO_LONGER_JUDGED))
+    news += [_request_and_page(each) for each in lost]
+    wanted, page = _Name.of(regression.request), path_segments(urlsplit(regression.page).path)
+    return any(
+        wanted.stands_for(_Name.of(request.removesuffix(" [server]")))
+        or _fits(path_segments(urlsplit(pattern).path), page)
+        for request, pattern in news
+    )
+
+
+def _request_and_page(lost: str) -> tuple[str, str]:
+    request, _, page = lost.partition(" (")[0].rpartition(" on ")
+    return request, page
+
+
+def _fits(pattern: tuple[str, ...], path: tuple[str, ...]) -> bool:
+    pairs = zip(pattern, path, strict=False)
+    return len(pattern) == len(path) and all(general in (ID, own) for general, own in pairs)
+
+
+def _is_placed(finding: StateResult, label: Label) -> bool:
+    file, _, line = (finding.source or "").rpartition(":")
+    for place in label.fix_at:
+        name, _, lines = place.rpartition(":")
+        first, _, last = lines.partition("-")
+        if file.lstrip("/") == name and int(first) <= int(line) <= int(last or first):
+            return True
+    return False
