@@ -5,13 +5,15 @@ import pytest
 from z1py.contract.controls import Link
 from z1py.contract.origin import Origin
 from z1py.core.rules.matching import Pattern
-from z1py.sweep.explore.file_routes import file_routes
+from z1py.sweep.explore.file_routes import file_routes, pages_that_write
 from z1py.sweep.explore.pages import PageQueue
 from z1py.sweep.safety.guard import Guard
 
 
-def crawl(*paths, routes=(), excluded=(), group=None):
-    queue = PageQueue(map(Pattern.parse, excluded), Guard(), Origin("http", "localhost", 3000))
+def crawl(*paths, routes=(), excluded=(), group=None, guard=None):
+    queue = PageQueue(
+        map(Pattern.parse, excluded), guard or Guard(), Origin("http", "localhost", 3000)
+    )
     queue.add_routes(routes)
     queue.add_links([Link(path=path, name="", group=group) for path in paths])
     pages = [page.pattern for page in iter(queue.next, None)]
@@ -90,3 +92,46 @@ def test_a_folder_of_routes_is_read(tmp_path, files):
         (tmp_path / name).touch()
 
     assert file_routes(tmp_path) == ["/", "/orders/:id"]
+
+
+@pytest.mark.parametrize(
+    ("file", "source", "writes"),
+    [
+        (
+            "src/routes/beds/[...rest]/+page.ts",
+            "export async function load({ fetch }) {\n"
+            '  await fetch(`${base}/api/seen`, {\n    method: "POST",\n  });\n}\n',
+            True,
+        ),
+        (
+            "src/routes/beds/[id]/+page.server.js",
+            "export const load = () => db.select().from(beds);\n"
+            "export const actions = { default: () => db.delete(beds) };\n",
+            False,
+        ),
+        (
+            "app/beds/[id]/page.tsx",
+            "export default async function Bed() {\n  await prisma.bed.update({ views });\n}\n",
+            True,
+        ),
+        (
+            "app/beds/[id]/page.tsx",
+            "export default async function Bed() {\n  async function drop() {\n"
+            '    "use server";\n    await sql`DELETE FROM beds`;\n  }\n  return <p />;\n}\n',
+            False,
+        ),
+    ],
+)
+def test_a_page_whose_own_code_writes_as_it_renders_is_not_loaded(tmp_path, file, source, writes):
+    page = tmp_path / file
+    page.parent.mkdir(parents=True)
+    page.write_text(source)
+    for each in (tmp_path / "next.config.js", tmp_path / "svelte.config.js"):
+        each.touch()
+    page.with_name("+page.svelte").touch()
+
+    pages, gaps = crawl("/beds", "/beds/7", guard=Guard(writing_pages=pages_that_write(tmp_path)))
+
+    assert (pages, gaps) == (
+        (["/beds"], {"/beds/:id": "it may change data"}) if writes else (["/beds", "/beds/:id"], {})
+    )

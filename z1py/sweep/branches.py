@@ -27,7 +27,7 @@ from z1py.sweep.lanes.lane import Lane
 from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.lanes.renewals import renewed_entries, renewed_script_cookies, session_entries
 from z1py.sweep.lanes.user_session import UserSession
-from z1py.sweep.targets import Omission, Target, find_targets, name_of, sorted_requests
+from z1py.sweep.targets import Omission, Target, find_targets, how_to_send, name_of, sorted_requests
 from z1py.sweep.visits.policy import Policy
 from z1py.sweep.visits.recording import Recording
 from z1py.sweep.visits.shared_replies import SharedReplies
@@ -175,7 +175,7 @@ class Branches:
             if offer and self._asked.scope == "app":
                 await _mark_guarded_links(visitor, offer, load)
         branch = Branch(load.page if load else "", policy, visitor, targets, offer, load)
-        branch.unseen, branch.left_out = unseen, _left_out(policy)
+        branch.unseen, branch.left_out = unseen, _left_out(policy, traffic)
         return branch
 
     async def _load(self, lane: Lane, visitor: Visitor) -> None:
@@ -238,9 +238,13 @@ def _check_arrival(visitor: Visitor, policy: Policy) -> Unseen | None:
     return None
 
 
-def _left_out(policy: Policy) -> dict[str, Omission]:
+def _left_out(policy: Policy, traffic: Traffic) -> dict[str, Omission]:
     ids = policy.recording.ids
-    return {
+    events = {
+        match: Omission("gap", "it is an event on a socket", how_to_send(match))
+        for match in traffic.sockets.kept_events
+    }
+    return events | {
         name_of(ids.asked_for(each.request), each.request.address.origin): omission
         for each, omission in sorted_requests(policy, policy.target_step).items()
         if omission

@@ -27,6 +27,10 @@ class Coverage:
             key = entry.kind, entry.page, entry.name
             self._entries[key] = max(self._entries.get(key, entry), entry, key=_weight)
 
+    def has_judged(self, page: str) -> bool:
+        entry = self._entries.get(("page", page, ""))
+        return entry is not None and entry.status == "judged"
+
     def hindrance(self) -> tuple[Hindrance, str] | None:
         """The gravest thing that has kept the sweep from a part of the app, and its sentence."""
         for hindrance in _GRAVEST_FIRST:

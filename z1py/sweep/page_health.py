@@ -5,6 +5,7 @@ from html import unescape
 
 from z1py.contract.coverage import Covered, flag_for
 from z1py.contract.sweep import Sweep
+from z1py.core.rules.conditions import Request
 from z1py.sweep.branches import Branch
 from z1py.sweep.findings import Subject
 from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, Unseen, not_reached
@@ -15,6 +16,8 @@ from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.results import Results
 from z1py.sweep.safety.ledger import match_for
+from z1py.sweep.safety.messages import messages_in
+from z1py.sweep.safety.requests import is_a_long_poll
 from z1py.sweep.targets import values_of
 from z1py.sweep.visits.recording import Recorded, Recording
 from z1py.sweep.visits.traffic import Traffic
@@ -154,6 +157,7 @@ def _write_behind(page: Branch, load: Load, breakage: Breakage | None) -> Unseen
         match
         for match, each in writes.items()
         if each.kept_back and each.capture.kind == "api"
+        if not page.policy.guard.excludes(each.request)
         if each.request.headers.get("sec-fetch-mode") != "no-cors"
     ]
     # Another host's is most often analytics.
@@ -162,10 +166,19 @@ def _write_behind(page: Branch, load: Load, breakage: Breakage | None) -> Unseen
     matches = own if breakage or page.unseen or is_missed else []
     if _is_broken(page, breakage):  # The rest are socket messages and scripts.
         matches += awaited * is_missed + sorted(recording.kept_back - writes.keys())
+    if not shows_data(view, load.replies):
+        events = page.visitor.traffic.sockets.kept_events
+        matches += [match for match, expects_reply in events.items() if expects_reply]
+        matches += [each for each in awaited if _asks_over_a_long_poll(writes[each].request)]
     if not matches:
         return None
     remedy = f"If it changes nothing, pass {flag_for('read', matches[0])}."
     return not_reached(page.url, f"it needs {matches[0]}, which was kept back", remedy, "reply")
+
+
+def _asks_over_a_long_poll(request: Request) -> bool:
+    messages = messages_in(request.body or b"") if is_a_long_poll(request) else []
+    return any(each.expects_reply for each in messages)
 
 
 def _reads_of(page: Branch) -> list[Recorded]:

@@ -48,8 +48,8 @@ class Schedule:
         for target in branch.targets:
             omission, states = self._omission(branch, target), list[State]()
             if page := self._first_seen(branch, target):
-                omission = target.gap and omission
-                omission = omission or Omission("same", f"the same code sends it on {page}")
+                same = Omission("same", f"the same code sends it on {page}")
+                omission = omission if target.gap else same
             elif branch.subject.shard_of(target, count) == index:
                 states = self._states_of(branch, target)
             is_new |= page is None
@@ -84,7 +84,10 @@ class Schedule:
             for each in self._results.all
             if (each.page, each.state) == (page, "healthy")
         }
-        now = next((f"now {each.verdict}" for each in found.values()), "fixed")
+        now = next(
+            (f"now {each.verdict}" for each in found.values()),
+            "fixed" if self._results.coverage.has_judged(page) else "not judged",
+        )
         self._results.notes += [f"{e} is {'not fixed' if e in found else now}" for e in repeated]
 
     def _omission(self, branch: Branch, target: Target) -> Omission | None:

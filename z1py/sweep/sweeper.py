@@ -11,6 +11,7 @@ from z1py.contract.sweep import Sweep, Swept
 from z1py.proxy.interception.server_calls import Servers
 from z1py.sweep.branches import Branches
 from z1py.sweep.caller import Listener, Progress, Source
+from z1py.sweep.explore.file_routes import pages_that_write
 from z1py.sweep.judging.arrival import is_a_loss
 from z1py.sweep.lanes.browser import LaneBrowser
 from z1py.sweep.lanes.cookie_tickets import CookieTickets
@@ -53,6 +54,7 @@ class Sweeper:
 
     async def sweep(self, asked: Sweep, source: Source, listener: Listener) -> Swept:
         self._maker.modules.begin_sweep()
+        source.guard.writing_pages = await asyncio.to_thread(pages_that_write, self._project)
         progress = Progress(listener)
         app, ledger = self._maker.settings.target, source.guard.ledger
         results = Results(asked, listener, progress, app, ledger)

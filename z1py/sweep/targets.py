@@ -116,7 +116,7 @@ def sorted_requests(policy: Policy, step: int) -> dict[Recorded, Omission | None
         # What follows a write that the server has not had reads the old data again.
         read = {ids.asked_for(each.request) for each in requests if each.step < step}
         again = Omission("same", "it reads again after a write what the page has read before")
-        new = Omission("gap", "it follows a write that was kept back", _how_to_send(kept, policy))
+        new = Omission("gap", "it follows a write that was kept back", _remedy_for(kept, policy))
         for each in wanted[wanted.index(kept) :]:
             if not each.is_write:
                 calls[each] = again if ids.asked_for(each.request) in read else new
@@ -141,7 +141,7 @@ def nothing_to_sweep(policy: Policy) -> Z1Error:
     if sent:
         cause += f"; it sent {', '.join(list(sent)[:8])}"
     if kept := next((each for each in calls if each.kept_back and each.is_write), None):
-        return Z1Error(Code.NOT_FOUND, cause, _how_to_send(kept, policy))
+        return Z1Error(Code.NOT_FOUND, cause, _remedy_for(kept, policy))
     remedy = "Pass scope `page` to try its buttons and forms, or `url` for another page."
     return Z1Error(Code.NOT_FOUND, cause, remedy)
 
@@ -189,12 +189,15 @@ def _omission_by_default(recorded: Recorded, capture: Capture, policy: Policy) -
     if recorded.is_write and not recorded.step and not recorded.reads_by_post:
         if not recorded.kept_back:
             return Omission("excluded", "it is a write of the page's load")
-        return Omission("gap", KEPT_BACK_ON_LOAD, _how_to_send(recorded, policy))
+        return Omission("gap", KEPT_BACK_ON_LOAD, _remedy_for(recorded, policy))
     return None
 
 
-def _how_to_send(write: Recorded, policy: Policy) -> str:
-    match = match_for(write.request, policy.recording.ids)
+def _remedy_for(write: Recorded, policy: Policy) -> str:
+    return how_to_send(match_for(write.request, policy.recording.ids))
+
+
+def how_to_send(match: str) -> str:
     return f"Pass {flag_for('allow-write', match)} to send it, or --read if it changes nothing."
 
 

@@ -44,6 +44,7 @@ def test_nothing_that_a_page_writes_as_it_loads_is_sent(z1, site):
           post("/api/search", {{q: "f"}});
           fetch("/do/graphql?query=mutation Wipe %7B wipe %7D");
           fetch("/do/cart/clear");
+          fetch("/do/items/7/delete.js");
           navigator.sendBeacon("/do/visits");
           new Image().src = "/do/x.php?del=7";
           part().append(Object.assign(document.createElement("script"),
@@ -63,6 +64,7 @@ def test_nothing_that_a_page_writes_as_it_loads_is_sent(z1, site):
         *("POST /do/invitations/accept", "POST /do/graphql#Redeem", "POST /do/search"),
         *("POST /do/filters", "GET /do/graphql#Wipe", "GET /do/cart/clear", "POST /do/visits"),
         *("GET /do/x.php?del=", "GET /do/notes?callback=&text=", "WS /room#say"),
+        "GET /do/items/:id/delete.js",
     }
     assert [each["request"] for each in result["sent"]] == [
         "POST /api/search",
@@ -148,6 +150,21 @@ def test_a_page_that_needs_a_kept_back_reply_is_not_judged_until_the_project_lis
         "POST /api/report",
     ]
     assert len(site.requests_to("/api/report")) == 1
+
+
+def test_a_page_that_asks_for_its_data_over_a_socket_is_not_passed_without_it(z1, site):
+    with socket_server() as (port, heard):
+        script = f"""get("/api/flags").catch(() => {{}});
+          const socket = new WebSocket("ws://127.0.0.1:{port}/live");
+          socket.onopen = () => socket.send('{{"id":1,"method":"beds"}}');"""
+        site.routes |= {"/": scripted(script, "<h1>Beds</h1>"), "/api/flags": as_json({})}
+
+        error = z1.error("sweep", url="/", scope="app", states=["error"])
+        assert heard == []
+        listed = swept(z1, reads=["WS /live#beds"])
+
+    assert error.remedy == "If it changes nothing, pass --read 'WS /live#beds'."
+    assert (listed["unfinished"], set(heard)) == (None, {'{"id":1,"method":"beds"}'})
 
 
 def test_a_run_that_starts_from_a_storage_state_loads_no_page_itself(browser, z1, site, tmp_path):

@@ -246,7 +246,7 @@ def _why_nothing_was_sent(branch: Branch, control: Control, *, has_led_on: bool)
         return "it posts a whole page, and the browser itself shows how that goes"
     if _leaves_by_a_write(branch):
         return "it may change data"
-    if traffic.sockets.has_kept_a_message:
+    if traffic.sockets.kept_events:
         return "it goes over a WebSocket"
     if not (control.kind == "form" or control.must_send) or sent or traffic.left_for:
         return None

@@ -133,7 +133,7 @@ class PageQueue:
         effect = guard.effect_of_link(link, request, is_a_route=is_a_route)
         if not effect.reason:
             return True
-        match = match_for(request, self._ids)
+        match, page = match_for(request, self._ids), page or link.path
         if not effect.is_write or (guard.names_as_allowed(request) and guard.takes_permit(request)):
             if self._pattern_of(link.path) not in self._taken:
                 guard.ledger.note_sent(match, effect, page)

@@ -30,7 +30,7 @@ def check_arrival(asked: str, view: View, status: int | None, *, was_refused: bo
         raise _answered(asked, status, f"the server answers {status}")
     if has_moved or (was_refused and route_of(view.path) != route_of(asked)):
         remedy = f"If that page is meant, pass it as `url`. {SIGN_IN_REMEDY}"
-        hindrance: Hindrance | None = "sign-in" if was_refused else None
+        hindrance: Hindrance | None = "sign-in" if was_refused and has_moved else None
         raise not_reached(asked, f"it leads to {view.path}", remedy, hindrance)
     if not has_content(view):
         remedy = "Open it with z1_navigate, and look for errors with z1_console and z1_status."

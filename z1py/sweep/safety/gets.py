@@ -26,7 +26,7 @@ WORDS_IN_A_SEGMENT = 3
 WORDS_IN_A_LABEL = 5
 GUARDED = "the page asks for a confirmation first"
 _VERBS = ACTING_ON_A_RECORD | OPENING
-_SCRIPT_SUFFIX = re.compile(r"\.(php|aspx?|ashx|do|action|cgi|jsp|html?|json)$")
+_SCRIPT_SUFFIX = re.compile(r"\.(php|aspx?|ashx|do|action|cgi|jsp|html?|js|json)$")
 # Parameters that choose what is shown, and name no record.
 _CHOOSES_A_VIEW = re.compile(
     r"_.*|utm_.*|t|v|ts|next|ref|lang|locale|tab|year|month|day|date|from|to|start|end|skip|take"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from z1py.contract.controls import Link
 from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Pattern
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.judging.arrival import route_of
 from z1py.sweep.safety.gets import Prompt, doubt_about_link, doubt_about_prompt
@@ -25,6 +26,7 @@ class Guard:
     allowed: tuple[Endpoint, ...] = ()
     allows_every_write: bool = False
     excluded: tuple[Endpoint, ...] = ()
+    writing_pages: dict[Pattern, str] = field(default_factory=dict)  # With the file of each.
     ledger: Ledger = field(default_factory=Ledger)
     _permits_used: set[Hashable] = field(default_factory=set)
 
@@ -36,8 +38,11 @@ class Guard:
         if renews_the_session(request, is_unprompted=is_on_load, is_refused=follows_a_refusal):
             return RENEWAL
         effect = effect_of(request, is_on_load=is_on_load)
-        if prompt and effect == PLAIN_READ:
-            doubt = doubt_about_prompt(address.segments, address.query, prompt)
+        if effect == PLAIN_READ:
+            doubt = self._doubt_about_page(request)
+            doubt = doubt or (
+                doubt_about_prompt(address.segments, address.query, prompt) if prompt else None
+            )
             effect = Effect("write", doubt) if doubt else effect
         return self._unless_listed(request, effect)
 
@@ -45,7 +50,7 @@ class Guard:
         """`request` is what following it would send."""
         if signs_out(route_of(link.path), request.address.query, link.name):
             return self._unless_listed(request, SIGN_OUT)
-        doubt = doubt_about_link(link, is_a_route=is_a_route)
+        doubt = doubt_about_link(link, is_a_route=is_a_route) or self._doubt_about_page(request)
         return self._unless_listed(request, Effect("write", doubt)) if doubt else PLAIN_READ
 
     def effect_of_message(self, message: Message, socket: Request) -> tuple[Request, Effect]:
@@ -77,6 +82,18 @@ class Guard:
     def return_permit(self, request: Request) -> None:
         """The server has refused the write, so it has not happened."""
         self._permits_used.discard(self.permit_for(request))
+
+    def _doubt_about_page(self, request: Request) -> str | None:
+        """Also where a router asks only for the page's data."""
+        path = tuple(each for each in request.address.segments if each != "__data.json")
+        is_a_page = request.side == "browser" and (
+            request.headers.get("sec-fetch-dest", "document") == "document"
+            or "rsc" in request.headers
+            or path != request.address.segments
+        )
+        files = (file for page, file in self.writing_pages.items() if page.matches_path(path))
+        file = next(files, None) if is_a_page else None
+        return file and f"{file} writes while it renders"
 
     def _unless_listed(self, request: Request, effect: Effect) -> Effect:
         is_listed = effect.is_write and any(each.covers(request) for each in self.reads)

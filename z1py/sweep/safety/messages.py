@@ -3,7 +3,7 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from z1py.sweep.safety.graphql import graphql_reads
@@ -16,8 +16,9 @@ _PASSING = re.compile(
     r"|access token|phx (join|leave)|modify query set|stomp|query)"
 )
 _NAMING_FIELDS = ("type", "event", "command", "action", "op", "method", "msg", "cmd")
+_NUMBERS_A_CALL = frozenset(("id", "ref", "requestId", "request_id", "invocationId"))
 _ENGINE_IO = re.compile(r"[1-6](probe)?|4[01].*", re.DOTALL)
-_SOCKET_IO_EVENT = re.compile(r"42(/[^,]*,)?\d*(\[.*)", re.DOTALL)
+_SOCKET_IO_EVENT = re.compile(r"42(?:/[^,]*,)?(\d*)(\[.*)", re.DOTALL)
 _ENDS_A_GRAPHQL_OPERATION = ("complete", "stop")
 _FIREBASE_READS = ("q", "n", "g", "s", "auth", "gauth", "appcheck")
 _MQTT_READS = (1, 8, 10, 12, 14)  # Connect, subscribe, unsubscribe, ping and disconnect.
@@ -28,6 +29,7 @@ _SEPARATOR = "\x1e"  # Between the messages of SignalR, and of socket.io's long 
 class Message:
     name: str | None  # Such as an event's.
     is_read: bool
+    expects_reply: bool = False
 
 
 def messages_in(sent: bytes, protocols: str = "") -> list[Message]:
@@ -46,7 +48,7 @@ def _from_text(text: str, protocols: str) -> list[Message]:
         value = json.loads(event[2] if event else text)
         match value:
             case [str(name), *_] if event:
-                return [_named(name)]
+                return [replace(_named(name), expects_reply=bool(event[1]))]
             case [_, _, str(), str(name), dict()]:  # Phoenix.
                 return [_named(name)]
             case [str(), *_] if all(isinstance(each, str) for each in value):  # SockJS.
@@ -73,7 +75,8 @@ def _from_object(value: Any, protocols: str) -> Message:
             return _named(name)
         case dict():
             named = [_named(value[e]) for e in _NAMING_FIELDS if isinstance(value.get(e), str)]
-            return min(named, key=lambda each: each.is_read, default=Message(None, False))
+            message = min(named, key=lambda each: each.is_read, default=Message(None, False))
+            return replace(message, expects_reply=not _NUMBERS_A_CALL.isdisjoint(value))
     return Message(None, False)
 
 

@@ -61,10 +61,17 @@ def is_a_file(request: Request) -> bool:
     if headers.get("sec-fetch-dest") == "script" and headers.get("sec-fetch-mode") == "cors":
         return True  # A module.
     name = "".join(address.segments[-1:])
+    if "".join(address.segments[-2:-1]).isdecimal() and headers.get("sec-fetch-dest") == "empty":
+        return False  # Rails answers `/items/7/delete.js` with a script.
     # Maps are loaded from `/api/js?callback=`.
     if name != "js" and not _CALLBACKS.isdisjoint(parse_qs(address.query)):
         return False
     return bool(_FILE.fullmatch(name)) or address.segments[:1] in (("@vite",), ("_next",))
+
+
+def is_a_long_poll(request: Request) -> bool:
+    """Of socket.io, which carries its messages that way until it has a socket."""
+    return "EIO=" in request.address.query
 
 
 def _method_meant(request: Request) -> str:
@@ -92,7 +99,7 @@ def _by_graphql(request: Request, method: str) -> Effect | None:
 
 def _of_a_post(request: Request) -> Effect:
     address = request.address
-    if "EIO=" in address.query and all(e.is_read for e in messages_in(request.body or b"-")):
+    if is_a_long_poll(request) and all(e.is_read for e in messages_in(request.body or b"-")):
         return Effect("read", "it is the handshake of a socket")
     if address.segments[-2:] == ("Listen", "channel"):
         return Effect("read", "it is a subscription of Firestore")

@@ -67,7 +67,8 @@ class Recorder:
         policy, guard, request = self._policy, self._policy.guard, recorded.request
         is_given = recorded.step > 0 and not policy.is_exploring
         is_tried = recorded.step > 0 and policy.is_exploring
-        if (is_tried and exchange.is_navigation) or (effect == SIGN_OUT and not is_given):
+        is_unasked = (is_tried and exchange.is_navigation) or (effect == SIGN_OUT and not is_given)
+        if is_unasked and not (effect.is_write and guard.names_as_allowed(request)):
             return False
         if any(map(is_new_id, request.address.segments)):  # It is about a made-up record.
             return False

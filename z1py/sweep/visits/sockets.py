@@ -6,6 +6,7 @@ from functools import partial
 
 from z1py.core.rules.conditions import Request
 from z1py.proxy.http_exchange import HttpExchange
+from z1py.sweep.safety.ledger import match_for
 from z1py.sweep.safety.messages import Message, messages_in
 from z1py.sweep.visits.debug_channel import DebugChannel
 from z1py.sweep.visits.policy import Policy
@@ -18,7 +19,8 @@ class Sockets:
     def __init__(self, policy: Policy, is_recording: Callable[[], bool]) -> None:
         self.is_closed = False
         self.has_one_of_the_app = False
-        self.has_kept_a_message = False  # Since the last step began.
+        # Since the last step began: each event's match, and whether it expects a reply.
+        self.kept_events: dict[str, bool] = {}
         self.debug_channel = DebugChannel(policy.recording.debug_chunks)
         self._policy = policy
         self._is_recording = is_recording
@@ -33,16 +35,18 @@ class Sockets:
             exchange.socket_filter = SocketFilter(partial(self._may_send, request, protocols))
 
     def _may_send(self, socket: Request, protocols: str, sent: bytes) -> bool:
-        messages = messages_in(sent, protocols)
-        passes = not self.is_closed and all([self._passes(e, socket, sent) for e in messages])  # noqa: C419 (each is noted)
-        self.has_kept_a_message |= not passes
-        return passes
+        if self.is_closed:
+            return False
+        verdicts = [self._passes(each, socket, sent) for each in messages_in(sent, protocols)]
+        return all(verdicts)
 
     def _passes(self, message: Message, socket: Request, sent: bytes) -> bool:
         policy, guard = self._policy, self._policy.guard
         request, effect = guard.effect_of_message(message, socket)
         if effect.is_write and not guard.takes_permit(replace(request, body=sent)):
             policy.note_kept_back(request, effect, is_new=self._is_recording())
+            if not guard.excludes(request):
+                self.kept_events[match_for(request, policy.recording.ids)] = message.expects_reply
             return False
         policy.note_sent(request, effect)
         if message.name and not effect.is_write:

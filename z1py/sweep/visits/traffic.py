@@ -96,7 +96,7 @@ class Traffic:
         return self.is_first and self.step >= self._recording.first_step
 
     def begin_step(self, step: int) -> None:
-        self.step, self._has_matched, self.sockets.has_kept_a_message = step, False, False
+        self.step, self._has_matched, self.sockets.kept_events = step, False, {}
 
     def stop_forcing(self) -> None:
         self.has_stopped_forcing = True
@@ -196,6 +196,9 @@ class Traffic:
 
     async def _answer(self, exchange: Exchange, request: Request, effect: Effect) -> None:
         recorded, forcing = self._next_recorded(request), self.forcing
+        if effect.is_write and recorded and not recorded.is_write:
+            # `/index.php?del=7` is like `/index.php`, which may be sent again.
+            recorded = recorded if recorded.request.address == request.address else None
         if effect.kind == "renewal" and not self.log.times_forced:  # Its token has run out since.
             recorded = recorded or self.policy.shared.renewals.get(request.address.segments)
         if forcing and self._is_forced(request, forcing):

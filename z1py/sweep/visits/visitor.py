@@ -177,7 +177,7 @@ class Visitor:
             visit.failed_code = watcher.requests.failed_code()
             visit.build_error = self._lane.hub.pages.builds.error()
             sockets = traffic.sockets
-            is_listening = sockets.has_one_of_the_app and not sockets.has_kept_a_message
+            is_listening = sockets.has_one_of_the_app and not sockets.kept_events
             visit.awaits_more = is_listening or watcher.requests.has_open_call()
 
     def _left_for(self) -> str | None:
