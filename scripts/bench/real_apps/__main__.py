@@ -55,12 +55,10 @@ def _measure(app: App, stages: tuple[str, ...], busy: int) -> None:
 
 
 def _keep(app: App, name: str, sweep: Callable[[], Run]) -> None:
-    """First contact is what the Z1 that first saw the app makes of it. It is never replaced."""
+    """The first run of each kind is also kept as first contact, and is never replaced."""
     run, first = sweep(), app.runs / FIRST_CONTACT
     (app.runs / LATEST / f"{name}.run").write_text(run.model_dump_json(), encoding="utf-8")
-    earlier = [Run.model_validate_json(each.read_bytes()) for each in first.glob("*.run")]
-    is_first = not app.manifest.is_known and all(each.z1 == run.z1 for each in earlier)
-    if is_first and not (first / f"{name}.run").exists():
+    if not app.manifest.is_known and not (first / f"{name}.run").exists():
         first.mkdir(exist_ok=True)
         shutil.copy(app.runs / LATEST / f"{name}.run", first)
     click.echo(f"{app.name}: {name}: exit {run.exit_code} after {run.seconds:.0f} s", err=True)

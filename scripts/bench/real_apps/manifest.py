@@ -29,7 +29,7 @@ class Regression(Model):
 class Manifest(Model):
     stack: str
     commit: str
-    is_known: bool = False  # Z1 was run on it before the benchmark was.
+    is_known: bool = False  # Z1 has been changed for it, so no further run is first contact.
     project: str
     reset: str | None = None
     services: list[str] = []

@@ -18,6 +18,7 @@ from z1py.contract.model import Model
 from z1py.contract.timing import START_SECONDS
 from z1py.workspace.process_group import end_tree
 
+MAX_SECONDS = 600  # No team waits longer for a gate.
 _QUIET = {
     **dict.fromkeys(("NEXT_TELEMETRY_DISABLED", "NUXT_TELEMETRY_DISABLED", "DO_NOT_TRACK"), "1"),
     **dict.fromkeys(("NG_CLI_ANALYTICS", "NPM_CONFIG_UPDATE_NOTIFIER"), "false"),
@@ -41,7 +42,7 @@ def gate(app: App, baseline: Path, *flags: str) -> Run:
     manifest = app.manifest
     command = [
         *(sys.executable, "-m", "z1py", "sweep", "--scope=app", "--json", *flags),
-        *(f"--url={manifest.url}", f"--baseline={baseline}"),
+        *(f"--url={manifest.url}", f"--baseline={baseline}", f"--max-seconds={MAX_SECONDS}"),
         *(f"--target={manifest.port}", f"--spawn={manifest.start}"),
         *([f"--setup={app.folder / manifest.setup}"] if manifest.setup else []),
     ]
