@@ -1,10 +1,15 @@
 import pytest
 
-from z1py.contract.browser_state import StoredEntry
+from z1py.contract.browser_state import BrowserState, StoredEntry
 from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address
-from z1py.sweep.lanes.renewals import renewed_cookies, renewed_entries, renewed_script_cookies
+from z1py.sweep.lanes.renewals import (
+    renewed_cookies,
+    renewed_entries,
+    renewed_script_cookies,
+    stored_successors,
+)
 from z1py.sweep.visits.recording import Recorded
 
 HELD = {"refresh": "old", "theme": "dark"}
@@ -54,6 +59,16 @@ def test_a_session_that_a_script_keeps_in_chunks_is_returned_whole_after_a_good_
     refresh.status, refresh.is_complete = 200, True
 
     assert renewed_script_cookies(before, after, [refresh]) == {"s.0": "a", "s.1": "d", "s.2": ""}
+
+
+@pytest.mark.parametrize(
+    ("kept", "found"), [("token-0002", {"token-0001": "token-0002"}), ("token-0001", {})]
+)
+def test_a_token_with_no_telling_name_follows_the_one_that_the_page_gave_up_for_it(kept, found):
+    before = BrowserState(url="/", entries=stored(s="token-0001"))
+    after = BrowserState(url="/", entries=stored(s=kept, access="token-0002"))
+
+    assert stored_successors(before, after, exchange("token-0001", '{"t": "token-0002"}')) == found
 
 
 def test_a_sign_out_is_not_returned():

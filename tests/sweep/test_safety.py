@@ -45,7 +45,7 @@ def kind(line, body=None, headers=None, prompt=None, **context):
         ("POST", [{"query": "{ a }"}, 7], "write"),
         ("POST", {"query": "DELETE FROM users"}, "write"),
         ("POST", {"name": "Open", "query": '{"tall":true}'}, "write"),
-        ("POST", {"name": "Open", "query": "{ tall }"}, "write"),
+        ("POST", {"id": "Users", "query": "query Users { users }"}, "read"),
         ("POST", {"operationName": "Persisted"}, "write"),
         ("POST", {"operationName": "GetUser", "id": "7f"}, "read"),
         ("POST", [], "write"),
@@ -62,6 +62,7 @@ def test_graphql_reads_only_by_its_own_rules(method, body, expected):
         *("/search", "/api/plants/search", "/plants/_search", "/api/user-search", "/api/getUser"),
         *("/shop.v1.Users/GetUser", "/shop.v1.Users/ListUsers", "/rest/v1/rpc/list_plants"),
         *("/api/users/list", "/v1/accounts:lookup", "/api/conversations.list", "/search.php"),
+        *("/v1/documents:runQuery", "/1/indexes/*/queries"),
         *("/api/ds/query", "/hub/negotiate", "/trpc/post.getAll", "/api/searchPlants"),
     ],
 )
@@ -76,6 +77,8 @@ def test_a_post_whose_name_plainly_reads_is_a_read(path):
         *("/api/saved-search", "/api/search/save", "/api/search-history", "/api/get-started"),
         *("/api/findOrCreate", "/shop.Users/GetOrCreateUser", "/api/notifications/7/read"),
         *("/trpc/notification.read", "/api/check-in", "/search?action=delete", "/api/target"),
+        *("/api/suggestions", "/api/contact-query", "/api/log-search", "/trpc/todo.listCreate"),
+        *("/trpc/notification.readAll", "/rest/v1/rpc/list_delete", "/trpc/post.countView"),
         *("/api/feeds/7/refresh", "/api/subscription/renew", "/api/tokens", "/api/renew"),
     ],
 )
@@ -89,6 +92,7 @@ def test_any_other_post_is_a_write(path):
         (request("POST /rpc", {"jsonrpc": "2.0", "method": "eth_getBalance"}), "read"),
         (request("POST /rpc", {"jsonrpc": "2.0", "method": "eth_sendTransaction"}), "write"),
         (request("POST /rpc", [{"jsonrpc": "2.0", "method": m} for m in ("getA", "b")]), "write"),
+        (request("POST /api/filters", {"name": "Open", "query": "{ tall }"}), "write"),
         (request("POST /search", [], action="addTodo"), "write"),
         (request("POST /todos", [], action="fetchTodos"), "read"),
         (request("POST /query", {"sql": "DELETE FROM users"}), "write"),
@@ -135,6 +139,9 @@ def test_a_script_is_a_file_unless_its_address_is_a_call(target, mode, expected)
         *((each, "read") for each in ("/api/posts?start=20", "/api/post/7", "/api/todos?done=1")),
         *((each, "read") for each in ("/api/archive?year=2020", "/api/users/7/status")),
         ("/api/articles/how-to-delete-a-plant", "read"),
+        ("/api/delete/user/7", "write"),
+        *((each, "read") for each in ("/api/posts/7/like-count", "/api/users/mark-smith")),
+        *((each, "read") for each in ("/api/trash?folderId=4", "/api/orders?can_delete=true")),
         ("/auth?post_logout_redirect_uri=/", "read"),
     ],
 )
@@ -150,6 +157,7 @@ def test_a_get_of_the_load_is_weighed_by_its_shape(target, expected):
         ("/x.php?p=7", Prompt(("Add to cart",)), "write"),
         ("/x.php?p=7", Prompt(("Compost",), is_confirmed=True), "write"),
         ("/x.php?p=7", Prompt(("Details",)), "read"),
+        ("/api/todo/buy-milk/complete", Prompt(("Complete",)), "write"),
         ("/api/categories?limit=100", Prompt(("Add",)), "read"),
         ("/api/plants", Prompt(("Delete",), read_before=("",)), "read"),
         ("/index.php?p=7", Prompt(("Delete",), read_before=("",)), "write"),
@@ -162,6 +170,11 @@ def test_a_get_of_a_step_is_also_weighed_by_what_was_done(target, prompt, expect
     assert kind(f"GET {target}", prompt=prompt) == expected
 
 
+def test_what_was_done_outweighs_the_name_of_a_post():
+    assert kind("POST /api/query", {}, prompt=Prompt(("Search",))) == "read"
+    assert kind("POST /api/query", {}, prompt=Prompt(("Delete",))) == "write"
+
+
 @pytest.mark.parametrize(
     ("path", "name", "is_a_route", "is_left"),
     [
@@ -172,6 +185,11 @@ def test_a_get_of_a_step_is_also_weighed_by_what_was_done(target, prompt, expect
         ("/items/5/kompostoi", "Kompostoi", False, True),
         ("/items/5/kompostoi", "Kompostoi", True, False),
         ("/x.php?action=kompostoi&id=5", "Kompostoi", False, True),
+        ("/users/alice/follow", "Follow", False, True),
+        ("/cart/add/blue-shirt", "Add to cart", False, True),
+        ("/subscription/cancel", "Cancel subscription", False, True),
+        ("/mail/archive", "Archive", False, False),
+        ("/posts/7", "Save the date", False, False),
         ("/items/5/update", "Update", True, False),
         ("/items/5/edit", "Edit", False, False),
         ("/items/5/comments", "12", False, False),
@@ -201,6 +219,7 @@ def test_a_link_is_left_when_in_doubt(path, name, is_a_route, is_left):
         ("POST /api/refresh", None, {"prompt": Prompt()}, False),
         ("POST /api/refresh", None, {"prompt": Prompt(), "follows_a_refusal": True}, True),
         ("POST /api/renew", None, {"follows_a_refusal": True}, True),
+        ("POST /api/tokens/renew", {"id": 7}, {"prompt": Prompt()}, False),
         ("PUT /api/tokens", None, {"follows_a_refusal": True}, True),
         ("POST /api/users/7/refresh", None, {}, False),
         ("POST /api/account/renew", None, {"follows_a_refusal": True}, False),
@@ -233,6 +252,8 @@ def test_a_handshake_or_a_subscription_may_pass(text):
     "text",
     [
         *("Hello", "subscribe me now", '42["chat","hi"]', '421["join","room"]', "\x00\x01"),
+        *('42["subscription:delete",7]', '42["subscribe_newsletter"]', '{"type":"query"}'),
+        '{"id":"1","type":"subscribe","payload":{"operationName":"DeleteUser"}}',
         '{"post":"Hello"}',
         '{"type":"subscribe","action":"delete"}',
         '{"id":"1","type":"subscribe","payload":{"query":"mutation { wipe }"}}',

@@ -10,6 +10,7 @@ Hindrance = Literal["server", "browser", "sign-in", "failure", "reply", "limit"]
 LOSSES = ("server", "browser", "sign-in")
 
 NEEDLESS = "the page does not show its data"
+DOUBTFUL = "it may be broken, which this sweep could not tell"
 
 
 class Covered(Model):

@@ -25,7 +25,12 @@ from z1py.sweep.findings import Subject
 from z1py.sweep.judging.arrival import Unseen, check_arrival, dev_server_down, left_the_app
 from z1py.sweep.lanes.lane import Lane
 from z1py.sweep.lanes.pool import LanePool
-from z1py.sweep.lanes.renewals import renewed_entries, renewed_script_cookies, session_entries
+from z1py.sweep.lanes.renewals import (
+    renewed_entries,
+    renewed_script_cookies,
+    session_entries,
+    stored_successors,
+)
 from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.targets import Omission, Target, find_targets, how_to_send, name_of, sorted_requests
 from z1py.sweep.visits.policy import Policy
@@ -193,18 +198,22 @@ class Branches:
     async def _return_renewed_tokens(self, lane: Lane, policy: Policy) -> None:
         start, recording = policy.start, policy.recording
         real = [e for e in recording.requests if e.step >= recording.first_step and not e.kept_back]
-        has_renewed = any(each.is_renewal and each.is_sound for each in real)
+        renewal = next((each for each in real if each.is_renewal and each.is_sound), None)
         # After a made-up reply, the page may have stored what is not true.
         is_misled = any(each.is_made_up for each in recording.requests)
         has_a_session = real and (start.entries or start.cookies)
-        if (is_misled and not has_renewed) or not (has_a_session and lane.tab.document):
+        if (is_misled and not renewal) or not (has_a_session and lane.tab.document):
             return
         try:
             stored = await lane.tab.document.ask(CopyState())
         except Z1Error as error:
             log.debug("a lane's storage could not be read: %s", error)
             return
-        entries = session_entries(start.entries, stored.entries) if has_renewed else []
+        if renewal:
+            await self._session.note_spent(
+                renewal.request, stored_successors(start, stored, renewal)
+            )
+        entries = session_entries(start.entries, stored.entries) if renewal else []
         if is_misled:
             await self._session.return_stored(entries, {})
             return

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from z1py.contract.coverage import Covered, Hindrance
+from z1py.contract.coverage import DOUBTFUL, Covered, Hindrance
 from z1py.contract.text import counted, within
 from z1py.sweep.judging.arrival import SIGN_IN_REMEDY
 
@@ -29,7 +29,7 @@ class Coverage:
 
     def has_judged(self, page: str) -> bool:
         entry = self._entries.get(("page", page, ""))
-        return entry is not None and entry.status == "judged"
+        return entry is not None and entry.status == "judged" and entry.reason != DOUBTFUL
 
     def hindrance(self) -> tuple[Hindrance, str] | None:
         """The gravest thing that has kept the sweep from a part of the app, and its sentence."""

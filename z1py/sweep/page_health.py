@@ -3,7 +3,7 @@
 from contextlib import suppress
 from html import unescape
 
-from z1py.contract.coverage import Covered, flag_for
+from z1py.contract.coverage import DOUBTFUL, Covered, flag_for
 from z1py.contract.sweep import Sweep
 from z1py.core.rules.conditions import Request
 from z1py.sweep.branches import Branch
@@ -39,7 +39,8 @@ class PageHealth:
     async def judge(self, page: Branch, *, is_linked: bool = True) -> bool:
         """Whether there is anything on it to go on with."""
         load = _load_of(page, page.visitor.visit)
-        breakage = self._worth_telling(find_breakage(load), is_linked=is_linked)
+        suspected = find_breakage(load)
+        breakage = self._worth_telling(suspected, is_linked=is_linked)
         if breakage is None or breakage.sign != "code":
             lack = _write_behind(page, load, breakage)
             if lack and breakage and await self._throws_regardless(page, breakage):
@@ -58,7 +59,10 @@ class PageHealth:
             return self._note_a_gap(page, page.unseen)
         if shows_data(load.visit.final, load.replies):
             self._harmless.update(wording(each.text) for each in load.visit.errors)
-        self._results.coverage.add(Covered(kind="page", page=page.page, status="judged"))
+        doubt = DOUBTFUL if suspected else None
+        self._results.coverage.add(
+            Covered(kind="page", page=page.page, status="judged", reason=doubt)
+        )
         if _has_data_of_its_own(page, load):
             self._results.coverage.add(
                 Covered(kind="data", page=page.page, status="gap", reason=UNSEEN_DATA)

@@ -56,7 +56,7 @@ class Schedule:
             cases += [(target, state) for state in states]
             pending = Omission("gap", STOPPED_FIRST) if states else _NO_STATE
             coverage.add(branch.entry_for(target.name, omission or pending))
-        self.has_had_targets |= is_new
+        self.has_had_targets |= is_new and not all(each.gap for each in branch.targets)
         if cases:
             await self._wait_until(MAX_UNDER_WAY - 1)
             self._under_way.add(

@@ -182,7 +182,9 @@ def _omission_by_default(recorded: Recorded, capture: Capture, policy: Policy) -
         return Omission("excluded", "it renews the session")
     if capture.method == "HEAD" or recorded.request.headers.get("sec-fetch-mode") == "no-cors":
         return Omission("excluded", "the page gets no reply that it can read")
-    if not capture.origin.is_loopback and recorded.json is None and not recorded.kept_back:
+    has_failed = recorded.failure or (recorded.status or 0) >= 400
+    is_remote = not (capture.origin.is_loopback or recorded.kept_back or has_failed)
+    if is_remote and recorded.json is None:
         return Omission("excluded", "it brings no JSON from another host, as with analytics")
     if _OF_A_ROUTER.search(capture.target) and not recorded.is_write:
         return Omission("gap", "it is in the router's own format")

@@ -43,6 +43,7 @@ def test_a_page_that_is_broken_with_a_healthy_api_is_a_finding(z1, site):
         "/nothing": scripted("beds.load()"),
         "/typo": scripted(TYPO % "Lädt…"),
         "/noisy": scripted(noisy),
+        "/soon": html('<p>Coming soon…</p><script src="/_vercel/insights/script.js"></script>'),
         "/feed": scripted('careful("/api/news"); part().textContent = "Loading more…"'),
     }
     site.routes |= pages | {"/": scripted("", links_to(*pages)), "/beds.js": Reply("", 500)}

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from z1py.contract.coverage import Covered
+from z1py.contract.coverage import DOUBTFUL, Covered
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.faults import Side
 from z1py.contract.model import Model, first_problems
@@ -135,7 +135,7 @@ class _Coverage:
     def shows_as_fixed(self, finding: Accepted) -> bool:
         entry = self._entries.get(finding.place)
         if finding.state == "healthy":
-            return entry is not None and entry.status == "judged"
+            return entry is not None and entry.status == "judged" and entry.reason != DOUBTFUL
         is_ignored = entry is not None and not entry.is_proven
         return finding.case in self._tried and not (
             is_ignored and finding.verdict in NEED_SHOWN_DATA

@@ -15,10 +15,15 @@ from z1py.sweep.visits.visit import PageError, Visit
 REMEDY = "Open the page with z1_navigate, and mend what z1_console and z1_status show."
 _SAYS_WAIT = re.compile(
     r"(loading|fetching|please wait|one moment|l[aä]dt|wird geladen|chargement|cargando|carregando"
-    r"|caricamento|laden|загрузка|加载中|読み込み中)\b.{0,24}|\w+ing( \w+){0,2} ?(\.\.\.|…)",
+    r"|caricamento|laden|загрузка|加载中|読み込み中)\b.{0,24}"
+    r"|(\w{6,}|(wait|gett|connect|prepar|retriev|initiali[sz]|check)ing( \w+){1,3}) ?(\.\.\.|…)",
     re.IGNORECASE,
 )
-_CONTROLS = ("button", "option", "label", "h1", "h2", "h3")
+_IS_NO_THROW = re.compile(r"^CSP |ResizeObserver loop")
+# A host serves these only in production.
+_OPTIONAL_SCRIPT = re.compile(r"/_vercel/|/cdn-cgi/|analytics|insights|gtag|matomo|livereload")
+_CONTROLS = ("button", "option", "label")
+_HEADINGS = ("h1", "h2", "h3")
 
 # `code` is a fault whatever the API does. After `error`, the rest of the page may work.
 Sign = Literal["code", "void", "waiting", "error"]
@@ -39,7 +44,7 @@ class Breakage:
 
 def find_breakage(load: Load) -> Breakage | None:
     visit, view = load.visit, load.visit.final
-    error = next((each for each in visit.errors if not each.text.startswith("CSP ")), None)
+    error = next((each for each in visit.errors if not _IS_NO_THROW.search(each.text)), None)
     if reason := _failure_of_code(load):
         return Breakage(crash_of_a_page(reason, visit), "code")
     if view.error_page:
@@ -81,7 +86,8 @@ def _failure_of_code(load: Load) -> str | None:
         return f"the server answers {load.status}"
     # A page that has fetched its data can do without a plain script, such as that of analytics.
     for each in load.visit.failed_code:
-        if each.status >= 500 or each.is_module or not load.replies:
+        is_needed = not (load.replies or _OPTIONAL_SCRIPT.search(each.path))
+        if each.status >= 500 or each.is_module or is_needed:
             return f"its script {each.path} fails with {each.status}"
     return None
 
@@ -106,7 +112,8 @@ def _is_waiting(mark: Mark) -> bool:
     if mark.is_field or mark.is_navigation or mark.layer == "widget":
         return False
     if mark.text:
-        is_plain = not mark.element.startswith(_CONTROLS) or mark.text.endswith(("...", "…"))
+        is_a_title = mark.element.startswith(_HEADINGS) and not mark.text.endswith(("...", "…"))
+        is_plain = not (is_a_title or mark.element.startswith(_CONTROLS))
         return is_plain and not mark.is_in_row and bool(_SAYS_WAIT.fullmatch(mark.text))
     # A progress bar may be a figure, and an animation an ornament.
     return "[aria-busy" in mark.element or (mark.is_busy and is_named_for_waiting(mark))

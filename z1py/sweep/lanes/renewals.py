@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from email.utils import mktime_tz, parsedate_tz
 from urllib.parse import unquote
 
-from z1py.contract.browser_state import StoredEntry
+from z1py.contract.browser_state import BrowserState, StoredEntry
 from z1py.sweep.lanes.cookie_tickets import cookies_in
 from z1py.sweep.safety.tokens import with_base64_read
 from z1py.sweep.visits.recording import Recorded
@@ -70,6 +70,24 @@ def renewed_entries(
             )
             issued |= _tokens(reply) - sent
     return [each for each in after if issued & _tokens(each.value) - old.get(each.place, set())]
+
+
+def stored_successors(
+    before: BrowserState, after: BrowserState, renewal: Recorded
+) -> dict[str, str]:
+    """What the page has put in the place of the token that it gave up, under any name."""
+    old, new = (
+        _tokens(
+            " ".join([unquote(state.cookies).replace("=", " "), *(e.value for e in state.entries)])
+        )
+        for state in (before, after)
+    )
+    issued = (new - old) & _tokens(renewal.text.replace("\\/", "/"))
+    found: dict[str, str] = {}
+    for spent in (old - new) & _tokens(_all_sent(renewal)):
+        alike = [each for each in issued if len(each) == len(spent)]
+        found |= {spent: alike[0]} if len(alike) == 1 else {}
+    return found
 
 
 def session_entries(before: list[StoredEntry], after: list[StoredEntry]) -> list[StoredEntry]:

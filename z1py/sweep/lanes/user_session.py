@@ -130,6 +130,11 @@ class UserSession:
 
         exchange.fetch_by = renew
 
+    async def note_spent(self, renewal: Request, successors: dict[str, str]) -> None:
+        if new := {k: v for k, v in successors.items() if k not in self.broker.newest}:
+            self.broker.note_spent(renewal, new, self._tab)
+            await self._return_newest_tokens()
+
     async def return_stored(self, entries: list[StoredEntry], cookies: dict[str, str]) -> None:
         """What the lane's page has stored. Nothing is written twice."""
         renewed = self._with_newest_tokens(entries, cookies)

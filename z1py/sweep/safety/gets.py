@@ -40,8 +40,10 @@ _PARTS_OF_A_RECORD = listed(
     activity timeline gallery dashboard report log chart map feed board calendar form page
     chat billing security invoice receipt content data description discussion documentation
     general address progress access status search print people children media team config
-    configuration usage inventory audit player category home bearbeiten modifier editar"""
+    configuration usage count inventory audit player category home bearbeiten modifier
+    editar"""
 )
+_ALSO_PLACES = listed("archive trash bookmark favorite run start")
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,8 @@ def doubt_about_prompt(segments: tuple[str, ...], query: str, prompt: Prompt) ->
     if says_that_it_reads(segments):
         return None
     is_a_list = _is_plural("".join(segments[-1:]))
-    if doubt := _doubt_about_labels(
-        prompt.labels, _has_a_record(segments, query) and not is_a_list
-    ):
+    acts = _has_a_record(segments, query) and not is_a_list
+    if doubt := _doubt_about_labels(prompt.labels, segments, has_a_record=acts):
         return doubt
     carriers = [name for name, value in parse_qsl(query) if value in prompt.submitted]
     is_a_search = bool(prompt.read_before) or (
@@ -97,9 +98,8 @@ def doubt_about_link(link: Link, *, is_a_route: bool) -> str | None:
         return None
     # A row's own title may begin with any word, and leads to its record.
     is_a_record = bool(LOOKS_LIKE_AN_ID.fullmatch(last)) and _is_plural("".join(segments[-2:-1]))
-    if doubt := _doubt_about_labels(
-        (link.name,), _has_a_record(segments, query) and not (is_a_record and not query)
-    ):
+    labels = () if is_a_record and not query else (link.name,)
+    if doubt := _doubt_about_labels(labels, segments, has_a_record=_has_a_record(segments, query)):
         return doubt
     unknown = [last] if any(map(LOOKS_LIKE_AN_ID.fullmatch, segments[-2:-1])) else []
     unknown = [each for each in unknown + actions_in(query) if not _is_a_part(each, plurals=True)]
@@ -107,6 +107,15 @@ def doubt_about_link(link: Link, *, is_a_route: bool) -> str | None:
     if unknown and not is_a_name and 0 < len(words_in(unknown[0])) <= 2:
         return None if LOOKS_LIKE_AN_ID.fullmatch(unknown[0]) else f'"{unknown[0]}" may be a verb'
     return None
+
+
+def doubt_about_a_search(prompt: Prompt) -> str | None:
+    """For a POST that only its name makes a read."""
+    return (
+        GUARDED
+        if prompt.is_confirmed
+        else _doubt_about_labels(prompt.labels, (), has_a_record=False)
+    )
 
 
 def says_that_it_reads(segments: tuple[str, ...]) -> bool:
@@ -117,7 +126,8 @@ def says_that_it_reads(segments: tuple[str, ...]) -> bool:
 def _changing_name(segments: tuple[str, ...], query: str) -> str | None:
     pairs = parse_qsl(query, keep_blank_values=True)
     flags = [name for name, value in pairs if value.lower() not in ("0", "false")]
-    names = (*map(_plain, segments[-2:]), *actions_in(query), *flags)
+    last = 3 if _has_a_record(segments[-1:], "") else 2  # As in `/delete/user/7`.
+    names = (*map(_plain, segments[-last:]), *actions_in(query), *flags)
     return next((each for each in names if says_change(each, WORDS_IN_A_SEGMENT)), None)
 
 
@@ -132,21 +142,29 @@ def _verb_with_a_record(
     if records := _records_in(query):
         names += path[-1:]
         names += [] if is_on_load else [n for n, value in records if value not in ("0", "1")]
+    names = [each for each in names if not (is_on_load and each in ("run", "trash"))]
     found = (each for each in names + actions_in(query) if _is_a_verb(each, verbs))
     return next(found, None)
 
 
 def _is_a_verb(name: str, verbs: frozenset[str]) -> bool:
-    # `/post/7` is a post, `/set/7` a set, and `/copy-notes` a list.
-    if name in ("post", "set", "change") or (_is_plural(name) and "to" not in words_in(name)):
+    # `/post/7` is a post, `/set/7` a set, `/copy-notes` a list, and `/like-count` a number.
+    is_a_thing = _is_a_part(name, plurals=True) and "to" not in words_in(name)
+    if is_a_thing or name in ("post", "set", "change"):
         return False
     return not verbs.isdisjoint(leading_words(name, WORDS_IN_A_SEGMENT)[:1])
 
 
-def _doubt_about_labels(labels: tuple[str, ...], has_a_record: bool) -> str | None:
+def _doubt_about_labels(
+    labels: tuple[str, ...], segments: tuple[str, ...], *, has_a_record: bool
+) -> str | None:
+    # A record may have a slug, or be the user's only one: "Cancel" at `/subscription/cancel`.
+    path = [_plain(each) for each in segments[-2:]] if segments[1:] else []
+    repeated = set(path[:1]) | (set(path) - OPENING)
     for label in labels:
-        acts = has_a_record and not _VERBS.isdisjoint(leading_words(label, WORDS_IN_A_LABEL))
-        if acts or says_change(label, WORDS_IN_A_LABEL):
+        verbs = _VERBS.intersection(leading_words(label, WORDS_IN_A_LABEL))
+        is_repeated = bool(verbs & repeated - _ALSO_PLACES - {"post"})
+        if (verbs and has_a_record) or is_repeated or says_change(label, WORDS_IN_A_LABEL):
             return f'its control says "{label}"'
     return None
 

@@ -8,10 +8,15 @@ from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Pattern
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.judging.arrival import route_of
-from z1py.sweep.safety.gets import Prompt, doubt_about_link, doubt_about_prompt
+from z1py.sweep.safety.gets import (
+    Prompt,
+    doubt_about_a_search,
+    doubt_about_link,
+    doubt_about_prompt,
+)
 from z1py.sweep.safety.ledger import Ledger
 from z1py.sweep.safety.messages import Message
-from z1py.sweep.safety.requests import PLAIN_READ, SIGN_OUT, Effect, effect_of
+from z1py.sweep.safety.requests import PLAIN_READ, READ_BY_NAME, SIGN_OUT, Effect, effect_of
 from z1py.sweep.safety.sessions import renews_the_session, signs_out
 
 LISTED = Effect("read", "you listed it as a read")
@@ -38,13 +43,13 @@ class Guard:
         if renews_the_session(request, is_unprompted=is_on_load, is_refused=follows_a_refusal):
             return RENEWAL
         effect = effect_of(request, is_on_load=is_on_load)
-        if effect == PLAIN_READ:
-            doubt = self._doubt_about_page(request)
-            doubt = doubt or (
-                doubt_about_prompt(address.segments, address.query, prompt) if prompt else None
-            )
-            effect = Effect("write", doubt) if doubt else effect
-        return self._unless_listed(request, effect)
+        doubt = self._doubt_about_page(request) if effect == PLAIN_READ else None
+        if prompt and effect == PLAIN_READ:
+            doubt = doubt or doubt_about_prompt(address.segments, address.query, prompt)
+        elif prompt and effect == READ_BY_NAME:
+            is_a_refetch = bool(prompt.read_before)
+            doubt = None if is_a_refetch else doubt_about_a_search(prompt)
+        return self._unless_listed(request, Effect("write", doubt) if doubt else effect)
 
     def effect_of_link(self, link: Link, request: Request, *, is_a_route: bool) -> Effect:
         """`request` is what following it would send."""

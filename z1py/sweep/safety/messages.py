@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from z1py.sweep.safety.graphql import graphql_reads
-from z1py.sweep.safety.words import words_in
+from z1py.sweep.safety.words import CHANGING, has_a_changing_verb, listed, words_in
 
 # Matched against the words of a name. Joining a room is not among them: it may be announced.
 _PASSING = re.compile(
-    r"(pusher |client )?((un)?sub(scribe|scription)?( .*)?|(un)?(listen|watch)|ping|pong"
+    r"(pusher |client )?((un)?sub(scribe)?( .*)?|subscription( st(art|op))?"
+    r"|(un)?(listen|watch)|ping|pong"
     r"|heartbeat|keep ?alive|(dis)?connect|connection (init|terminate|params)|auth(enticate)?"
-    r"|access token|phx (join|leave)|modify query set|stomp|query)"
+    r"|access token|phx (join|leave)|modify query set|stomp)"
 )
+_STORED = CHANGING | listed("newsletter plan email cancel create add")
 _NAMING_FIELDS = ("type", "event", "command", "action", "op", "method", "msg", "cmd")
 _NUMBERS_A_CALL = frozenset(("id", "ref", "requestId", "request_id", "invocationId"))
 _ENGINE_IO = re.compile(r"[1-6](probe)?|4[01].*", re.DOTALL)
@@ -65,6 +67,10 @@ def _from_object(value: Any, protocols: str) -> Message:
     match value:
         case {"type": "subscribe" | "start" as name, "payload": {"query": str()} as call}:
             return Message(call.get("operationName") or name, graphql_reads(call) is True)
+        case {"type": "subscribe" | "start", "payload": {"operationName": str(name)}}:
+            return Message(name, not has_a_changing_verb(name))  # A persisted operation.
+        case {"method": "query", "params": {"path": str(name)}}:  # tRPC.
+            return Message(name, True)
         case {"type": str(name)} if name in _ENDS_A_GRAPHQL_OPERATION and "graphql" in protocols:
             return Message(name, True)
         case {"t": "d", "d": {"a": str(name)}}:
@@ -81,4 +87,7 @@ def _from_object(value: Any, protocols: str) -> Message:
 
 
 def _named(name: str) -> Message:
-    return Message(name[:60], bool(_PASSING.fullmatch(" ".join(words_in(name)))))
+    words = words_in(name)
+    # Unlike a subscription to a feed, one to a newsletter or a plan is stored.
+    is_stored = "subscribe" in words and not _STORED.isdisjoint(words[1:])
+    return Message(name[:60], bool(_PASSING.fullmatch(" ".join(words))) and not is_stored)

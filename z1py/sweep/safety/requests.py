@@ -88,7 +88,8 @@ def _by_graphql(request: Request, method: str) -> Effect | None:
     in_address, *posted = request.graphql_calls
     if request.headers.get("content-type", "").startswith("application/graphql") and not posted:
         posted = [{"query": _text_of(request)}]
-    verdicts = [graphql_reads(each) for each in (in_address, *posted)]
+    is_at_graphql = request.address.segments[-1:] == ("graphql",)
+    verdicts = [graphql_reads(each, is_at_graphql=is_at_graphql) for each in (in_address, *posted)]
     if False in verdicts:
         return Effect("write", "it is a GraphQL mutation")
     is_whole = not isinstance(request.json, list) or len(posted) == len(request.json)

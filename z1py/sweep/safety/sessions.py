@@ -57,6 +57,8 @@ def renews_the_session(request: Request, *, is_unprompted: bool, is_refused: boo
         return False
     if _REFRESH_GRANT.search(f"{address.query} {(request.body or b'').decode(errors='replace')}"):
         return True
+    if isinstance(request.json, dict) and "id" in request.json and not request.is_graphql:
+        return False  # It is about one of the user's keys.
     path = [each for each in address.segments if not is_api_root(each)]
     names = operations_of(request) or path[-2:]
     words = {word for name in names for word in words_in(name)}

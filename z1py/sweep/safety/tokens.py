@@ -3,18 +3,18 @@
 import base64
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from urllib.parse import parse_qsl, quote
 
 from z1py.core.rules.conditions import Request
-from z1py.sweep.endpoints import leaves
 from z1py.sweep.lanes.cookie_tickets import cookies_in
 
 _TOKEN = re.compile(r"[!-~]{8,}")
 _BASE64 = re.compile(r"(?<=base64-)[\w-]{12,}=*|(?!base64-)[A-Za-z\d+/]{12,}=*", re.ASCII)
-_DESCRIBES_A_TOKEN = re.compile(r"expir|ttl|type|scope|csrf|xsrf")
-_ACCESS = re.compile(r"access|^(auth|id)?token$|jwt|bearer")
+# Matched against the end of a field's whole path, such as `tokens.refresh.token`.
+_REFRESH = re.compile(r"refresh(token|jwt)?(value)?$")
+_ACCESS = re.compile(r"(access(token|jwt)?|^(data)?(auth|id)?token|jwt|bearer)(value)?$")
 
 Fields = list[tuple[str, str]]
 
@@ -28,18 +28,14 @@ def successors(
 ) -> dict[str, str]:
     """`headers` and `body` are the reply's. `bearers` are the tokens of ordinary requests."""
     given = _tokens([*_fields_of(body), *(e for e in headers if "token" in e[0].lower())])
-    found = {
-        old: new
-        for name, old in _spent_by(request, bearers)
-        if (new := _next_refresh_token(name, old, given))
-    }
-    access = next((v for name, v in given if _ACCESS.search(name) and v not in found.values()), "")
-    found |= dict.fromkeys(bearers, access)
+    # Only names count. A server that keeps the refresh token sends other things of its shape.
+    refresh = next((value for name, value in given if _REFRESH.search(name)), "")
+    access = next((v for name, v in given if _ACCESS.search(name) and v != refresh), "")
     held = cookies_in(request.headers.get("cookie", ""))
     cookies = (value.partition(";")[0] for name, value in headers if name.lower() == "set-cookie")
-    found |= {
-        held[name]: new for name, new in cookies_in(";".join(cookies)).items() if name in held
-    }
+    found = {held[name]: new for name, new in cookies_in(";".join(cookies)).items() if name in held}
+    spent = _spent_by(request, bearers, has_renewed_a_cookie=bool(found))
+    found = dict.fromkeys(bearers, access) | {spent: refresh} | found
     return {
         old: new
         for old, new in found.items()
@@ -83,34 +79,36 @@ def _decoded(run: str) -> str:
     return ""
 
 
-def _spent_by(request: Request, bearers: list[str]) -> Fields:
+def _spent_by(request: Request, bearers: list[str], *, has_renewed_a_cookie: bool) -> str:
     body = request.body or b""
     fields = _fields_of(body) + parse_qsl(request.address.query)
     fields += [(name, value) for name, value in request.headers.items() if "token" in name.lower()]
     tokens = [each for each in _tokens(fields) if each[1] not in bearers]
-    named = [e for e in tokens if "refresh" in e[0]] or [e for e in tokens if "token" in e[0]]
-    # With nothing else, the header or the whole body is the token.
-    bare = [("", bearer_of(request)), ("", body.decode(errors="replace"))]
-    alone = tokens if len(tokens) == 1 else [e for e in _tokens(bare) if e[1] not in bearers]
-    return (named or alone)[:1]
-
-
-def _next_refresh_token(name: str, old: str, given: Fields) -> str | None:
-    """A server that keeps the refresh token sends only an access token, which is no successor."""
-    by_name = [value for each, value in given if "refresh" in each]
-    by_name += [v for each, v in given if each == name and len(v) == len(old)]
-    by_shape = [v for each, v in given if len(v) == len(old) and "access" not in each]
-    return by_name[0] if by_name else by_shape[0] if len(by_shape) == 1 else None
+    named = [value for name, value in tokens if _REFRESH.search(name)]
+    named += [value for name, value in tokens if name == "token"]
+    # With nothing else, the whole body is the token, or the header unless a cookie is.
+    bare = [] if tokens or has_renewed_a_cookie else [bearer_of(request)]
+    bare += [] if fields else [body.decode(errors="replace")]
+    return next((each for each in named + bare if each and each not in bearers), "")
 
 
 def _fields_of(body: bytes) -> Fields:
+    """Each text, under its whole path."""
     text = body.decode(errors="replace")
     with suppress(ValueError, RecursionError):
-        return [(name, value) for name, value in leaves(json.loads(text)) if isinstance(value, str)]
+        return list(_texts_in(json.loads(text), ""))
     return parse_qsl(text)
+
+
+def _texts_in(value: object, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict | list):
+        for name, each in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts_in(each, f"{path}.{name}")
 
 
 def _tokens(fields: Iterable[tuple[str, str]]) -> Fields:
     """With their names in one spelling."""
     named = ((re.sub(r"^x-|[^a-z]", "", name.lower()), value) for name, value in fields)
-    return [e for e in named if _TOKEN.fullmatch(e[1]) and not _DESCRIBES_A_TOKEN.search(e[0])]
+    return [(name, value) for name, value in named if _TOKEN.fullmatch(value)]

@@ -38,8 +38,10 @@ _CHANGING_WITHOUT_SPACES = re.compile("删除|刪除|移除|清空|保存|削除
 # These only ever ask.
 _ASKING = listed("get fetch find describe retrieve lookup autocomplete suggest negotiate")
 # These are also things that can be created, as in `POST /list` and `POST /search-history`.
-_ASKING_AS_VERBS = listed("list search query count read load")
-_ASKING_AS_NOUNS = listed("search msearch query lookup autocomplete suggest suggestions typeahead")
+_ASKING_AS_VERBS = listed("list search query count load")
+_ASKING_AS_NOUNS = listed("search msearch lookup autocomplete suggest typeahead")
+_KEEPING = listed("store log track record recent edit")  # As in `/log-search`.
+_WHAT_IS_MARKED = listed("as all read unread done complete completed seen paid spam")
 
 
 def words_in(name: str) -> list[str]:
@@ -55,11 +57,12 @@ def leading_words(name: str, most: int) -> list[str]:
 
 def says_change(name: str, most: int) -> bool:
     words = words_in(name)
-    if "password" in words:  # A page that asks for a new one.
+    # A page that asks for a new password, or a flag such as `can_delete`.
+    if "password" in words or words[:1] in (["can"], ["is"], ["include"], ["show"]):
         return False
     return (
         not CHANGING.isdisjoint(leading_words(name, most))
-        or (words[:1] == ["mark"] and 1 < len(words) <= most)
+        or (words[:1] == ["mark"] and not _WHAT_IS_MARKED.isdisjoint(words))
         or bool(_CHANGING_WITHOUT_SPACES.search(name))
     )
 
@@ -69,7 +72,7 @@ def has_a_changing_verb(name: str) -> bool:
     stems = (
         stem for w in words_in(name) for stem in (w, w.removesuffix("d"), w.removesuffix("ed"))
     )
-    return not (CHANGING | ACTING_ON_A_RECORD | OPENING).isdisjoint(stems)
+    return not (CHANGING | ACTING_ON_A_RECORD | OPENING | _KEEPING).isdisjoint(stems)
 
 
 def operation_reads(name: str) -> bool:
@@ -78,12 +81,13 @@ def operation_reads(name: str) -> bool:
     first, *rest = words_in(own) or [""]
     if first == "batch" and rest:
         first, *rest = rest
-    # `notifications.read` marks them, and `views.count` may count one more.
-    is_asking = first in _ASKING or (
-        first in _ASKING_AS_VERBS and (bool(rest) or first in ("list", "search", "query"))
-    )
-    is_a_second_verb = not {"and", "or", "then"}.isdisjoint(rest)
-    return is_asking and not is_a_second_verb
+    if not {"and", "or", "then"}.isdisjoint(rest):
+        return False
+    if first not in _ASKING_AS_VERBS:
+        return first in _ASKING
+    # `listDelete` deletes a list, and `countView` counts one more.
+    is_a_noun = not (CHANGING | OPENING - {"post", "set"}).isdisjoint(rest)
+    return not is_a_noun and (first != "count" or "".join(rest).endswith("s"))
 
 
 def path_reads(before: str, name: str) -> bool:
@@ -92,6 +96,8 @@ def path_reads(before: str, name: str) -> bool:
     if "." in name or name[:1].isupper() or before == "rpc":
         return operation_reads(name)
     words = words_in(name)
+    if words == ["query"] or words[-2:] == ["run", "query"] or (before, name) == ("*", "queries"):
+        return True
     if not words or has_a_changing_verb(name) or words_in(before)[:1] == ["saved"]:
         return False
     is_of_a_collection = words == ["list"] and before.isalpha() and before.endswith("s")

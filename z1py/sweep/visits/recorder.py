@@ -26,7 +26,7 @@ from z1py.sweep.visits.recording import Recorded
 class Recorder:
     def __init__(self, policy: Policy, keep_back: Callable[[Exchange], Awaitable[None]]) -> None:
         self.session: UserSession | None = None
-        self.was_refused = False  # A server has answered one of this visit's requests with 401.
+        self.was_refused = False  # A server has answered one of this step's requests with 401.
         self._policy = policy
         self._recording = policy.recording
         self._keep_back = keep_back

@@ -97,6 +97,7 @@ class Traffic:
 
     def begin_step(self, step: int) -> None:
         self.step, self._has_matched, self.sockets.kept_events = step, False, {}
+        self.recorder.was_refused = False
 
     def stop_forcing(self) -> None:
         self.has_stopped_forcing = True
