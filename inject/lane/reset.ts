@@ -16,7 +16,8 @@ async function reset({ cookies, entries, databases }: Required<BrowserState>): P
     replaceDatabases(databases, entries),
     emptyCaches(),
     emptyFiles(),
-    fetch("?ready"),
+    // It fails if Z1 has set out again, and then the newer page goes on in this one's place.
+    fetch(`?ready=${location.search.slice(1)}`).catch(() => new Promise(() => {})),
   ]);
 }
 

@@ -1,11 +1,13 @@
 """A lane: a browser profile of its own, with its own proxy, that is reset before each visit."""
 
+import asyncio
 import math
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from typing import Protocol
+from urllib.parse import urlsplit
 
 from aiohttp import web
 
@@ -24,7 +26,7 @@ from z1py.core.console import ConsoleLog
 from z1py.core.pages.delivery import Delivery
 from z1py.core.pages.destinations import detour
 from z1py.core.rules.book import RuleBook
-from z1py.core.rules.matching import Address
+from z1py.core.rules.matching import Address, path_segments
 from z1py.core.traffic.captures import CaptureLog
 from z1py.page.context import PageContext
 from z1py.page.pulse import Pulse
@@ -110,6 +112,7 @@ class Lane:
         self._coming: Traffic | None = None  # Takes over with the app's page, after the reset.
         self._ended: Traffic | None = None  # Until its page has gone.
         self._is_reset = False
+        self._attempt = 0
         self._was_diverted = False
         self._reset_failure: str | None = None
         self._open = AsyncExitStack()
@@ -138,7 +141,7 @@ class Lane:
         self.session, self._is_emptying, self._recording = None, True, Recording()
         url = f"{Origin.of(self._start.url)}{RESET_PATH}?done"
         self._start = self._start.model_copy(update=_NOTHING_STORED | {"url": url})
-        self.page.start_navigation(f"{Origin.of(url)}{RESET_PATH}")
+        self._go_to_reset_page()
         is_empty = await self.hub.pulse.until(lambda: not self._is_emptying, RETURN_SECONDS)
         self.hub.captures.clear(lambda _: True)
         self.hub.console.clear()
@@ -167,9 +170,13 @@ class Lane:
         patience, deadline = RETURN_SECONDS, time.monotonic() + LOAD_SECONDS
         while not (self._is_reset or self._reset_failure) and time.monotonic() < deadline:
             self._was_diverted = False
-            self.page.start_navigation(f"{Origin.of(self._start.url)}{RESET_PATH}")
+            self._go_to_reset_page()
             if not await self.hub.pulse.until(has_news, patience):
                 patience *= 2
+
+    def _go_to_reset_page(self) -> None:
+        self._attempt += 1
+        self.page.start_navigation(f"{Origin.of(self._start.url)}{RESET_PATH}?{self._attempt}")
 
     def load_again(self) -> None:
         """By way of another document, or an address with a `#` would load nothing."""
@@ -241,7 +248,7 @@ class Lane:
         if self._traffic and exchange.capture.destination == "document":
             with suppress(Z1Error):  # The browser has gone.
                 await self._drop_outdated_modules()  # The dev server may have asked for this load.
-        if self._coming and self._is_reset and exchange.is_navigation:
+        if self._coming and self._is_reset and self._is_the_start(exchange):
             self._traffic, self._coming = self._coming, None
             self.hub.pulse.beat()
         if self._traffic:
@@ -252,6 +259,12 @@ class Lane:
             self.hub.pulse.beat()
         else:
             await exchange.send_network_error("no visit is under way")
+
+    def _is_the_start(self, exchange: Exchange) -> bool:
+        """A popup of the last visit's page may still navigate."""
+        asked, start = exchange.target.partition("?")[0], urlsplit(self._start.url).path
+        is_a_load = exchange.is_navigation and exchange.capture.method == "GET"
+        return is_a_load and path_segments(asked) == path_segments(start)
 
     def _detour_for(self, exchange: Exchange) -> str | None:
         """An app may name its dev server's own port. The page turns back from there too, but only
@@ -276,6 +289,8 @@ class Lane:
             self.hub.pulse.beat()
             return web.Response(status=204)
         if "ready" in request.query:
+            if request.query["ready"] != str(self._attempt):
+                await asyncio.Future()  # Until the newer page replaces it.
             self._forget_ended()
             self._is_reset = True
             self.hub.pulse.beat()
