@@ -33,8 +33,8 @@ def _count(app: App, folder: Path) -> Counter[str]:
     counts.update(seconds=round(first.seconds), processor=round(first.processor_seconds))
     counts.update(loads=swept.loads if swept else 0)
     for stage in ("quiet", "busy"):  # Without a baseline, there is no gate to be green.
-        counts[f"{stage} runs"] = stage in runs or first.exit_code != 0
-        counts[stage] = stage in runs and runs[stage].exit_code == 0
+        counts[f"{stage} runs"] += stage in runs or first.exit_code != 0
+        counts[stage] += stage in runs and runs[stage].exit_code == 0
     unchanged = [runs[stage] for stage in ("baseline", "quiet", "busy") if stage in runs]
     for number, regression in enumerate(manifest.regressions, 1):
         run = runs.get(f"regression-{number}")
