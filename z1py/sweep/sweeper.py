@@ -108,7 +108,8 @@ class Sweeper:
 def _check_that_it_saw(asked: Sweep, results: Results, *, has_had_targets: bool) -> None:
     """No findings must never mean that nothing was looked at."""
     judged = [each for each in results.all if each.verdict not in ("skipped", "unsure")]
-    is_shared = asked.share()[1] > 1 and (has_had_targets or results.has_seen_a_broken_page)
+    has_an_outcome = results.has_seen_a_broken_page or results.coverage.hindrance()
+    is_shared = asked.share()[1] > 1 and (has_had_targets or has_an_outcome)
     is_about_pages = asked.states == ["healthy"] or (asked.only and results.notes)
     if judged or is_shared or (is_about_pages and results.pages):
         return
