@@ -11,6 +11,7 @@ LOSSES = ("server", "browser", "sign-in")
 
 NEEDLESS = "the page does not show its data"
 DOUBTFUL = "it may be broken, which this sweep could not tell"
+STOPPED_FIRST = "the sweep was stopped first"
 
 
 class Covered(Model):

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from z1py.contract.coverage import DOUBTFUL, Covered, Hindrance
+from z1py.contract.coverage import DOUBTFUL, STOPPED_FIRST, Covered, Hindrance
 from z1py.contract.text import counted, within
 from z1py.sweep.judging.arrival import SIGN_IN_REMEDY
 
-STOPPED_FIRST = "the sweep was stopped first"
 _KINDS = ("page", "data", "control", "request")
 _STATUSES = ("excluded", "same", "gap", "judged")
 _GRAVEST_FIRST: tuple[Hindrance, ...] = ("server", "sign-in", "failure", "reply", "limit")

@@ -3,6 +3,7 @@
 import asyncio
 from pathlib import Path
 
+from z1py.contract.coverage import STOPPED_FIRST
 from z1py.contract.dom import Click
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.findings import KeptFinding
@@ -12,7 +13,6 @@ from z1py.contract.sweep import Sweep
 from z1py.core.secrets.redaction import REDACTED
 from z1py.sweep.branches import Branch, Branches
 from z1py.sweep.caller import Source
-from z1py.sweep.coverage import STOPPED_FIRST
 from z1py.sweep.endpoints import RecordIds
 from z1py.sweep.explore.actions import Explorer
 from z1py.sweep.explore.file_routes import file_routes

@@ -4,12 +4,11 @@ import asyncio
 from collections.abc import Hashable
 from dataclasses import replace
 
-from z1py.contract.coverage import NEEDLESS, Covered
+from z1py.contract.coverage import NEEDLESS, STOPPED_FIRST, Covered
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.sweep import NEED_SHOWN_DATA, State, StateResult, Sweep
 from z1py.sweep.branches import Branch
 from z1py.sweep.caller import Progress
-from z1py.sweep.coverage import STOPPED_FIRST
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.experiments import experiments
 from z1py.sweep.findings import Subject

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from z1py.clients.gate import Gate
-from z1py.contract.coverage import NEEDLESS, Covered
+from z1py.contract.coverage import NEEDLESS, STOPPED_FIRST, Covered
 from z1py.contract.errors import Z1Error
 from z1py.contract.sweep import StateResult, Swept
 from z1py.core.findings.baseline import Standing, parse_baseline
@@ -36,6 +36,8 @@ VERSION_2 = """{
 ENTRIES = {
     "unsure": {"status": "gap", "reason": "it is unsure"},
     "skipped": {"status": "gap", "reason": "it fails even now"},
+    "late": {"status": "gap", "reason": STOPPED_FIRST},
+    "surplus": {"status": "gap", "reason": "it is past the limit", "hindrance": "limit"},
     "ignored": {"status": "judged", "reason": NEEDLESS},
     "elsewhere": {"status": "excluded", "reason": "another shard has it"},
 }
@@ -63,7 +65,7 @@ def swept(task="app /", unfinished=None, **verdicts):
             source="src/App.jsx:12",
         )
         for name, verdict in verdicts.items()
-        if verdict not in (None, "elsewhere")
+        if verdict not in (None, "elsewhere", "late", "surplus")
     ]
     return Swept(
         url="/",
@@ -128,6 +130,19 @@ def test_a_run_that_judges_less_fails_until_that_is_accepted(tmp_path, run, lost
     assert ([str(each) for each in standing.lost], gate.fails(standing)) == (lost, bool(lost))
     assert not gate.fails(gate.take(now, None, tmp_path)[0])
     assert (path.read_text() == VERSION_2) == (not lost and "task" not in run)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "fails"), [("late", False), ("surplus", False), ("ignored", True)]
+)
+def test_what_a_limit_kept_a_run_from_is_not_blamed_on_the_app(tmp_path, verdict, fails):
+    (tmp_path / "baseline.json").write_text(VERSION_2)
+    gate = Gate(tmp_path / "baseline.json")
+    now = swept(unfinished="It reached its limit.", a="stuck", b="stuck", c=verdict)
+
+    standing, _ = gate.take(now, None, tmp_path)
+
+    assert gate.fails(standing) == fails
 
 
 def test_an_unfinished_run_writes_no_baseline(tmp_path):

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from z1py.contract.coverage import DOUBTFUL, Covered
+from z1py.contract.coverage import DOUBTFUL, STOPPED_FIRST, Covered
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.faults import Side
 from z1py.contract.model import Model, first_problems
@@ -152,8 +152,9 @@ class _Coverage:
             return None
         if entry and (entry.is_proven or entry.status in ("same", "excluded")):
             return None
-        if entry:
-            return entry.reason
+        if entry:  # A limit of the sweep is not the app's doing: the run is unfinished.
+            is_cut_short = entry.reason == STOPPED_FIRST or entry.hindrance == "limit"
+            return None if is_cut_short and not self._is_whole else entry.reason
         if page and page.status != "judged":  # Then the page is what is lost.
             return None
         if not self._is_whole:
