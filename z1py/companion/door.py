@@ -22,6 +22,15 @@ def error_reply(error: Z1Error, status: int | None = None) -> web.Response:
     return web.json_response({"error": body}, status=status or _STATUS.get(error.code, 400))
 
 
+async def presents(socket: web.WebSocketResponse, secret: str) -> bool:
+    """As its first message, because a browser cannot add a header to a WebSocket."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(REMOTE_REPLY_SECONDS):
+            first = await socket.receive()
+        return first.type == WSMsgType.TEXT and same_secret(first.data, secret)
+    return False
+
+
 class Door:
     """Every route needs `Authorization: Bearer`, unless it is given to `leave_open`."""
 
@@ -46,13 +55,8 @@ class Door:
         self._open.add(resource)
 
     async def admit_socket(self, socket: web.WebSocketResponse) -> None:
-        """The token is its first message, because a browser cannot add a header to a WebSocket."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(REMOTE_REPLY_SECONDS):
-                first = await socket.receive()
-            if first.type == WSMsgType.TEXT and self._is_authorization(first.data):
-                return
-        raise _wrong_token()
+        if not await presents(socket, self._authorization):
+            raise _wrong_token()
 
     @web.middleware
     async def _admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -75,10 +79,11 @@ class Door:
             raise Z1Error(Code.DENIED, "this origin is not allowed", "Use the printed link.")
 
     def _holds_token(self, request: web.Request) -> bool:
-        return self._is_authorization(request.headers.get("Authorization", ""))
+        return same_secret(request.headers.get("Authorization", ""), self._authorization)
 
-    def _is_authorization(self, given: str) -> bool:
-        return same_secret(given, f"Bearer {self.token}")
+    @property
+    def _authorization(self) -> str:
+        return f"Bearer {self.token}"
 
     def _allowed_origin(self, request: web.Request) -> str | None:
         origin = request.headers.get("Origin")

@@ -1,6 +1,5 @@
 """One page's WebSocket. Over HTTP, six hanging calls would use up the browser's connections."""
 
-import asyncio
 import json
 from contextlib import suppress
 
@@ -9,9 +8,8 @@ from aiohttp import WSMsgType, web
 from pydantic import ValidationError
 from pydantic_core import to_json
 
+from z1py.companion.door import presents
 from z1py.contract.model import Model
-from z1py.contract.timing import REMOTE_REPLY_SECONDS
-from z1py.core.access import same_secret
 from z1py.workbench.board import Board, Json
 from z1py.workbench.commands import Command, Commands
 from z1py.workbench.problems import Failure, Problem, invalid_fields
@@ -37,7 +35,7 @@ class PageSocket:
 
     async def serve(self, token: str) -> None:
         await self.socket.prepare(self._request)
-        if not await self._presents(token):
+        if not await presents(self.socket, token):
             await self.socket.close(code=WRONG_TOKEN)
             return
         async with anyio.create_task_group() as tasks:
@@ -46,14 +44,6 @@ class PageSocket:
                 if message.type == WSMsgType.TEXT:
                     tasks.start_soon(self._receive, message.data)
             tasks.cancel_scope.cancel()
-
-    async def _presents(self, token: str) -> bool:
-        """As its first message, because a browser cannot add a header to a WebSocket."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(REMOTE_REPLY_SECONDS):
-                first = await self.socket.receive()
-            return first.type == WSMsgType.TEXT and same_secret(first.data, token)
-        return False
 
     async def _send_changes(self) -> None:
         async for changes in self._board.changes():
