@@ -1,28 +1,17 @@
 """The built-in page's frontend tools: what the agent shows on the canvas, and asks inline."""
 
 import shutil
-from contextlib import closing
 from io import BytesIO
 
-import pytest
 from PIL import Image
 
-from tests.harness.chat import ChatProcess
 from tests.harness.chat_page import counts, faultless_page, page_tool, shows
-from tests.harness.mock_model import MockModel
 
 TABLE = {"columns": ["Item", "Price"], "rows": [["<b>Tea</b>", 3], ["Milk", 1]]}
 CHART = {"labels": ["a", "b"], "series": [{"name": "Sales", "values": [1, 2]}]}
 CHART_BLUE = (0x5B, 0x7C, 0xFA)
 IS_DRAWN = """canvas => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
     .data.join().includes("91,124,250,255")"""
-
-
-@pytest.fixture(scope="module")
-def chat(tmp_path_factory):
-    root = tmp_path_factory.mktemp("chat")
-    with closing(MockModel()) as model, ChatProcess(root, model) as chat:
-        yield chat
 
 
 def test_every_widget_is_drawn_and_survives_a_reload(ui, chat):

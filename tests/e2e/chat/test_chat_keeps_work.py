@@ -1,13 +1,9 @@
 """The built-in page loses nothing that the user made, and acts on nothing that they did not see."""
 
 import threading
-from contextlib import closing
 
-import pytest
-
-from tests.harness.chat import ChatProcess
 from tests.harness.chat_page import ChatPage, counts, faultless_page, holds, page_tool, shows
-from tests.harness.mock_model import MockModel, say, use
+from tests.harness.mock_model import say, use
 from tests.harness.waiting import until
 
 PRICES = {"columns": ["Item", "Price"], "rows": [["Tea", 100], ["Milk", 200], ["Rum", 300]]}
@@ -16,13 +12,6 @@ CLICK_APPROVE_AS_IT_APPEARS = """new MutationObserver((_, observer) => {
   approve?.click();
   if (approve) observer.disconnect();
 }).observe(document.body, { childList: true, subtree: true })"""
-
-
-@pytest.fixture(scope="module")
-def chat(tmp_path_factory):
-    root = tmp_path_factory.mktemp("chat")
-    with closing(MockModel()) as model, ChatProcess(root, model) as chat:
-        yield chat
 
 
 def show_prices(ui, chat):
