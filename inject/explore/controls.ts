@@ -2,7 +2,7 @@
 import { isDisabled, nameOf, roleOf, shorten, tagOf, textOf, tidy } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { is, isVisible, lineage } from "../dom/tree";
-import type { Control, Offer } from "../protocol.gen";
+import type { Control, ScreenContent } from "../protocol.gen";
 import { isOfTheApp, isRow } from "../sweep/surroundings";
 import * as forms from "./forms";
 import { actsOnThePage, LAYOUT } from "./links";
@@ -18,7 +18,7 @@ const MOST_UNLIKE = 8; // More buttons than this in one place are a list of reco
 const MOST_ALIKE = 40;
 const MAX_CONTROLS = 500;
 
-export function controls(): Pick<Offer, "controls" | "controls_left_out"> {
+export function controls(): Pick<ScreenContent, "controls" | "controls_left_out"> {
   const all = everyElement().filter((each) => isControl(each) && isOffered(each));
   const places = byPlace(all);
   const first = new Set([...places.values()].flatMap((each) => each.slice(0, MOST_ALIKE)));

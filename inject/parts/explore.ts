@@ -18,7 +18,7 @@ declare module "../api" {
 export default function explore(agent: Agent): Parts["explore"] {
   return {
     commands: {
-      async read_offer() {
+      async read_screen() {
         const table = await routes(agent);
         return withNamesCached(() => ({
           ...controls(),

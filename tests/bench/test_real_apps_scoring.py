@@ -4,7 +4,8 @@ from scripts.bench.real_apps.manifest import KnownRequest, Label, Regression
 from scripts.bench.real_apps.running import Run
 from scripts.bench.real_apps.scoring import count_findings, count_requests, is_caught
 from z1py.contract.coverage import Covered
-from z1py.contract.sweep import StateResult, Swept
+from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import StateResult
 
 REGRESSION = Regression(patch="", what="", page="/beds/7", request="PUT /api/beds/:id")
 

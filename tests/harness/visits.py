@@ -1,7 +1,7 @@
 """Visits as a sweep records them, written as the texts that each view shows."""
 
 from z1py.contract.views import Mark, View
-from z1py.sweep.visits.visit import PageError, Sent, Visit
+from z1py.sweep.evidence.visit import PageError, Sent, Visit
 
 
 def view(*texts, path="/", roots=1, **fields):

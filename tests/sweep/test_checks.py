@@ -5,10 +5,10 @@ import pytest
 from tests.harness.manual import DOCS
 from tests.harness.visits import sent, view, visit
 from z1py.sweep.checks import checks
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.visit import Reload
 from z1py.sweep.experiments import experiments
-from z1py.sweep.judging.evidence import Evidence
 from z1py.sweep.judging.verdicts import Judgement, confirmed, judge
-from z1py.sweep.visits.visit import Reload
 
 TITLE = "h1>Plants"
 HEALTHY = visit(TITLE, "li>Fern")

@@ -6,7 +6,7 @@ from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address, Pattern
 from z1py.sweep.endpoints import RecordIds
-from z1py.sweep.visits.sent_log import describe
+from z1py.sweep.traffic.sent_log import describe
 
 APP = Origin("http", "localhost", 3001)
 

@@ -2,10 +2,11 @@ from typing import get_args
 
 import pytest
 
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
+from z1py.sweep.emptying import emptied
 from z1py.sweep.experiments import experiments
-from z1py.sweep.visits.emptying import emptied
-from z1py.sweep.visits.recording import Recorded
+from z1py.sweep.traffic.answers import obstacle_to
+from z1py.sweep.traffic.recording import Recorded
 
 
 def test_every_state_that_a_caller_can_name_has_its_experiment():
@@ -46,4 +47,4 @@ def test_one_call_of_a_batch_keeps_its_envelope():
 def test_a_state_that_cannot_be_forced_says_why(state, status, body, obstacle):
     healthy = Recorded(None, None, False, 0, None, status=status, body=bytearray(body))
 
-    assert experiments()[state].obstacle(healthy) == obstacle
+    assert obstacle_to(experiments()[state], healthy) == obstacle

@@ -10,7 +10,7 @@ from z1py.sweep.lanes.renewals import (
     renewed_script_cookies,
     stored_successors,
 )
-from z1py.sweep.visits.recording import Recorded
+from z1py.sweep.traffic.recording import Recorded
 
 HELD = {"refresh": "old", "theme": "dark"}
 

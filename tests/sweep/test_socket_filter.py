@@ -2,7 +2,7 @@ import pytest
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
-from z1py.sweep.visits.socket_filter import SocketFilter
+from z1py.sweep.traffic.socket_filter import SocketFilter
 
 SENT = [
     Frame(Opcode.TEXT, b"sub", fin=False),
@@ -22,4 +22,4 @@ def test_only_whole_allowed_messages_and_control_frames_pass(piece):
     for at in range(0, len(wire), piece):
         server.receive_data(passes(wire[at : at + piece]))
 
-    assert server.events_received() == [SENT[1], SENT[0], SENT[2]]
+    assert server.events_received() == [SENT[1], Frame(Opcode.TEXT, b"subscribe")]

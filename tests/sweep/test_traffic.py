@@ -10,9 +10,9 @@ from z1py.core.rules.matching import Pattern
 from z1py.core.traffic.captures import CaptureLog
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.safety.guard import Guard
-from z1py.sweep.visits.policy import Policy
-from z1py.sweep.visits.recording import Recorded, Recording
-from z1py.sweep.visits.traffic import Traffic
+from z1py.sweep.traffic.policy import Policy
+from z1py.sweep.traffic.recording import Recorded, Recording
+from z1py.sweep.traffic.traffic import Traffic
 
 APP = Origin("http", "localhost", 3000)
 

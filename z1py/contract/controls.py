@@ -37,7 +37,7 @@ class Link(Model):
     is_guarded: bool = False  # The page asks before it follows it.
 
 
-class Offer(Model):
+class ScreenContent(Model):
     controls: list[Control]
     links: list[Link]
     routes: list[str]  # The router's table, such as `/orders/:id`.
@@ -46,8 +46,8 @@ class Offer(Model):
     controls_left_out: int = 0
 
 
-class ReadOffer(Command[Offer]):
-    command = "read_offer"
+class ReadScreen(Command[ScreenContent]):
+    command = "read_screen"
     part = "explore"
     answer_holds_page_text = False  # A redacted selector or link would lead nowhere.
 

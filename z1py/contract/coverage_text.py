@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 
 from z1py.contract.coverage import Covered, Crossing
-from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import SweepResults
 from z1py.contract.text import counted, one_line, within
 
 
-def judged_share(swept: Swept) -> str:
+def judged_share(swept: SweepResults) -> str:
     requests = [e for e in swept.coverage if e.kind == "request" and e.status in ("judged", "gap")]
     judged = sum(each.status == "judged" for each in requests)
     return f"Judged {judged} of {counted(len(requests), 'request')}."
 
 
-def coverage_lines(swept: Swept, limit: int) -> list[str]:
+def coverage_lines(swept: SweepResults, limit: int) -> list[str]:
     """`limit` is for each line."""
     gaps = [each for each in swept.coverage if each.status == "gap"]
     is_spread = len({each.page for each in gaps}) > 1
@@ -35,7 +35,7 @@ def coverage_lines(swept: Swept, limit: int) -> list[str]:
     ]
 
 
-def crossing_lines(swept: Swept, limit: int) -> list[str]:
+def crossing_lines(swept: SweepResults, limit: int) -> list[str]:
     if not (swept.sent or swept.kept_back):
         return []
     sent = ["reads", *(f"{_times(each)} ({each.reason})" for each in swept.sent)]

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from z1py.contract.model import Model
-from z1py.contract.steps import Way
-from z1py.contract.sweep import State, StateResult
+from z1py.contract.steps import Moves
+from z1py.contract.sweep_results import State, StateResult
 
 Expectation = Literal[
     "no_error",
@@ -31,14 +31,20 @@ class Proof(Model):
     unlike: list[State | Literal["healthy"]] = []
 
 
+class FixedReply(Model):
+    status: int
+    body: str
+
+
 class KeptFinding(Model):
     result: StateResult
     app: str  # The dev server's address.
-    way: Way
+    moves: Moves
     older_step: int | None = None
     was_explored: bool
     is_search: bool = False
     proof: Proof
+    reply: FixedReply | None = None  # As the sweep forced it, in the protocol's form.
     is_write: bool = False
     is_graphql: bool = False
     success: str | None = None  # A reply that the page takes for a good write.

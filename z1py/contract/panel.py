@@ -12,7 +12,8 @@ from z1py.contract.requests import RequestDetail, RequestRecord
 from z1py.contract.rules import DEFAULT_TTL_MS, RuleRecord
 from z1py.contract.runtime import ConsoleEntry
 from z1py.contract.status import AuditEntry
-from z1py.contract.sweep import Scope, Swept
+from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import Scope
 
 MAX_TTL_MS = 3_600_000
 MAX_PIXELS = 20_000

@@ -74,8 +74,8 @@ class Move(Model):
         return cls(step=step, label=None if step.wait else label)
 
 
-Way = list[Move]
+Moves = list[Move]
 
 
-def labels_of(way: Way) -> list[str]:
-    return [move.label for move in way if move.label]
+def labels_of(moves: Moves) -> list[str]:
+    return [move.label for move in moves if move.label]

@@ -1,113 +1,25 @@
 """The sweep: forcing each state of an endpoint, and judging what the page makes of it."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from z1py.contract.access import Tier
-from z1py.contract.coverage import Covered, Crossing, Hindrance, NotReached
-from z1py.contract.faults import Side
-from z1py.contract.model import Model
 from z1py.contract.operation import Operation, Result
 from z1py.contract.steps import MAX_STEPS, Step
-from z1py.contract.text import one_line
+from z1py.contract.sweep_results import Scope, State, SweepResults
+from z1py.contract.sweep_text import for_an_agent
 
-State = Literal[
-    "loading",
-    "empty",
-    "error",
-    "offline",
-    "malformed",
-    "unauthorized",
-    "repeat",
-    "reordered",
-    "healthy",
-]
-Scope = Literal["load", "page", "app"]
 # As it is copied from a reply, or read from YAML.
 FindingId = Annotated[str, BeforeValidator(lambda given: str(given).strip("[] ").lower())]
 
-NOT_FINDINGS = ("ok", "skipped", "unsure")  # Any other verdict is the name of a check.
-NEED_SHOWN_DATA = ("stuck", "silent")  # A page that never shows its data cannot have them.
 FOUND = "found on "  # Begins a progress message that tells of findings.
 MAX_PAGES = 250
 MAX_SECONDS = 1800
 
 
-def request_name(endpoint: str, side: Side) -> str:
-    return endpoint + (" [server]" if side == "server" else "")
-
-
-class StateResult(Model):
-    id: str  # The same for as long as page, endpoint, steps, state and verdict are.
-    page: str  # Such as `/orders/:id`.
-    url: str = ""  # The one that was loaded.
-    steps: list[str] = []  # What makes the page send the request, if loading it does not.
-    actions: list[dict[str, Any]] = []  # The same, as the `steps` of a sweep or a scenario.
-    endpoint: str  # Also a `match` that sweeps it again.
-    side: Side = "browser"
-    state: State
-    verdict: str
-    rank: int | None = None  # Of a finding. The worst has the lowest.
-    reason: str | None = None  # `ok` seldom has one.
-    shown: str | None = None  # The text that appeared.
-    remedy: str | None = None
-    component: str | None = None
-    source: str | None = None
-    no_source: str | None = None  # Why there is no `source`.
-    screenshot: str | None = None
-    healthy_screenshot: str | None = None
-
-    @property
-    def is_finding(self) -> bool:
-        return self.verdict not in NOT_FINDINGS
-
-    @property
-    def request(self) -> str:
-        return request_name(self.endpoint, self.side)
-
-    @property
-    def place(self) -> str:
-        return one_line(", ".join(filter(None, (self.component, self.source))), 300)
-
-    @property
-    def after(self) -> str:
-        return f"after {one_line(', '.join(self.steps), 120)}" if self.steps else ""
-
-    @property
-    def summary(self) -> str:
-        shown = self.shown and f'"{one_line(self.shown, 70)}"'
-        return " ".join(filter(None, (self.reason and one_line(self.reason, 130), shown)))
-
-
-class Swept(Result):
-    url: str
-    trigger: str | None
-    scope: Scope = "load"
-    allow_writes: bool | list[str]
-    reads: list[str] = []
-    task: str | None = None  # The same for sweeps that should judge the same. None with `only`.
-    results: list[StateResult]
-    findings: int
-    pages: list[str] = []
-    coverage: list[Covered] = []
-    not_reached: list[NotReached] = []  # Its gaps, and the pages that were excluded.
-    sent: list[Crossing] = []
-    kept_back: list[Crossing] = []
-    healthy_screenshot: str | None
-    notes: list[str] = []
-    loads: int = 0  # How many visits it took.
-    seconds: float = 0
-    unfinished: str | None = None  # Why a result with no findings is no clean bill.
-    lost: Hindrance | None = None  # Its server, its browser or its sign-in.
-    report: str | None = None  # Its path.
-
-    def worst_first(self) -> list[StateResult]:
-        return sorted((e for e in self.results if e.is_finding), key=lambda e: e.rank or 0)
-
+class Swept(SweepResults, Result):
     def render(self) -> str:
-        from z1py.contract.sweep_text import for_an_agent
-
         return for_an_agent(self)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from z1py.contract.coverage_text import coverage_lines, crossing_lines, judged_share
-from z1py.contract.sweep import NOT_FINDINGS, StateResult, Swept
+from z1py.contract.sweep_results import NOT_FINDINGS, StateResult, SweepResults
 from z1py.contract.text import counted, one_line, within
 
 PAGE_LENGTH = 1900
@@ -14,15 +14,15 @@ UNCUT = 10**9
 _MORE_LINE_LENGTH = 60
 
 
-def for_an_agent(swept: Swept) -> str:
+def for_an_agent(swept: SweepResults) -> str:
     return as_text(swept, APP_LENGTH if swept.scope == "app" else PAGE_LENGTH)
 
 
-def is_cut(swept: Swept) -> bool:
+def is_cut(swept: SweepResults) -> bool:
     return "\n… and " in for_an_agent(swept)
 
 
-def as_text(swept: Swept, limit: int = UNCUT, title: str | None = None) -> str:
+def as_text(swept: SweepResults, limit: int = UNCUT, title: str | None = None) -> str:
     head = [title or headline(swept)]
     tail = within(coverage_lines(swept, limit // 16), limit // 6)
     tail += within(crossing_lines(swept, limit // 16), limit // 5)
@@ -51,7 +51,7 @@ def as_text(swept: Swept, limit: int = UNCUT, title: str | None = None) -> str:
     return "\n".join(filter(None, [*head, *body, *tail]))
 
 
-def headline(swept: Swept) -> str:
+def headline(swept: SweepResults) -> str:
     total = f"{counted(swept.findings, 'finding')} in {counted(len(swept.results), 'state')}"
     if swept.unfinished:
         total = f"Unfinished, with {total}"
@@ -102,11 +102,11 @@ def by_request(results: Iterable[StateResult]) -> dict[tuple[str, ...], list[Sta
     return groups
 
 
-def _remedies(swept: Swept) -> list[str]:
+def _remedies(swept: SweepResults) -> list[str]:
     return list(dict.fromkeys(f"To fix {e.verdict}: {e.remedy}" for e in swept.worst_first()))
 
 
-def _the_rest(swept: Swept) -> str:
+def _the_rest(swept: SweepResults) -> str:
     counts = Counter(result.verdict for result in swept.results)
     rest = ", ".join(f"{counts[verdict]} {verdict}" for verdict in NOT_FINDINGS if counts[verdict])
     doubt = next((each for each in swept.results if each.verdict == "unsure"), None)
@@ -114,7 +114,7 @@ def _the_rest(swept: Swept) -> str:
     return f"Other states: {rest}{example}." if rest else ""
 
 
-def _notes(swept: Swept) -> list[str]:
+def _notes(swept: SweepResults) -> list[str]:
     return [one_line(note, 300) for note in filter(None, (swept.unfinished, *swept.notes))]
 
 

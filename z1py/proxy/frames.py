@@ -1,8 +1,7 @@
-"""Reads WebSocket messages from one direction of a tunnel, keeping only the start of each."""
+"""Reads WebSocket messages from one direction of a tunnel."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import cycle
 
 TEXT, BINARY, CLOSE = 1, 2, 8
 _CONTINUATION = 0
@@ -27,7 +26,8 @@ class _Frame:
 
 
 class FrameReader:
-    def __init__(self, kept_bytes: int) -> None:
+    def __init__(self, kept_bytes: int | None = None) -> None:
+        """With `kept_bytes`, it keeps only the start of a text, and nothing of a binary message."""
         self._kept_bytes = kept_bytes
         self._unfinished_head = b""
         self._frame: _Frame | None = None
@@ -70,12 +70,14 @@ class FrameReader:
 
     def _read_payload(self, frame: _Frame, payload: memoryview) -> None:
         message = frame.message
-        room = 0 if message.opcode == BINARY else self._kept_bytes - len(message.start)
+        room = self._kept_bytes
+        if room is not None:
+            room = 0 if message.opcode == BINARY else room - len(message.start)
         kept = bytes(payload[:room])
         if frame.mask:
             turn = frame.read % 4
-            mask = cycle(frame.mask[turn:] + frame.mask[:turn])
-            kept = bytes(byte ^ key for byte, key in zip(kept, mask, strict=False))
+            mask = ((frame.mask[turn:] + frame.mask[:turn]) * (len(kept) // 4 + 1))[: len(kept)]
+            kept = (int.from_bytes(kept) ^ int.from_bytes(mask)).to_bytes(len(kept))
         message.start += kept
         message.size += len(payload)
         frame.read += len(payload)

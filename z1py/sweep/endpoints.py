@@ -1,34 +1,16 @@
 """Sorting the requests that a page makes into endpoints."""
 
-import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from z1py.contract.faults import Side
 from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address, Pattern, path_segments
 from z1py.core.secrets.redaction import redact_segments, redact_url
-
-# A number, an email address, a date, a long word with digits in several places, or a token.
-LOOKS_LIKE_AN_ID = re.compile(
-    r"\d+|.+@.+\..+|[\d-]{8,}|(?=.{8})[^.]*\d[^\d.]+\d[^.]*|[^.]*\d{4}[^.]*"
-    r"|eyJ[\w-]+(\.[\w-]*){2,4}|[\da-fA-F]{24,}|\[redacted\]"
-)
-_NAMES_AN_ID = re.compile(r"(?i:(.*[_-])?(id|uu?id|slug|key|username|handle|login))|.*[a-z]I[dD]")
-_API_ROOT = re.compile(r"api|rest|v\d+(\.\d+|(alpha|beta)\d*)?", re.IGNORECASE)
-
-
-def operations_of(request: Request) -> list[str]:
-    if request.action:
-        return [request.action]
-    calls = (each for each in request.graphql_calls if "jsonrpc" in each and "method" in each)
-    return [str(each["method"]) for each in calls] or request.graphql_names
-
-
-def is_api_root(segment: str) -> bool:
-    return bool(_API_ROOT.fullmatch(segment))
+from z1py.sweep.protocols import operations_of
+from z1py.sweep.records import LOOKS_LIKE_AN_ID, ids_in, is_api_root
+from z1py.sweep.routes import route_segments, split_route
 
 
 @dataclass(frozen=True)
@@ -89,8 +71,7 @@ class RecordIds:
 
     def page(self, url: str) -> str:
         """Such as `/orders/:id`, or `/#/orders/:id` with a hash router."""
-        parts = urlsplit(url)
-        paths = [parts.path, parts.fragment.partition("?")[0]] if parts.fragment else [parts.path]
+        paths = split_route(url)
         return "#".join("/" + "/".join(self._without_ids(path_segments(p), ":id")) for p in paths)
 
     def _without_ids(self, segments: tuple[str, ...], mark: str) -> tuple[str, ...]:
@@ -98,45 +79,11 @@ class RecordIds:
         return tuple(mark if self._is_id(each, before) else each for before, each in pairs)
 
     def _is_id(self, segment: str, before: str) -> bool:
-        if LOOKS_LIKE_AN_ID.fullmatch(segment) and not _API_ROOT.fullmatch(segment):
+        if LOOKS_LIKE_AN_ID.fullmatch(segment) and not is_api_root(segment):
             return True
-        if segment in self._certain and not _API_ROOT.fullmatch(before):
+        if segment in self._certain and not is_api_root(before):
             return True
-        if segment not in self._named or _API_ROOT.fullmatch(before):
+        if segment not in self._named or is_api_root(before):
             return False
         # A menu may well have the id "users", so a plain word counts only inside a collection.
         return before.endswith("s") or not (segment.isalpha() and segment.islower())
-
-
-def route_segments(url: str) -> list[str]:
-    """Those of the path, and then of a hash router's route."""
-    parts = urlsplit(url)
-    route = parts.fragment.partition("?")[0]
-    return [*path_segments(parts.path), *(("#", *path_segments(route)) if route else ())]
-
-
-def names_an_id(field_name: str) -> bool:
-    return bool(_NAMES_AN_ID.fullmatch(field_name))
-
-
-def ids_in(value: object) -> set[str]:
-    return {str(each) for key, each in leaves(value) if names_an_id(key)}
-
-
-def topics_of(segments: Iterable[str]) -> set[str]:
-    """What a path is about: `/api/v1/plants/7` and `/api/plant` are both about "plant"."""
-    words = (e for e in segments if not (_API_ROOT.fullmatch(e) or LOOKS_LIKE_AN_ID.fullmatch(e)))
-    return {word.partition(".")[0].lower().removesuffix("s") for word in words}
-
-
-def leaves(value: object) -> Iterator[tuple[str, str | float]]:
-    """Each text and number in a JSON value, with the name of the field that holds it."""
-    unread: list[tuple[str, object]] = [("", value)]
-    while unread:
-        name, item = unread.pop()
-        if isinstance(item, dict):
-            unread += reversed(item.items())
-        elif isinstance(item, list):
-            unread += ((name, each) for each in reversed(item))
-        elif isinstance(item, str | int | float) and not isinstance(item, bool):
-            yield name, item

@@ -11,18 +11,19 @@ from z1py.contract.origin import Origin
 from z1py.contract.steps import Move, Step
 from z1py.contract.sweep import Sweep
 from z1py.core.secrets.redaction import REDACTED
-from z1py.sweep.branches import Branch, Branches
 from z1py.sweep.caller import Source
 from z1py.sweep.endpoints import RecordIds
 from z1py.sweep.explore.actions import Explorer
 from z1py.sweep.explore.file_routes import file_routes
 from z1py.sweep.explore.pages import Page, PageQueue
 from z1py.sweep.explore.races import race_after, race_in_given_steps
-from z1py.sweep.judging.arrival import Unseen, is_a_loss, route_of
-from z1py.sweep.page_health import PageHealth
-from z1py.sweep.results import Results
-from z1py.sweep.schedule import Schedule
-from z1py.sweep.targets import nothing_to_sweep, wanted_requests
+from z1py.sweep.explore.screens import Screen, ScreenRecorder
+from z1py.sweep.explore.targets import nothing_to_sweep, wanted_requests
+from z1py.sweep.judging.arrival import Unseen, is_a_loss
+from z1py.sweep.results.results import Results
+from z1py.sweep.routes import route_of
+from z1py.sweep.trials.page_health import PageHealth
+from z1py.sweep.trials.plan import Plan
 
 
 class SweepRun:
@@ -31,17 +32,17 @@ class SweepRun:
         asked: Sweep,
         source: Source,
         app: Origin,
-        branches: Branches,
+        screens: ScreenRecorder,
         health: PageHealth,
-        schedule: Schedule,
+        plan: Plan,
         results: Results,
     ) -> None:
         self._asked = asked
         self._path = source.path
         self._pages = PageQueue(source.excluded_pages, source.guard, app)
         self._health = health
-        self._branches = branches
-        self._schedule = schedule
+        self._screens = screens
+        self._plan = plan
         self._results = results
         self._tried_in_layout: dict[str, str] = {}
 
@@ -51,16 +52,16 @@ class SweepRun:
         steps = [Step(click=Click(selector=asked.trigger))] if asked.trigger else asked.steps or []
         if (load := await self._first_page(explores=bool(steps))) is None:
             return
-        branch = (
+        screen = (
             await self._take_given(load, [Move.given(step) for step in steps]) if steps else load
         )
         if not (
-            branch.targets or self._results.has_seen_a_broken_page or asked.states == ["healthy"]
+            screen.targets or self._results.has_seen_a_broken_page or asked.states == ["healthy"]
         ):
-            raise nothing_to_sweep(branch.policy)
-        await self._schedule.add(branch)
-        if steps and self._schedule.wants_races:
-            await self._schedule.add(await race_in_given_steps(self._branches, load, branch))
+            raise nothing_to_sweep(screen.policy)
+        await self._plan.add(screen)
+        if steps and self._plan.wants_races:
+            await self._plan.add(await race_in_given_steps(self._screens, load, screen))
 
     async def sweep_the_page(self) -> None:
         if load := await self._first_page(explores=True):
@@ -88,32 +89,32 @@ class SweepRun:
             results.coverage.add(*pages.covered)
 
     async def repeat(self, findings: list[KeptFinding]) -> None:
-        loads: dict[str, Branch | None] = {}
+        loads: dict[str, Screen | None] = {}
         ways = {(e.result.url, e.result.state == "healthy", *e.result.steps): e for e in findings}
         for kept in ways.values():
-            result, way = kept.result, self._way_of(kept)
+            result, moves = kept.result, self._moves_of(kept)
             path = self._path or result.url
             if path not in loads:
-                loads[path] = await self._open(path, result.page, explores=bool(way))
-            if (branch := loads[path]) is None or result.state == "healthy":
+                loads[path] = await self._open(path, result.page, explores=bool(moves))
+            if (screen := loads[path]) is None or result.state == "healthy":
                 continue
-            if way:
+            if moves:
                 older, explores = kept.older_step, kept.was_explored
-                branch = await self._branches.extend(
-                    branch, way, explores=explores, older_step=older, is_search=kept.is_search
+                screen = await self._screens.extend(
+                    screen, moves, explores=explores, older_step=older, is_search=kept.is_search
                 )
-                branch.is_search = kept.is_search
-            await self._schedule.add(branch)
+                screen.is_search = kept.is_search
+            await self._plan.add(screen)
 
-    def _way_of(self, kept: KeptFinding) -> list[Move]:
-        if not any(REDACTED in move.model_dump_json() for move in kept.way):
-            return kept.way
+    def _moves_of(self, kept: KeptFinding) -> list[Move]:
+        if not any(REDACTED in move.model_dump_json() for move in kept.moves):
+            return kept.moves
         if self._asked.steps:
-            return [Move.given(step) for step in self._asked.steps][: len(kept.way)]
+            return [Move.given(step) for step in self._asked.steps][: len(kept.moves)]
         cause = f"the steps of {kept.result.id} hold a secret, which Z1 does not keep"
         raise Z1Error(Code.NOT_FOUND, cause, "Pass the same `steps` again.")
 
-    async def _first_page(self, *, explores: bool) -> Branch | None:
+    async def _first_page(self, *, explores: bool) -> Screen | None:
         load = await self._open(self._path, None, explores=explores)
         if load and route_of(landed := load.visitor.visit.loaded.path) != route_of(load.url):
             self._results.notes.append(f"{load.url} leads to {landed}, which was swept")
@@ -127,11 +128,11 @@ class SweepRun:
         explores: bool,
         queue: PageQueue | None = None,
         asked: Page | None = None,
-    ) -> Branch | None:
+    ) -> Screen | None:
         """None for a page that is broken, or that the queue has had before."""
         results = self._results
         try:
-            load = await self._branches.load(path, pattern, explores=explores)
+            load = await self._screens.load(path, pattern, explores=explores)
         except Unseen as unseen:
             page = pattern or RecordIds().page(unseen.url)
             await self._health.judge_refusal(page, unseen.url, unseen)
@@ -149,22 +150,22 @@ class SweepRun:
         if not results.pages:
             results.url, results.start = url, page
         results.pages.append(page)
-        self._schedule.note_page(page)
+        self._plan.note_page(page)
 
-    async def _take_given(self, load: Branch, way: list[Move]) -> Branch:
+    async def _take_given(self, load: Screen, moves: list[Move]) -> Screen:
         """Up to the last step that sends something. What follows may expect a success."""
-        branch = await self._branches.extend(load, way, explores=False)
-        sending = (s for s in range(len(way), 0, -1) if wanted_requests(branch.policy, s))
-        last = next(sending, len(way))
-        while last > 1 and way[last - 1].step.wait:
+        screen = await self._screens.extend(load, moves, explores=False)
+        sending = (s for s in range(len(moves), 0, -1) if wanted_requests(screen.policy, s))
+        last = next(sending, len(moves))
+        while last > 1 and moves[last - 1].step.wait:
             last -= 1
         return (
-            branch
-            if last == len(way)
-            else await self._branches.extend(load, way[:last], explores=False)
+            screen
+            if last == len(moves)
+            else await self._screens.extend(load, moves[:last], explores=False)
         )
 
-    async def _open_or_note(self, page: Page) -> Branch | None:
+    async def _open_or_note(self, page: Page) -> Screen | None:
         try:
             return await self._open(
                 page.url, page.pattern, explores=True, queue=self._pages, asked=page
@@ -175,15 +176,15 @@ class SweepRun:
             self._results.note_unseen(page.pattern, error)
             return None
 
-    async def _explore(self, load: Branch) -> None:
-        await self._schedule.add(load)
+    async def _explore(self, load: Screen) -> None:
+        await self._plan.add(load)
         if self._asked.states == ["healthy"] and self._asked.scope != "app":
             return
-        explorer = Explorer(self._branches, load, self._tried_in_layout)
+        explorer = Explorer(self._screens, load, self._tried_in_layout)
         try:
-            async for branch, use in explorer.uses():
-                if await self._schedule.add(branch) and self._schedule.wants_races:
-                    await self._schedule.add(await race_after(self._branches, branch, use.rivals))
+            async for screen, use in explorer.uses():
+                if await self._plan.add(screen) and self._plan.wants_races:
+                    await self._plan.add(await race_after(self._screens, screen, use.rivals))
         finally:
             self._results.coverage.add(*explorer.covered)
         self._pages.add_links(explorer.links, load.page)

@@ -9,9 +9,9 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
 from z1py.contract.sweep import Sweep, Swept
 from z1py.proxy.interception.server_calls import Servers
-from z1py.sweep.branches import Branches
 from z1py.sweep.caller import Listener, Progress, Source
 from z1py.sweep.explore.file_routes import pages_that_write
+from z1py.sweep.explore.screens import ScreenRecorder
 from z1py.sweep.judging.arrival import is_a_loss
 from z1py.sweep.lanes.browser import LaneBrowser
 from z1py.sweep.lanes.cookie_tickets import CookieTickets
@@ -19,11 +19,11 @@ from z1py.sweep.lanes.lane import LaneHub, LaneMaker
 from z1py.sweep.lanes.modules import CachedModules
 from z1py.sweep.lanes.pool import LanePool, SpareLanes
 from z1py.sweep.lanes.user_session import UserSession
-from z1py.sweep.page_health import PageHealth
-from z1py.sweep.results import Results
+from z1py.sweep.results.results import Results
 from z1py.sweep.run import SweepRun
 from z1py.sweep.safety.broker import TokenBroker
-from z1py.sweep.schedule import Schedule
+from z1py.sweep.trials.page_health import PageHealth
+from z1py.sweep.trials.plan import Plan
 from z1py.workspace.kept_findings import keep_findings, kept_findings
 from z1py.workspace.settings import Settings
 
@@ -71,14 +71,14 @@ class Sweeper:
                 await self._maker.browser.running()  # First, so that the copy is fresh when used.
                 lanes = LanePool(self._spares, session, progress)
                 on_exit.push_async_callback(lanes.close)
-                schedule = Schedule(asked, lanes, progress, results)
-                on_exit.push_async_callback(schedule.close)
-                branches = Branches(asked, source, lanes, session, progress, self._turn)
+                plan = Plan(asked, lanes, progress, results)
+                on_exit.push_async_callback(plan.close)
+                screens = ScreenRecorder(asked, source, lanes, session, progress, self._turn)
                 health = PageHealth(asked, lanes, results)
-                run = SweepRun(asked, source, app, branches, health, schedule, results)
+                run = SweepRun(asked, source, app, screens, health, plan, results)
                 async with asyncio.timeout(asked.max_seconds) as limit:
                     await self._run(asked, run)
-                    await schedule.finish()
+                    await plan.finish()
                 await lanes.check_for_losses()
         except TimeoutError:
             if not limit.expired():
@@ -89,7 +89,7 @@ class Sweeper:
                 raise
             lost, loss = _LOSSES[error.code]
             return results.swept(f"The sweep lost {lost}: {error.cause}. {error.remedy}", loss)
-        _check_that_it_saw(asked, results, has_had_targets=schedule.has_had_targets)
+        _check_that_it_saw(asked, results, has_had_targets=plan.has_had_targets)
         return results.swept()
 
     async def close(self) -> None:

@@ -1,15 +1,14 @@
 """The findings of a project's latest sweeps, so that one can be repeated or exported later."""
 
+import json
 import logging
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal
-
-from pydantic import ValidationError
+from typing import Any, Literal
 
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.findings import KeptFinding
+from z1py.contract.findings import FixedReply, KeptFinding
 from z1py.contract.model import Model
 from z1py.contract.text import one_line
 from z1py.workspace.atomic_file import write_atomically
@@ -18,24 +17,48 @@ from z1py.workspace.state import PRIVATE_FILE, PRIVATE_FOLDER, state_path
 log = logging.getLogger(__name__)
 
 MAX_FINDINGS = 2000
-_NAME = "findings-1.json"  # Another version has another file, so that none overwrites another's.
+_NAME = "findings-2.json"  # Another version has another file, so that none overwrites another's.
+_VERSION_1 = "findings-1.json"
+# Version 1 does not hold the forced reply. These are the ones that it has forced.
+_REPLIES_OF_1 = {
+    "error": (500, '{"error":"Internal Server Error"}'),
+    "malformed": (200, '{"data": [{"id": 1, "name": "'),
+    "unauthorized": (401, '{"error":"Unauthorized"}'),
+}
+_GRAPHQL_ERROR_OF_1 = (200, '{"data":null,"errors":[{"message":"Internal Server Error"}]}')
 
 
 class _File(Model):
-    version: Literal[1] = 1
+    version: Literal[2] = 2
     findings: list[KeptFinding]
 
 
 def kept_findings(project: Path, environ: Mapping[str, str] = os.environ) -> dict[str, KeptFinding]:
     """By id, oldest first. A sweep finds them again, so an unreadable file counts as none."""
+    folder = state_path(project, environ)
     try:
-        stored = _File.model_validate_json((state_path(project, environ) / _NAME).read_bytes())
+        if (folder / _NAME).exists():
+            findings = _File.model_validate_json((folder / _NAME).read_bytes()).findings
+        else:
+            findings = list(
+                map(_from_1, json.loads((folder / _VERSION_1).read_bytes())["findings"])
+            )
     except FileNotFoundError:
         return {}
-    except (OSError, ValidationError) as error:
+    except (OSError, ValueError, LookupError, TypeError) as error:
         log.debug("no kept findings: %s", error)
         return {}
-    return {each.result.id: each for each in stored.findings}
+    return {each.result.id: each for each in findings}
+
+
+def _from_1(stored: dict[str, Any]) -> KeptFinding:
+    fields = {"moves" if name == "way" else name: value for name, value in dict(stored).items()}
+    kept = KeptFinding.model_validate(fields)
+    reply = _REPLIES_OF_1.get(kept.result.state)
+    if kept.is_graphql and kept.result.state == "error":
+        reply = _GRAPHQL_ERROR_OF_1
+    kept.reply = FixedReply(status=reply[0], body=reply[1]) if reply else None
+    return kept
 
 
 def find_finding(project: Path | None, given: str) -> KeptFinding:

@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 from scripts.bench.real_apps.manifest import KnownRequest, Label, Regression
 from scripts.bench.real_apps.running import Run
-from z1py.contract.sweep import StateResult, Swept, request_name
+from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import StateResult, request_name
 from z1py.core.rules.matching import path_segments
 
 ID = ":id"

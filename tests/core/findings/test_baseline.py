@@ -5,7 +5,8 @@ import pytest
 from z1py.clients.gate import Gate
 from z1py.contract.coverage import NEEDLESS, STOPPED_FIRST, Covered
 from z1py.contract.errors import Z1Error
-from z1py.contract.sweep import StateResult, Swept
+from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import StateResult
 from z1py.core.findings.baseline import Standing, parse_baseline
 
 VERSION_1 = """{

@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 from z1py.contract.coverage import Covered, Crossing
-from z1py.contract.sweep import StateResult, Swept
+from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import StateResult
 from z1py.contract.sweep_text import for_an_agent
 from z1py.core.findings.baseline import Standing
 from z1py.core.findings.junit import sweep_junit

@@ -1,5 +1,7 @@
 """A test from a finding, or from the recent calls."""
 
+import re
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from z1py.clients.playwright.steps import (
@@ -18,6 +20,8 @@ from z1py.contract.sweep_text import sentence_about
 from z1py.contract.text import one_line
 from z1py.core.scenarios.placeholders import SecretNames
 from z1py.core.secrets.redaction import REDACTED
+from z1py.sweep import emptying
+from z1py.sweep.experiments import experiments
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "templates"),
@@ -26,7 +30,11 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters |= {"js": literal, "comment": lambda text: one_line(text, 300)}
+_TEMPLATES.filters |= {
+    "js": literal,
+    "comment": lambda text: one_line(text, 300),
+    "regex": lambda given: f"/{given.pattern}/{'i' * bool(given.flags & re.IGNORECASE)}",
+}
 
 
 def spec_of_finding(kept: KeptFinding) -> str:
@@ -36,7 +44,7 @@ def spec_of_finding(kept: KeptFinding) -> str:
         cause = f"{result.endpoint} is sent by the app's server, which Playwright cannot reach"
         raise Z1Error(Code.UNSUPPORTED, cause, f"Use z1 export scenario --finding {result.id}.")
     steps = []
-    for move in kept.way:
+    for move in kept.moves:
         [(name, given)] = move.step.as_written().items()
         lines = action_lines(name, given, exact=kept.was_explored)
         if lines is None:
@@ -60,7 +68,8 @@ def spec_of_finding(kept: KeptFinding) -> str:
         proof=proof,
         url=text_or_variable(SecretNames().fill_in(result.url, "url")),
         sentence=sentence_about(result),
-        states=dict.fromkeys([result.state, *proof.unlike]),
+        states={each: experiments().get(each) for each in (result.state, *proof.unlike)},
+        emptying=emptying,
         is_the_request=request_test(result.endpoint, exact=True),
         is_the_write=request_test(proof.text, exact=True) if proof.expects == "no_write" else None,
         before=[line for lines in steps[: max(due_at, 0)] for line in lines],

@@ -12,7 +12,8 @@ from z1py.contract.coverage import DOUBTFUL, STOPPED_FIRST, Covered
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.faults import Side
 from z1py.contract.model import Model, first_problems
-from z1py.contract.sweep import NEED_SHOWN_DATA, StateResult, Swept, request_name
+from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import NEED_SHOWN_DATA, StateResult, request_name
 
 VERSION = 2
 # A port may be another one on the next run.

@@ -2,7 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from z1py.contract.sweep import StateResult, Swept
+from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import StateResult
 from z1py.contract.sweep_text import sentence_about
 from z1py.contract.text import xml_text
 from z1py.core.findings.baseline import Standing

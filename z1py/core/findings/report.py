@@ -9,7 +9,8 @@ from functools import cache, partial
 from jinja2 import Environment, PackageLoader
 
 from z1py.contract.coverage_text import judged_share
-from z1py.contract.sweep import StateResult, Swept
+from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import StateResult
 from z1py.contract.sweep_text import by_request
 from z1py.contract.text import compact_json, counted, printable
 from z1py.core.findings.baseline import Standing

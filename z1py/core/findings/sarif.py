@@ -5,7 +5,8 @@ from posixpath import join, normpath
 from typing import Any
 from urllib.parse import quote
 
-from z1py.contract.sweep import StateResult, Swept
+from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import StateResult
 from z1py.contract.sweep_text import sentence_about
 from z1py.core.findings.baseline import Standing
 

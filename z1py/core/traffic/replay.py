@@ -1,26 +1,25 @@
 """The replies of a HAR file, Z1's or a browser's, by the request that each was for."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
-from z1py.core.rules.matching import Address, query_pairs
-from z1py.core.secrets.redaction import REDACTED, is_secret, redact_segments
+from z1py.core.rules.matching import Address
+from z1py.core.secrets.redaction import REDACTED, redact_segments
 from z1py.core.traffic.har_file import SAVE_AGAIN, Entry, HarRequest, HarResponse, read_entries
+from z1py.core.traffic.likeness import likenesses
 
 _OF_ONE_TRANSFER = re.compile(
     r":.*|content-(length|encoding)|transfer-encoding|connection|keep-alive|access-control-.*"
     r"|server-timing|etag|last-modified|cache-control|date"
 )
-_A_TIME = re.compile(r"\d{10,13}|0\.\d{8,}")  # Or a random number, against caches.
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Replay:
             origin, response = Origin.of(entry.request.url), entry.response
             if origin is None or entry.rule or not _is_an_answer(response):
                 continue
-            keys = _keys(_request_in(entry.request, origin))
+            keys = likenesses(_request_in(entry.request, origin))
             if response.content.is_whole:
                 reply = _reply_in(response)
                 for key in keys:
@@ -94,29 +93,5 @@ def _reply_in(response: HarResponse) -> Kept:
 def _keys_to_try(request: Request) -> list[Hashable]:
     """Z1's own files lack the tokens in a path."""
     masked = replace(request.address, segments=redact_segments(request.address.segments))
-    others = [] if masked == request.address else _keys(replace(request, address=masked))
-    return _keys(request) + others
-
-
-def _keys(request: Request) -> list[Hashable]:
-    """Closest first. A port on this machine may be another one on the next run."""
-    address = request.address
-    host = None if address.origin.is_loopback else address.origin.host
-    pairs = query_pairs(address.query)
-    query = frozenset(
-        (
-            name,
-            ""
-            if is_secret(name) or _A_TIME.fullmatch(value) or REDACTED in unquote(value)
-            else value,
-        )
-        for name, value in pairs
-    )
-    place = address.method, host, address.segments
-    body = json.dumps(request.json, sort_keys=True) if request.json else request.body or b""
-    if request.is_graphql:
-        calls = [(each.get("variables") or {}) for each in request.graphql_calls]
-        named = *request.graphql_names, json.dumps(calls, sort_keys=True)
-        return [(place, query, body), *([(place, named)] if request.graphql_names else [])]
-    # Whatever a write says, it gets the answer that one of its kind has had.
-    return [(place, pairs, body), (place, query, body), (place, query)]
+    others = [] if masked == request.address else likenesses(replace(request, address=masked))
+    return likenesses(request) + others

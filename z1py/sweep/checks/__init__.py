@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.contract.views import View
-from z1py.sweep.judging.evidence import Evidence
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.visit import PageError
+from z1py.sweep.experiments import Trait, has
 from z1py.sweep.plugins import declared_in
-from z1py.sweep.visits.visit import PageError
-
-FAILURES: tuple[State, ...] = ("error", "offline", "malformed", "unauthorized")
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,14 @@ class Check:
     meaning: str
     remedy: str
     find: Callable[[Evidence, State], Fault | None]
-    states: tuple[State, ...] = ("loading", "empty", *FAILURES)
+    traits: Trait = Trait.PENDING | Trait.EMPTY | Trait.FAILED  # It judges a state with any.
+    unless: Trait | None = None
     judges_looks: bool = True  # Those say nothing of a page that is leaving, or that waits.
+
+    def judges(self, state: State) -> bool:
+        return has(state, self.traits) and not (self.unless and has(state, self.unless))
 
 
 @cache
 def checks() -> list[Check]:
-    return sorted(declared_in(__name__, "CHECK"), key=lambda check: check.rank)
+    return declared_in(__name__, "CHECK")

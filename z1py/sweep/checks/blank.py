@@ -1,19 +1,20 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault
-from z1py.sweep.judging.evidence import Evidence
-from z1py.sweep.judging.novelty import has_content
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.views import has_content
+from z1py.sweep.experiments import Trait, has
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
     if evidence.forced[state].has_no_page or (evidence.is_on_server and evidence.error_page(state)):
         return None
     error = evidence.new_error(state)
-    usual = evidence.normal_views() + evidence.reference("empty")
+    usual = evidence.normal_views() + evidence.reference(Trait.EMPTY)
     # A page that is only a list shows nothing when the list is empty, and that is no crash.
     has_more_than_data = all(_shows_the_app(view, evidence) for view in usual)
-    should_show_something = error or (state != "empty" and has_more_than_data)
+    should_show_something = error or (not has(state, Trait.EMPTY) and has_more_than_data)
     is_void = should_show_something and not _shows_the_app(evidence.forced[state].final, evidence)
     if evidence.has_unmounted(state) or is_void:
         return Fault(

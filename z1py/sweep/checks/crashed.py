@@ -1,23 +1,28 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.contract.views import View
-from z1py.sweep.checks import FAILURES, Check, Fault
-from z1py.sweep.judging.evidence import Evidence, shows_any
-from z1py.sweep.judging.novelty import summary_of
+from z1py.sweep.checks import Check, Fault
+from z1py.sweep.evidence.evidence import Evidence, shows_any
+from z1py.sweep.evidence.views import summary_of
+from z1py.sweep.experiments import Trait, has
 
 _SHARE_LEFT_BY_A_TAKEDOWN = 0.25
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
     error = evidence.new_error(state)
-    news = evidence.news(state)[0]
-    shown = summary_of(news)
+    added = evidence.added(state)[0]
+    shown = summary_of(added)
     if error:
         return Fault(error.text, Proof(expects="no_error"), shown, error)
     if framework := evidence.error_page(state):
-        proof = Proof(expects="text_gone", text=next((m.text for m in news if m.text), ""))
+        proof = Proof(expects="text_gone", text=next((m.text for m in added if m.text), ""))
         return Fault(f"shows the default error page of {framework}", proof, shown)
-    if state in FAILURES and not evidence.garbage(state) and (lost := _taken_down(evidence, state)):
+    if (
+        has(state, Trait.FAILED)
+        and not evidence.garbage(state)
+        and (lost := _taken_down(evidence, state))
+    ):
         reason = f'took down parts that do not need its data, such as "{lost[:30]}"'
         return Fault(reason, Proof(expects="text_shown", text=lost), shown)
     return None
@@ -28,9 +33,9 @@ def _taken_down(evidence: Evidence, state: State) -> str | None:
     view, healthy = evidence.forced[state].final, evidence.normal_views()[-1]
     if evidence.is_on_server or view.path != healthy.path or view.has_sign_in_form:
         return None
-    waiting = _texts(evidence.reference("loading"))
+    waiting = _texts(evidence.reference(Trait.PENDING))
     # With its lists emptied, a reply that holds more than lists may still give the page its data.
-    emptied = _texts(evidence.reference("empty"))
+    emptied = _texts(evidence.reference(Trait.EMPTY))
     data = _data_of(healthy, evidence)
     if not data or len(data & emptied) > len(data - emptied):
         emptied = set()

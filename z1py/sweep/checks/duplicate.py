@@ -1,13 +1,13 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.sweep.checks import Check, Fault
-from z1py.sweep.endpoints import ids_in, leaves
-from z1py.sweep.judging.evidence import Evidence
-from z1py.sweep.judging.writes import (
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.visit import Sent, Visit
+from z1py.sweep.evidence.writes import (
     sent_input,
 )
-from z1py.sweep.visits.plausible import records_in
-from z1py.sweep.visits.visit import Sent, Visit
+from z1py.sweep.experiments import Trait
+from z1py.sweep.records import ids_in, leaves, records_in
 
 _SHORTEST_MINTED_ID = 12  # One that the page has made for the new record.
 
@@ -17,7 +17,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         sent = filter(evidence.is_the_request, visit.sent)
         return [each for each in sent if each.step == evidence.request.step and not each.is_late]
 
-    once = max(len(of_the_step(visit)) for visit in evidence.sound("loading") or evidence.healthy)
+    once = max(
+        len(of_the_step(visit)) for visit in evidence.sound(Trait.PENDING) or evidence.healthy
+    )
     first, *others = of_the_step(evidence.forced[state]) or [evidence.request]
     twins = [each for each in others if _is_twin(first, each, evidence)]
     if len(twins) >= max(once, 1) and _creates(first, evidence):
@@ -79,6 +81,6 @@ CHECK = Check(
     "are fine",
     remedy="Disable the control while the write is pending, or send an idempotency key.",
     find=find,
-    states=("repeat",),
+    traits=Trait.REPEATED,
     judges_looks=False,
 )

@@ -1,18 +1,18 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark
 from z1py.sweep.checks import Check, Fault
-from z1py.sweep.judging.evidence import Evidence
-from z1py.sweep.judging.garbage import garbage_in
-from z1py.sweep.judging.novelty import summary_of, wording
-from z1py.sweep.judging.writes import (
-    REFUSALS,
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.garbage import garbage_in
+from z1py.sweep.evidence.views import summary_of, wording
+from z1py.sweep.evidence.visit import Visit
+from z1py.sweep.evidence.writes import (
     difference,
     is_indifferent,
     optimistic_change,
     sent_input,
 )
-from z1py.sweep.visits.visit import Visit
+from z1py.sweep.experiments import Trait, state_with
 
 _UNSURE = "looks as after a made-up success, which the page may have rejected: pass allow_writes"
 
@@ -24,27 +24,27 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         or visit.final.has_stored_input > evidence.healthy[0].settled.has_stored_input
     ):
         return None  # It may have been put in a queue, to be sent later.
-    proof = Proof(expects="news", unlike=["healthy", "loading"])
+    proof = Proof(expects="news", unlike=["healthy", state_with(Trait.PENDING)])
     if visit.left_for:
         goes_on = evidence.accepted and all(e.left_for == visit.left_for for e in evidence.accepted)
         has_said = visit.final.dialogs != evidence.healthy[0].settled.dialogs
-        is_at_once = any(each.left_for for each in evidence.sound("loading"))
+        is_at_once = any(each.left_for for each in evidence.sound(Trait.PENDING))
         is_false = goes_on and not has_said and not is_at_once
         return (
             Fault(f"goes on to {visit.left_for}, as after a good write", proof)
             if is_false
             else None
         )
-    news = evidence.news(state)[0]
+    added = evidence.added(state)[0]
     if not evidence.successes:
         is_alike = all(evidence.look_alike(visit.final, view) for view in evidence.healthy_views())
-        is_in_doubt = evidence.reply == "made up" and news and is_alike
-        return Fault(_UNSURE, proof, summary_of(news), is_sure=False) if is_in_doubt else None
+        is_in_doubt = evidence.reply == "made up" and added and is_alike
+        return Fault(_UNSURE, proof, summary_of(added), is_sure=False) if is_in_doubt else None
     signs = _signs_of_success(evidence)
     # "Saved undefined" is the same claim as "Saved Fern".
     places = {mark.slot: mark.text.split()[:1] for mark in signs}
-    claims = [m for m in news if garbage_in(m.text) and places.get(m.slot) == m.text.split()[:1]]
-    if len(news) > len(claims) or optimistic_change(evidence, state):
+    claims = [m for m in added if garbage_in(m.text) and places.get(m.slot) == m.text.split()[:1]]
+    if len(added) > len(claims) or optimistic_change(evidence, state):
         return None
     for view in reversed(visit.views):
         shown = {wording(mark.text) for mark in view.marks} | set(map(wording, view.dialogs))
@@ -60,10 +60,12 @@ def find(evidence: Evidence, state: State) -> Fault | None:
 def _signs_of_success(evidence: Evidence) -> list[Mark]:
     """The texts that a good write brings. A page may bring them without waiting for it."""
     success = evidence.successes[0]
-    pending = [] if is_indifferent(evidence) else evidence.sound("loading")
-    waiting = evidence.familiar(evidence.views_before() + [v for e in pending for v in e.views])
-    passing = [mark for view in success.views for mark in waiting.news_in(view)]
-    lasting = evidence.familiar(evidence.views_before()).news_in(success.settled)
+    pending = [] if is_indifferent(evidence) else evidence.sound(Trait.PENDING)
+    waiting = evidence.known_content(
+        evidence.views_before() + [v for e in pending for v in e.views]
+    )
+    passing = [mark for view in success.views for mark in waiting.added_in(view)]
+    lasting = evidence.known_content(evidence.views_before()).added_in(success.settled)
     known = {wording(mark.text) for view in evidence.views_before() for mark in view.marks}
     return [
         m for m in lasting + passing if m.text and not m.is_field and wording(m.text) not in known
@@ -88,6 +90,6 @@ CHECK = Check(
     meaning="After a failed write, the page looks as it does after a good one",
     remedy="Wait for the reply and check its status before you report success.",
     find=find,
-    states=REFUSALS,
+    traits=Trait.NOT_APPLIED,
     judges_looks=False,
 )

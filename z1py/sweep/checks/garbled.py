@@ -1,8 +1,8 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.sweep.checks import Check, Fault
-from z1py.sweep.judging.evidence import Evidence
-from z1py.sweep.judging.garbage import garbage_in
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.garbage import garbage_in
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:

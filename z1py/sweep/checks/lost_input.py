@@ -1,12 +1,12 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.sweep.checks import Check, Fault
-from z1py.sweep.judging.evidence import Evidence
-from z1py.sweep.judging.novelty import summary_of
-from z1py.sweep.judging.writes import (
-    REFUSALS,
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.views import summary_of
+from z1py.sweep.evidence.writes import (
     sent_input,
 )
+from z1py.sweep.experiments import Trait
 
 _COMPARED_LENGTH = 100  # A mark holds only the start of a long text.
 
@@ -20,7 +20,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     ):
         return None
     # A message that names the record does not give it back. A row that waits to be sent does.
-    waiting = {mark.text for view in evidence.reference("loading") for mark in view.marks}
+    waiting = {mark.text for view in evidence.reference(Trait.PENDING) for mark in view.marks}
     kept = [
         m.text
         for m in visit.final.marks
@@ -29,7 +29,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     is_broken = evidence.has_unmounted(state) or evidence.error_page(state)
     for text in [] if is_broken else sent_input(evidence):
         if not any(" ".join(text.split())[:_COMPARED_LENGTH] in each for each in kept):
-            shown = summary_of(evidence.news(state)[0])
+            shown = summary_of(evidence.added(state)[0])
             return Fault("what was typed is gone", Proof(expects="input_kept", text=text), shown)
     return None
 
@@ -40,5 +40,5 @@ CHECK = Check(
     meaning="What was typed is gone after a failure. A password field may be cleared",
     remedy="Clear the form, or close its dialog, only once the write has succeeded.",
     find=find,
-    states=REFUSALS,
+    traits=Trait.NOT_APPLIED,
 )

@@ -1,13 +1,13 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
 from z1py.sweep.checks import Check, Fault
-from z1py.sweep.judging.evidence import Evidence
-from z1py.sweep.judging.novelty import summary_of
-from z1py.sweep.judging.writes import (
-    REFUSALS,
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.views import summary_of
+from z1py.sweep.evidence.writes import (
     optimistic_change,
 )
+from z1py.sweep.experiments import Trait
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
@@ -16,13 +16,13 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     visit, change = evidence.forced[state], optimistic_change(evidence, state)
     if not change or visit.final.has_stored_input > evidence.healthy[0].settled.has_stored_input:
         return None
-    news = evidence.news(state)[0]
-    shown = summary_of(news)
+    signs = evidence.added(state)[0]
+    shown = summary_of(signs)
     if gone := next(iter(change.removed.values()), None):
         proof = Proof(expects="text_shown", text=gone.text)
         return Fault(f'"{gone.text[:40]}" stays removed', proof, shown)
     added = list(change.added.values())
-    if _is_marked(added, news, visit.final, evidence):
+    if _is_marked(added, signs, visit.final, evidence):
         return None
     if text := next(
         (m.text for m in added if m.text not in {b.text for b in visit.loaded.marks}), None
@@ -32,15 +32,15 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     return Fault("the change stays", proof, shown)
 
 
-def _is_marked(added: list[Mark], news: list[Mark], view: View, evidence: Evidence) -> bool:
+def _is_marked(added: list[Mark], own: list[Mark], view: View, evidence: Evidence) -> bool:
     """Whether the changed item itself says so. A message elsewhere leaves it looking saved."""
-    beyond_success = evidence.familiar(evidence.normal_views()).news_in(view)
-    signs = [mark for mark in news + beyond_success if mark not in added and mark.layer == "page"]
+    beyond_success = evidence.known_content(evidence.normal_views()).added_in(view)
+    signs = [mark for mark in own + beyond_success if mark not in added and mark.layer == "page"]
     if not added:  # A checkbox or a select, which has no mark of its own.
         return any(
             mark.is_in_row or not mark.is_announced
             for mark in signs
-            if mark in news and _is_beside_a_control(mark, view)
+            if mark in own and _is_beside_a_control(mark, view)
         )
     items = {mark.item for mark in added}
     if any(
@@ -66,5 +66,5 @@ CHECK = Check(
     meaning="An optimistic change stays after a failure, with no mark that it is unsaved",
     remedy="Undo the change when the write fails, or mark that item as not saved.",
     find=find,
-    states=REFUSALS,
+    traits=Trait.NOT_APPLIED,
 )

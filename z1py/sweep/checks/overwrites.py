@@ -1,11 +1,11 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.core.secrets.redaction import redact_text
-from z1py.sweep.checks import FAILURES, Check, Fault
-from z1py.sweep.endpoints import leaves, topics_of
-from z1py.sweep.judging.evidence import Evidence
-from z1py.sweep.visits.plausible import records_in
-from z1py.sweep.visits.visit import Sent
+from z1py.sweep.checks import Check, Fault
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.visit import Sent
+from z1py.sweep.experiments import Trait
+from z1py.sweep.records import leaves, records_in, topics_of
 
 _SHARE_OF_FIELDS = 2 / 3
 
@@ -69,6 +69,6 @@ CHECK = Check(
     meaning="A failed or unfinished read makes the page write over the same data",
     remedy="Save only once the read has succeeded, and only what the user has changed.",
     find=find,
-    states=("loading", *FAILURES),
+    traits=Trait.PENDING | Trait.FAILED,
     judges_looks=False,
 )

@@ -1,11 +1,12 @@
 from math import inf
 
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault
-from z1py.sweep.judging.evidence import Evidence
-from z1py.sweep.judging.novelty import summary_of
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.views import summary_of
+from z1py.sweep.experiments import Trait
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
@@ -29,7 +30,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     )
     if not is_signed_out:
         return None
-    shown = summary_of(evidence.familiar(evidence.normal_views()).news_in(reload.view))
+    shown = summary_of(evidence.known_content(evidence.normal_views()).added_in(reload.view))
     return Fault(
         "forgets the session, and is still signed out after a reload",
         Proof(expects="signed_in", text=next(iter(lost), "")),
@@ -53,6 +54,7 @@ CHECK = Check(
     meaning="A failure that is not a 401 or 403 ends the session",
     remedy="Sign the user out on a 401 only, and offer to try again on any other failure.",
     find=find,
-    states=("error", "offline", "malformed"),
+    traits=Trait.FAILED,
+    unless=Trait.SESSION_ENDED,
     judges_looks=False,
 )

@@ -4,12 +4,13 @@ from functools import reduce
 from operator import and_
 
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault
-from z1py.sweep.judging.evidence import Evidence, shows_any
-from z1py.sweep.judging.novelty import summary_of
-from z1py.sweep.judging.writes import difference
+from z1py.sweep.evidence.evidence import Evidence, shows_any
+from z1py.sweep.evidence.views import summary_of
+from z1py.sweep.evidence.writes import difference
+from z1py.sweep.experiments import Trait, has, state_with
 
 NO_PAGE = "shows nothing until the server has its data"
 
@@ -19,10 +20,10 @@ _TIME_OF_DAY = re.compile(r"\d:\d\d")
 def find(evidence: Evidence, state: State) -> Fault | None:
     if evidence.forced[state].has_no_page:
         return Fault(NO_PAGE, Proof(expects="content"))
-    if state == "empty" or evidence.news(state)[0]:
+    if has(state, Trait.EMPTY) or evidence.added(state)[0]:
         return None
-    others: tuple[State, ...] = ("empty", "loading")
-    unlike = [each for each in others if each != state and evidence.reference(each)]
+    others = (each for each in (Trait.EMPTY, Trait.PENDING) if not has(state, each))
+    unlike = [state_with(each) for each in others if evidence.reference(each)]
     proof = Proof(expects="news", unlike=["healthy", *unlike])
     if evidence.is_write:
         reason = _silence_about_a_write(evidence, state)
@@ -30,9 +31,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     view = evidence.forced[state].final
     if not _is_missed(view, evidence):
         return None
-    shown = summary_of(evidence.familiar(evidence.normal_views()).news_in(view))
+    shown = summary_of(evidence.known_content(evidence.normal_views()).added_in(view))
     healthy = [] if _lost_texts(view, evidence) else evidence.healthy_views()
-    for name, views in (("healthy", healthy), ("empty", evidence.reference("empty"))):
+    for name, views in (("healthy", healthy), ("empty", evidence.reference(Trait.EMPTY))):
         if any(evidence.look_alike(view, other) for other in views):
             return Fault(f"looks like the {name} page", proof, shown)
     return Fault("shows nothing of its own", proof, shown)
@@ -40,15 +41,17 @@ def find(evidence: Evidence, state: State) -> Fault | None:
 
 def _silence_about_a_write(evidence: Evidence, state: State) -> str | None:
     visit = evidence.forced[state]
-    if state == "loading":  # An optimistic update needs no spinner.
-        has_shown = any(evidence.familiar([visit.loaded]).news_in(view) for view in visit.views)
+    if has(state, Trait.PENDING):  # An optimistic update needs no spinner.
+        has_shown = any(
+            evidence.known_content([visit.loaded]).added_in(view) for view in visit.views
+        )
         is_own_sign = visit.typed != visit.loaded.typed  # What is typed shows by itself.
         has_changed = has_shown or is_own_sign or difference(evidence, visit)
         return None if has_changed else "nothing shows that it is under way"
     # After a 200 the write has taken place, and a page may ignore what the reply says.
     is_as_after_success = any(evidence.look_alike(visit.final, v) for v in evidence.healthy_views())
     is_queued = visit.final.has_stored_input and not evidence.healthy[0].settled.has_stored_input
-    if is_queued or (state == "malformed" and is_as_after_success):
+    if is_queued or (not has(state, Trait.NOT_APPLIED) and is_as_after_success):
         return None
     return "nothing says that it failed"
 
@@ -58,7 +61,7 @@ def _is_missed(view: View, evidence: Evidence) -> bool:
     if evidence.reply == "none":
         return True
     lost = _lost_texts(view, evidence)
-    if lost and any(_lost_texts(empty, evidence) for empty in evidence.reference("empty")):
+    if lost and any(_lost_texts(empty, evidence) for empty in evidence.reference(Trait.EMPTY)):
         return True
     if (before := evidence.healthy[0].before_trigger) is None:
         return _holds_data(lost, evidence)

@@ -1,8 +1,9 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault
-from z1py.sweep.judging.evidence import Evidence, shows_any
+from z1py.sweep.evidence.evidence import Evidence, shows_any
+from z1py.sweep.experiments import Trait
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
@@ -48,5 +49,5 @@ CHECK = Check(
     meaning="An older reply replaces a newer one",
     remedy="Abort the older request, or ignore a reply that is not for the latest one.",
     find=find,
-    states=("reordered",),
+    traits=Trait.OVERTAKEN,
 )

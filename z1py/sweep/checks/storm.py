@@ -1,7 +1,8 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
-from z1py.sweep.checks import FAILURES, Check, Fault
-from z1py.sweep.judging.evidence import Evidence
+from z1py.contract.sweep_results import State
+from z1py.sweep.checks import Check, Fault
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.experiments import Trait
 
 _NOTICEABLE_SECONDS = 0.1
 
@@ -23,6 +24,6 @@ CHECK = Check(
     meaning="It retries with no pause or no end. Bounded retries, backoff and polling are fine",
     remedy="Give up after a few tries, and double the pause before each.",
     find=find,
-    states=FAILURES,
+    traits=Trait.FAILED,
     judges_looks=False,
 )

@@ -1,37 +1,38 @@
 from z1py.contract.findings import Proof
-from z1py.contract.sweep import State
+from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
-from z1py.sweep.checks import FAILURES, Check, Fault
-from z1py.sweep.judging.evidence import Evidence
-from z1py.sweep.judging.novelty import looks_busy, summary_of, wording
-from z1py.sweep.judging.writes import (
+from z1py.sweep.checks import Check, Fault
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.views import looks_busy, summary_of, wording
+from z1py.sweep.evidence.writes import (
     optimistic_change,
     sent_input,
 )
+from z1py.sweep.experiments import Trait, has, state_with
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
     visit = evidence.forced[state]
     if visit.kept_navigating:
         return Fault("reloads or redirects without end", Proof(expects="few_requests"))
-    if state not in FAILURES or evidence.news(state)[0]:
+    if not has(state, Trait.FAILED) or evidence.added(state)[0]:
         return None
     spinner = _loading_marks_in(visit.final, evidence)
     if evidence.is_write:
         change = optimistic_change(evidence, state).added.values()
         spinner = [mark for mark in spinner if mark not in change and _is_waiting(mark, evidence)]
-    proof = Proof(expects="news", unlike=["loading"])
+    proof = Proof(expects="news", unlike=[state_with(Trait.PENDING)])
     return Fault("still looks like loading", proof, summary_of(spinner)) if spinner else None
 
 
 def _loading_marks_in(view: View, evidence: Evidence) -> list[Mark]:
     """Where loading and empty look alike, only what looks like a spinner counts."""
-    loading = evidence.reference("loading")
+    loading = evidence.reference(Trait.PENDING)
     while_loading = {(mark.slot, wording(mark.text)) for each in loading for mark in each.marks}
-    beyond_empty = evidence.familiar(evidence.reference("empty")).news_in(view)
+    beyond_empty = evidence.known_content(evidence.reference(Trait.EMPTY)).added_in(view)
     return [
         mark
-        for mark in evidence.familiar(evidence.normal_views()).news_in(view)
+        for mark in evidence.known_content(evidence.normal_views()).added_in(view)
         if (mark.slot, wording(mark.text)) in while_loading
         and not mark.is_field  # An empty form is no spinner.
         and (mark in beyond_empty or looks_busy(mark))

@@ -1,19 +1,40 @@
-"""An experiment forces one state on a request. Each file here declares one, as `EXPERIMENT`."""
+"""An experiment forces one state on a request. Each file here declares one, as `EXPERIMENT`.
 
-from collections.abc import Awaitable, Callable
+It is only data. Visits, checks and exported tests all read it, and none of them knows a state by
+its name.
+"""
+
 from dataclasses import dataclass
+from enum import Flag, auto
 from functools import cache
-from typing import Protocol
+from typing import Literal
 
-from z1py.contract.sweep import State
-from z1py.proxy.exchange import Exchange
+from z1py.contract.sweep_results import State
 from z1py.sweep.plugins import declared_in
-from z1py.sweep.visits.recording import Recorded
 
 
-class Visiting(Protocol):
-    async def act_again(self) -> None: ...
-    async def release(self) -> None: ...
+class Trait(Flag):
+    """What is true of the request in a state. Checks choose their states by these."""
+
+    PENDING = auto()  # It has no reply yet.
+    EMPTY = auto()  # Its reply is valid, and has no records.
+    FAILED = auto()
+    NOT_APPLIED = auto()  # The server has certainly not carried out a write.
+    SESSION_ENDED = auto()
+    REPEATED = auto()  # The user has acted again while it was pending.
+    OVERTAKEN = auto()  # A newer request had its reply first.
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An `error` is in the protocol's form, with `text` as its message. A `text` is sent as is."""
+
+    kind: Literal["real", "emptied", "error", "text", "network error"]
+    status: int = 200
+    text: str = ""
+
+
+Need = Literal["read", "write", "json", "list", "own connection"]
 
 
 @dataclass(frozen=True)
@@ -21,25 +42,32 @@ class Experiment:
     state: State
     rank: int  # Its place among a request's results.
     forced_by: str  # For the manual.
-    # Answers without the server. It is given the healthy visit's record of the same request.
-    force: Callable[[Exchange, Recorded], Awaitable[None]]
-    obstacle: Callable[[Recorded], str | None] = lambda _: None  # Why the state cannot be forced.
-    is_failure: bool = True  # Then the app's retries are waited out.
-    references: tuple[State, ...] = ("empty", "loading")  # What it is judged against.
-    holds: bool = False  # Then `force` is called only once the request is released.
-    then: Callable[[Visiting], Awaitable[None]] | None = None  # Follows the page's steps.
-    is_default: Callable[[Recorded], bool] = lambda _: True
-    is_a_race: bool = False  # It needs a further step that asks again.
+    traits: Trait
+    answer: Answer | None  # None holds the request for good.
+    needs: tuple[Need, ...] = ()  # What a request must be or have, for the state to be forced.
+    # Follows while the request is held. `answer` is given only after `overtake`.
+    then: Literal["act again", "overtake"] | None = None
+    compared_with: tuple[Trait, ...] = (Trait.EMPTY, Trait.PENDING)
+    is_default: bool = True
 
+    @property
+    def holds(self) -> bool:
+        return self.answer is None or self.then is not None
 
-IN_A_BATCH = "it shares its connection with the other calls of a batch"
+    @property
+    def references(self) -> list[State]:
+        return [state_with(trait) for trait in self.compared_with]
 
 
 @cache
 def experiments() -> dict[State, Experiment]:
-    declared = sorted(declared_in(__name__, "EXPERIMENT"), key=lambda each: each.rank)
-    return {each.state: each for each in declared}
+    return {each.state: each for each in declared_in(__name__, "EXPERIMENT")}
 
 
-async def replay(exchange: Exchange, healthy: Recorded) -> None:
-    await healthy.replay(exchange)
+def has(state: State, traits: Trait) -> bool:
+    """Any of them."""
+    return bool(experiments()[state].traits & traits)
+
+
+def state_with(trait: Trait) -> State:
+    return next(state for state in experiments() if has(state, trait))

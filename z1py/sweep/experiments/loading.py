@@ -1,11 +1,10 @@
-from z1py.sweep.experiments import Experiment, replay
+from z1py.sweep.experiments import Experiment, Trait
 
 EXPERIMENT = Experiment(
     "loading",
     rank=10,
     forced_by="Holding the request",
-    force=replay,
-    is_failure=False,
-    references=("empty",),
-    holds=True,
+    traits=Trait.PENDING,
+    answer=None,
+    compared_with=(Trait.EMPTY,),
 )

@@ -6,18 +6,19 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from z1py.contract.controls import Control, Link, Offer
+from z1py.contract.controls import Control, Link, ScreenContent
 from z1py.contract.coverage import Covered
 from z1py.contract.errors import Z1Error
-from z1py.contract.steps import Way, labels_of
+from z1py.contract.steps import Moves, labels_of
 from z1py.contract.text import counted
 from z1py.core.secrets.redaction import redact_text
-from z1py.sweep.branches import Branch, Branches
+from z1py.sweep.emptying import emptied
 from z1py.sweep.explore.moves import accepting, rivals_of, using
-from z1py.sweep.judging.arrival import is_a_loss, route_of
-from z1py.sweep.targets import values_of, wanted_requests
+from z1py.sweep.explore.screens import Screen, ScreenRecorder
+from z1py.sweep.explore.targets import values_of, wanted_requests
+from z1py.sweep.judging.arrival import is_a_loss
+from z1py.sweep.routes import route_of
 from z1py.sweep.tasks import together
-from z1py.sweep.visits.emptying import emptied
 
 log = logging.getLogger(__name__)
 
@@ -32,20 +33,22 @@ class Use:
     """What came of trying a control."""
 
     control: Control
-    parent: Branch
-    branches: list[Branch] = field(default_factory=list)
-    rivals: list[Way] = field(default_factory=list)
+    parent: Screen
+    screens: list[Screen] = field(default_factory=list)
+    rivals: list[Moves] = field(default_factory=list)
     failure: str | None = None
 
 
 class Explorer:
-    def __init__(self, branches: Branches, load: Branch, tried_in_layout: dict[str, str]) -> None:
+    def __init__(
+        self, screens: ScreenRecorder, load: Screen, tried_in_layout: dict[str, str]
+    ) -> None:
         """`tried_in_layout` is shared by the pages of an app, which share their header."""
         self.links: list[Link] = []
-        self._branches = branches
+        self._screens = screens
         self._load = load
         self._tried_in_layout = tried_in_layout
-        self._tried: dict[str, Branch] = {}  # Where each likeness was offered.
+        self._tried: dict[str, Screen] = {}  # Where each likeness was offered.
         self._gaps: dict[str, Covered] = {}  # By likeness.
         self._others: list[Covered] = []
 
@@ -55,7 +58,7 @@ class Explorer:
         names = {each.name for each in self._gaps.values()}
         return [*self._gaps.values(), *(each for each in self._others if each.name not in names)]
 
-    async def uses(self) -> AsyncIterator[tuple[Branch, Use]]:
+    async def uses(self) -> AsyncIterator[tuple[Screen, Use]]:
         """Each branch, level by level and in the page's order."""
         level = self._new_controls(self._load, None, 1)
         for depth in range(2, MAX_DEPTH + 2):
@@ -65,40 +68,40 @@ class Explorer:
             uses = [await each for each in trying] if in_turn else await together(trying)
             level = []
             for use in uses:
-                brought = [each for b in use.branches for each in self._follow(b, use, depth)]
+                brought = [each for b in use.screens for each in self._follow(b, use, depth)]
                 level += brought
                 self._note_a_gap(use, has_led_on=bool(brought))
-                for branch in use.branches:
-                    yield branch, use
+                for screen in use.screens:
+                    yield screen, use
 
     def _new_controls(
-        self, branch: Branch, parent: Branch | None, depth: int
-    ) -> list[tuple[Branch, Control]]:
+        self, screen: Screen, parent: Screen | None, depth: int
+    ) -> list[tuple[Screen, Control]]:
         new = []
-        log.debug("%s offers %s", branch.subject, [each.name for each in _offer(branch).controls])
-        self._note_overflow(branch)
-        before = {each.likeness for each in _offer(parent).controls} if parent else set()
-        for control in _offer(branch).controls:
+        log.debug("%s offers %s", screen.subject, [each.name for each in _content(screen).controls])
+        self._note_overflow(screen)
+        before = {each.likeness for each in _content(parent).controls} if parent else set()
+        for control in _content(screen).controls:
             likeness = control.likeness
             if twin := self._tried.get(likeness):
                 if likeness not in before and twin is not self._load:
                     proof = f"it looks like the one {_after(twin)}"
-                    self._others.append(self._entry(control, "same", proof, _after(branch)))
+                    self._others.append(self._entry(control, "same", proof, _after(screen)))
                 continue
             if control.is_in_layout and (page := self._tried_in_layout.get(likeness)):
                 self._others.append(self._entry(control, "same", f"the layout has it on {page}"))
                 continue
             if obstacle := self._obstacle(control, depth):
                 # A page may lock its form for good, once it believes it to be sent.
-                if not any(each.is_made_up for each in branch.policy.recording.requests):
+                if not any(each.is_made_up for each in screen.policy.recording.requests):
                     self._gaps.setdefault(likeness, self._entry(control, "gap", obstacle))
                 continue
             self._gaps.pop(likeness, None)
-            self._tried[likeness] = branch
+            self._tried[likeness] = screen
             if control.kind == "select" and not control.options[1:]:
                 self._others.append(self._entry(control, "excluded", "it has no other option"))
             else:
-                new.append((branch, control))
+                new.append((screen, control))
             if control.alike:
                 others = f"and {counted(control.alike, 'other')} like it"
                 self._others.append(
@@ -108,8 +111,8 @@ class Explorer:
         self._tried_in_layout.update(dict.fromkeys(in_layout, self._load.page))
         return new
 
-    def _note_overflow(self, branch: Branch) -> None:
-        if count := _offer(branch).controls_left_out:
+    def _note_overflow(self, screen: Screen) -> None:
+        if count := _content(screen).controls_left_out:
             self._gaps["overflow"] = Covered(
                 kind="control",
                 page=self._load.page,
@@ -125,51 +128,51 @@ class Explorer:
             return f"it lies more than {MAX_DEPTH} actions deep"
         return control.obstacle
 
-    async def _try(self, parent: Branch, control: Control) -> Use:
+    async def _try(self, parent: Screen, control: Control) -> Use:
         use = Use(control, parent)
         try:
             text = self._search_word() if control.is_search else None
-            way = using(control, text)
-            branch = await self._extend(parent, way, control)
-            if any(_ASKS.match(each) for each in branch.visitor.effects[-1].dialogs):
-                branch = await self._extend(parent, way := accepting(way), control)
-            if control.kind == "field" and not _reads(branch):
-                use.branches.append(branch)
-                branch = await self._extend(
-                    parent, way := using(control, text, enter=True), control
+            moves = using(control, text)
+            screen = await self._extend(parent, moves, control)
+            if any(_ASKS.match(each) for each in screen.visitor.effects[-1].dialogs):
+                screen = await self._extend(parent, moves := accepting(moves), control)
+            if control.kind == "field" and not _reads(screen):
+                use.screens.append(screen)
+                screen = await self._extend(
+                    parent, moves := using(control, text, enter=True), control
                 )
-            if control.values and _reads(branch) and not _has_found(branch):
-                branch, text = await self._search_for_more(parent, control, len(way)) or (
-                    branch,
+            if control.values and _reads(screen) and not _has_found(screen):
+                screen, text = await self._search_for_more(parent, control, len(moves)) or (
+                    screen,
                     text,
                 )
-            is_live = control.kind == "form" and way[0].step.fill and control.must_send
-            if is_live and wanted_requests(branch.policy, len(parent.policy.way) + 1):
-                use.branches.append(await self._extend(parent, way[:1], control))
-            use.branches.append(branch)
-            use.rivals = rivals_of(control, way, text)
+            is_live = control.kind == "form" and moves[0].step.fill and control.must_send
+            if is_live and wanted_requests(screen.policy, len(parent.policy.moves) + 1):
+                use.screens.append(await self._extend(parent, moves[:1], control))
+            use.screens.append(screen)
+            use.rivals = rivals_of(control, moves, text)
         except Z1Error as error:
             if is_a_loss(error):
                 raise
             use.failure = error.cause
         return use
 
-    async def _extend(self, parent: Branch, way: Way, control: Control) -> Branch:
-        branch = await self._branches.extend(
-            parent, way, explores=True, is_search=control.is_search
+    async def _extend(self, parent: Screen, moves: Moves, control: Control) -> Screen:
+        screen = await self._screens.extend(
+            parent, moves, explores=True, is_search=control.is_search
         )
-        branch.is_search = control.is_search or (control.kind == "field" and len(way) == 1)
-        return branch
+        screen.is_search = control.is_search or (control.kind == "field" and len(moves) == 1)
+        return screen
 
     async def _search_for_more(
-        self, parent: Branch, control: Control, length: int
-    ) -> tuple[Branch, str] | None:
+        self, parent: Screen, control: Control, length: int
+    ) -> tuple[Screen, str] | None:
         """A search that finds nothing shows no list to lose, or to get back late."""
         words = [] if control.is_search else [self._search_word()]
         for text in filter(None, (*words, *_COMMON_LETTERS)):
-            branch = await self._extend(parent, using(control, text, enter=length > 1), control)
-            if _has_found(branch):
-                return branch, text
+            screen = await self._extend(parent, using(control, text, enter=length > 1), control)
+            if _has_found(screen):
+                return screen, text
         return None
 
     def _search_word(self) -> str | None:
@@ -179,32 +182,32 @@ class Explorer:
         found = (_WORD.search(each) for each in values if isinstance(each, str) and each in shown)
         return next((word[0] for word in found if word), None)
 
-    def _follow(self, branch: Branch, use: Use, depth: int) -> list[tuple[Branch, Control]]:
+    def _follow(self, screen: Screen, use: Use, depth: int) -> list[tuple[Screen, Control]]:
         """What the action has brought up. One that leads to another page gives that page."""
-        offer, left_for = _offer(branch), branch.visitor.traffic.left_for
-        sent = branch.visitor.visit.sent
+        content, left_for = _content(screen), screen.visitor.traffic.left_for
+        sent = screen.visitor.visit.sent
         if any(each.ends_session and each.step for each in sent):
-            branch.leave_out(branch.targets, "excluded", "its control signs out")
+            screen.leave_out(screen.targets, "excluded", "its control signs out")
             return []
-        has_written = any(each.healthy.is_write for each in branch.targets)
-        is_ours = left_for and branch.visitor.watcher.navigation.is_of_the_app(left_for)
-        if is_ours and not has_written and not _leaves_by_a_write(branch):
-            path = branch.visitor.traffic.left_for_target
+        has_written = any(each.healthy.is_write for each in screen.targets)
+        is_ours = left_for and screen.visitor.watcher.navigation.is_of_the_app(left_for)
+        if is_ours and not has_written and not _leaves_by_a_write(screen):
+            path = screen.visitor.traffic.left_for_target
             self.links.append(Link(path=path, name=use.control.name, group="button"))
-        if branch.visitor.has_reloaded:
-            _leave_out_reads(branch, "the page loads again, and sends it as it did then")
-        has_moved = route_of(offer.path) != route_of(_offer(self._load).path)
+        if screen.visitor.has_reloaded:
+            _leave_out_reads(screen, "the page loads again, and sends it as it did then")
+        has_moved = route_of(content.path) != route_of(_content(self._load).path)
         if has_moved and use.control.kind != "tab":
-            _leave_out_reads(branch, "it belongs to the page that the control leads to")
-            self.links += [] if has_written else [Link(path=offer.path, name=use.control.name)]
+            _leave_out_reads(screen, "it belongs to the page that the control leads to")
+            self.links += [] if has_written else [Link(path=content.path, name=use.control.name)]
             return []
-        self.links += [] if has_written else offer.links
-        return self._new_controls(branch, use.parent, depth)
+        self.links += [] if has_written else content.links
+        return self._new_controls(screen, use.parent, depth)
 
     def _note_a_gap(self, use: Use, *, has_led_on: bool) -> None:
         control, reason = use.control, use.failure
-        if use.branches and not reason and not any(each.targets for each in use.branches):
-            reason = _why_nothing_was_sent(use.branches[-1], control, has_led_on=has_led_on)
+        if use.screens and not reason and not any(each.targets for each in use.screens):
+            reason = _why_nothing_was_sent(use.screens[-1], control, has_led_on=has_led_on)
         if reason:
             self._gaps[control.likeness] = self._entry(control, "gap", reason)
         else:
@@ -222,48 +225,48 @@ class Explorer:
         return Covered(kind="control", page=page, name=name, status=status, reason=reason)
 
 
-def _after(branch: Branch) -> str:
-    steps = labels_of(branch.policy.way)
+def _after(screen: Screen) -> str:
+    steps = labels_of(screen.policy.moves)
     return f"after {', '.join(steps)}" if steps else ""
 
 
-def _leave_out_reads(branch: Branch, proof: str) -> None:
-    branch.leave_out((each for each in branch.targets if not each.healthy.is_write), "same", proof)
-    branch.left_out = {n: e for n, e in branch.left_out.items() if e.status != "gap"}
+def _leave_out_reads(screen: Screen, proof: str) -> None:
+    screen.leave_out((each for each in screen.targets if not each.healthy.is_write), "same", proof)
+    screen.left_out = {n: e for n, e in screen.left_out.items() if e.status != "gap"}
 
 
-def _leaves_by_a_write(branch: Branch) -> bool:
-    left_for = branch.visitor.traffic.left_for
-    return any(e.is_write and e.capture is left_for for e in branch.policy.recording.requests)
+def _leaves_by_a_write(screen: Screen) -> bool:
+    left_for = screen.visitor.traffic.left_for
+    return any(e.is_write and e.capture is left_for for e in screen.policy.recording.requests)
 
 
-def _why_nothing_was_sent(branch: Branch, control: Control, *, has_led_on: bool) -> str | None:
-    traffic, step = branch.visitor.traffic, len(branch.policy.way)
-    sent = [each for each in branch.visitor.visit.sent if each.step == step and not each.is_late]
+def _why_nothing_was_sent(screen: Screen, control: Control, *, has_led_on: bool) -> str | None:
+    traffic, step = screen.visitor.traffic, len(screen.policy.moves)
+    sent = [each for each in screen.visitor.visit.sent if each.step == step and not each.is_late]
     if any(each.ends_session for each in sent):
         return "it signs out"
     if traffic.left_for and traffic.left_for.method != "GET":
         return "it posts a whole page, and the browser itself shows how that goes"
-    if _leaves_by_a_write(branch):
+    if _leaves_by_a_write(screen):
         return "it may change data"
     if traffic.sockets.kept_events:
         return "it goes over a WebSocket"
     if not (control.kind == "form" or control.must_send) or sent or traffic.left_for:
         return None
-    if refusing := _offer(branch).refusing:
+    if refusing := _content(screen).refusing:
         return f"its {refusing[0]} field refused the value"
-    has_moved = _offer(branch).path != _offer(branch.load or branch).path
+    has_moved = _content(screen).path != _content(screen.load or screen).path
     return "it sent nothing" if control.must_send and not (has_led_on or has_moved) else None
 
 
-def _offer(branch: Branch) -> Offer:
-    assert branch.offer, "an exploring sweep reads every page's offer"
-    return branch.offer
+def _content(screen: Screen) -> ScreenContent:
+    assert screen.content, "an exploring sweep reads every page's offer"
+    return screen.content
 
 
-def _reads(branch: Branch) -> bool:
-    return any(not each.healthy.is_write for each in branch.targets)
+def _reads(screen: Screen) -> bool:
+    return any(not each.healthy.is_write for each in screen.targets)
 
 
-def _has_found(branch: Branch) -> bool:
-    return any(emptied(each.healthy.json) != each.healthy.json for each in branch.targets)
+def _has_found(screen: Screen) -> bool:
+    return any(emptied(each.healthy.json) != each.healthy.json for each in screen.targets)

@@ -2,14 +2,14 @@
 
 from z1py.contract.controls import Control, Locator
 from z1py.contract.dom import Click, Fill, Interact
-from z1py.contract.steps import Move, Step, Way
+from z1py.contract.steps import Move, Moves, Step
 
 # Typed after a search word, it gives the same search other results.
 NARROWING = "zq"
 _AN_OPTION = "[role=option]:not([aria-disabled=true])"
 
 
-def using(control: Control, text: str | None = None, *, enter: bool = False) -> Way:
+def using(control: Control, text: str | None = None, *, enter: bool = False) -> Moves:
     """`text` goes into the first field, in place of the value that suits it."""
     at, name = control.at, f'"{control.name}"'
     if control.kind == "form":
@@ -22,23 +22,23 @@ def using(control: Control, text: str | None = None, *, enter: bool = False) -> 
     return [click(at, f"click {name}")]
 
 
-def accepting(way: Way) -> Way:
+def accepting(moves: Moves) -> Moves:
     """The same, with a yes to the browser's own question."""
     answer = Move(step=Step(interact=Interact(action="dialog", value="accept")))
-    last = way[-1].model_copy(update={"label": f"{way[-1].label} and confirm"})
-    return [*way[:-1], answer, last]
+    last = moves[-1].model_copy(update={"label": f"{moves[-1].label} and confirm"})
+    return [*moves[:-1], answer, last]
 
 
-def rivals_of(control: Control, way: Way, text: str | None) -> list[Way]:
+def rivals_of(control: Control, moves: Moves, text: str | None) -> list[Moves]:
     """What a user might do next, before the reply to `way` has come."""
     if control.kind in ("field", "form") and control.values:
         more = (text or control.values[0].value) + NARROWING
-        again = using(control, more, enter=len(way) > 1)
+        again = using(control, more, enter=len(moves) > 1)
         return [[_relabelled(move) for move in again if not move.is_optional]]
     if control.kind == "select":
         return [[_relabelled(move) for move in using(control, control.options[1])]]
     neighbour = [[click(control.rival, "click the next one")]] if control.rival else []
-    return [*neighbour, [_relabelled(way[-1])]]
+    return [*neighbour, [_relabelled(moves[-1])]]
 
 
 def click(at: Locator, label: str | None, *, is_optional: bool = False) -> Move:
@@ -46,15 +46,15 @@ def click(at: Locator, label: str | None, *, is_optional: bool = False) -> Move:
     return Move(step=step, label=label, is_optional=is_optional)
 
 
-def _filling(form: Control, text: str | None) -> Way:
+def _filling(form: Control, text: str | None) -> Moves:
     values = {each.selector: each.value for each in form.values}
     if text and values:
         values[next(iter(values))] = text
-    way = [Move(step=Step(fill=Fill(fields=dict(values))), label="fill form")] if values else []
+    moves = [Move(step=Step(fill=Fill(fields=dict(values))), label="fill form")] if values else []
     for dropdown in form.lists:
-        way.append(click(dropdown, None, is_optional=True))
-        way.append(click(Locator(selector=_AN_OPTION), None, is_optional=True))
-    return [*way, click(form.at, f'click "{form.name}"') if form.has_button else _enter(form.at)]
+        moves.append(click(dropdown, None, is_optional=True))
+        moves.append(click(Locator(selector=_AN_OPTION), None, is_optional=True))
+    return [*moves, click(form.at, f'click "{form.name}"') if form.has_button else _enter(form.at)]
 
 
 def _fill(at: Locator, value: str, label: str) -> Move:

@@ -13,12 +13,12 @@ from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address, Pattern
 from z1py.core.secrets.redaction import redact_url
-from z1py.sweep.branches import Branch
-from z1py.sweep.endpoints import RecordIds, route_segments
-from z1py.sweep.judging.arrival import route_of
+from z1py.sweep.effects import SIGN_OUT
+from z1py.sweep.endpoints import RecordIds
+from z1py.sweep.explore.screens import Screen
+from z1py.sweep.routes import route_of, route_segments
 from z1py.sweep.safety.guard import Guard
 from z1py.sweep.safety.ledger import match_for
-from z1py.sweep.safety.requests import SIGN_OUT
 
 ID = ":id"
 MAX_QUERIES = 5  # Of one path, such as `?view=orders`.
@@ -90,26 +90,26 @@ class PageQueue:
                 return self.next()
         return None
 
-    def arrive(self, branch: Branch, asked: Page | None) -> bool:
+    def arrive(self, screen: Screen, asked: Page | None) -> bool:
         """Names the branch's page. False if it has turned out to be one that was seen before."""
-        assert branch.offer
-        self._ids.merge(branch.policy.recording.ids)
-        self.add_routes(branch.offer.routes)
-        self.add_links(branch.offer.links, branch.page)
-        landed = branch.offer.path
+        assert screen.content
+        self._ids.merge(screen.policy.recording.ids)
+        self.add_routes(screen.content.routes)
+        self.add_links(screen.content.links, screen.page)
+        landed = screen.content.path
         # A router may know a lazily loaded part of its table only now.
         is_as_asked = asked and asked.pattern.partition("?")[0] == self._pattern_of(landed)
         if asked and is_as_asked:
-            branch.page = asked.pattern
+            screen.page = asked.pattern
         elif pattern := self._take(landed):
-            branch.page = pattern
+            screen.page = pattern
         else:
-            self._leave(branch.page, "same", f"it leads to {self._pattern_of(landed)}")
+            self._leave(screen.page, "same", f"it leads to {self._pattern_of(landed)}")
             return False
-        if self._is_a_sibling(branch):
-            self._leave(branch.page, "same", "the same code has loaded it for another record")
+        if self._is_a_sibling(screen):
+            self._leave(screen.page, "same", "the same code has loaded it for another record")
             return False
-        return not self._is_left_out(landed, branch.page)
+        return not self._is_left_out(landed, screen.page)
 
     def give_up(self, reason: str, *, is_asked: bool | None = None) -> None:
         """`is_asked` says of a limit whether the user has set it."""
@@ -193,10 +193,10 @@ class PageQueue:
             if len(names) >= _FEWEST_ROWS and all(map(_looks_like_a_slug, names)):
                 self._families.add(family)
 
-    def _is_a_sibling(self, branch: Branch) -> bool:
+    def _is_a_sibling(self, screen: Screen) -> bool:
         """Whether the same lines have loaded the same page for another record."""
-        *folder, last = route_segments(branch.page) or [""]
-        own = [t for t in branch.targets if last in t.healthy.request.address.segments]
+        *folder, last = route_segments(screen.page) or [""]
+        own = [t for t in screen.targets if last in t.healthy.request.address.segments]
         if (
             not (folder and own)
             or folder[-1] == "#"

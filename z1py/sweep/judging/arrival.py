@@ -1,14 +1,13 @@
 """Whether the healthy visit saw the page that was asked for. If not, a clean result would lie."""
 
 import re
-from urllib.parse import urlsplit
 
 from z1py.contract.coverage import Hindrance
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.views import View
-from z1py.core.rules.matching import path_segments
 from z1py.page.following import Navigation
-from z1py.sweep.judging.novelty import has_content
+from z1py.sweep.evidence.views import has_content
+from z1py.sweep.routes import route_of
 
 SIGN_IN_REMEDY = "Sign in in the tab first. In CI, pass --setup or --storage-state."
 GATEWAY_FAILURES = (502, 503, 504)
@@ -100,10 +99,3 @@ def _is_within(landed: str, asked: str) -> bool:
     """An app may add a default tab, or a language: `/docs` is at `/en/docs/intro`."""
     later = iter(route_of(landed))
     return all(segment in later for segment in route_of(asked))
-
-
-def route_of(url: str) -> tuple[str, ...]:
-    parts = urlsplit(url)
-    routed = parts.fragment.removeprefix("!").partition("?")[0]
-    segments = path_segments(parts.path + (routed if routed.startswith("/") else ""))
-    return tuple(each for each in segments if each != "index.html")

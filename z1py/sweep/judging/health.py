@@ -7,10 +7,10 @@ from typing import Literal
 from z1py.contract.findings import Proof
 from z1py.contract.views import Mark, View
 from z1py.sweep.checks import Fault, checks
-from z1py.sweep.judging.evidence import Value, shows_any
-from z1py.sweep.judging.novelty import has_content, is_named_for_waiting, summary_of
+from z1py.sweep.evidence.evidence import Value, shows_any
+from z1py.sweep.evidence.views import has_content, is_named_for_waiting, summary_of
+from z1py.sweep.evidence.visit import PageError, Visit
 from z1py.sweep.judging.verdicts import Judgement
-from z1py.sweep.visits.visit import PageError, Visit
 
 REMEDY = "Open the page with z1_navigate, and mend what z1_console and z1_status show."
 _SAYS_WAIT = re.compile(

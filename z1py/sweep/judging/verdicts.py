@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from z1py.contract.coverage import NEEDLESS
-from z1py.contract.sweep import NOT_FINDINGS, State
+from z1py.contract.sweep_results import NOT_FINDINGS, State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault, checks
-from z1py.sweep.judging.evidence import Evidence
-from z1py.sweep.judging.novelty import looks_the_same, summary_of
-from z1py.sweep.judging.writes import is_a_report
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.views import looks_the_same, summary_of
+from z1py.sweep.evidence.writes import is_a_report
+from z1py.sweep.experiments import Trait, has
 
 IGNORED = "the page does not wait for it, as with analytics"
 
@@ -31,11 +32,13 @@ def judge(evidence: Evidence, state: State) -> Judgement:
     visit = evidence.forced[state]
     if visit.unanswered:
         return Judgement("skipped", f"{visit.unanswered} did not end within timeout_ms")
+    if not any(check.judges(state) for check in checks()):
+        return Judgement("unsure", "no check judges a state with its traits")
     is_leaving = visit.left_for and not visit.kept_navigating
     is_ignored = evidence.is_write and is_a_report(evidence)
     doubt = None
     for check in checks():
-        if state not in check.states or (is_leaving and check.judges_looks):
+        if not check.judges(state) or (is_leaving and check.judges_looks):
             continue
         fault = check.find(evidence, state)
         if fault is None or (is_ignored and not fault.error and not visit.storm_pause):
@@ -50,12 +53,12 @@ def judge(evidence: Evidence, state: State) -> Judgement:
         doubt = Judgement("unsure", fault.reason, fault.shown, visit.final)
     if is_leaving:
         return Judgement("ok", shown=f"leaves for {visit.left_for}", view=visit.final)
-    if state in ("repeat", "reordered"):
+    if has(state, Trait.REPEATED | Trait.OVERTAKEN):
         return doubt or Judgement("ok", view=visit.final)
-    news, view = evidence.news(state)
-    is_needless = not news and all(looks_the_same(view, each) for each in evidence.healthy_views())
+    added, view = evidence.added(state)
+    is_needless = not added and all(looks_the_same(view, each) for each in evidence.healthy_views())
     why = IGNORED if is_ignored else NEEDLESS if is_needless and not evidence.is_write else None
-    return doubt or Judgement("ok", why, summary_of(news), view)
+    return doubt or Judgement("ok", why, summary_of(added), view)
 
 
 def confirmed(first: Judgement, second: Judgement) -> Judgement:

@@ -40,8 +40,8 @@ from z1py.sweep.lanes.blank_pages import forwarding_page, lane_script, resetting
 from z1py.sweep.lanes.browser import LaneBrowser
 from z1py.sweep.lanes.modules import CachedModules
 from z1py.sweep.lanes.user_session import UserSession
-from z1py.sweep.visits.recording import Recording
-from z1py.sweep.visits.traffic import Traffic
+from z1py.sweep.traffic.recording import Recording
+from z1py.sweep.traffic.traffic import Traffic
 from z1py.workspace.settings import Settings
 
 RESET_PATH = f"{RESERVED_PREFIX}lane"
@@ -164,14 +164,14 @@ class Lane:
     async def _set_out(self) -> None:
         """The last visit's page may be on its way to an error page, and get there first."""
 
-        def has_news() -> bool:
+        def has_an_outcome() -> bool:
             return self._is_reset or self._was_diverted or self._reset_failure is not None
 
         patience, deadline = RETURN_SECONDS, time.monotonic() + LOAD_SECONDS
         while not (self._is_reset or self._reset_failure) and time.monotonic() < deadline:
             self._was_diverted = False
             self._go_to_reset_page()
-            if not await self.hub.pulse.until(has_news, patience):
+            if not await self.hub.pulse.until(has_an_outcome, patience):
                 patience *= 2
 
     def _go_to_reset_page(self) -> None:

@@ -12,7 +12,7 @@ from z1py.sweep.caller import Progress
 from z1py.sweep.judging.arrival import dev_server_down
 from z1py.sweep.lanes.lane import Lane, LaneMaker
 from z1py.sweep.lanes.user_session import UserSession
-from z1py.sweep.visits.traffic import Traffic
+from z1py.sweep.traffic.traffic import Traffic
 from z1py.workspace.dev_server.process import is_listening
 
 MAX_DEFAULT_LANES = 6

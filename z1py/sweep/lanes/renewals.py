@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from z1py.contract.browser_state import BrowserState, StoredEntry
 from z1py.sweep.lanes.cookie_tickets import cookies_in
 from z1py.sweep.safety.tokens import with_base64_read
-from z1py.sweep.visits.recording import Recorded
+from z1py.sweep.traffic.recording import Recorded
 
 _WORD = re.compile(r"[\w.~+/-]+")
 _SHORTEST_TOKEN = 8

@@ -9,10 +9,10 @@ from itertools import pairwise
 from urllib.parse import parse_qsl
 
 from z1py.contract.controls import Link
-from z1py.sweep.endpoints import LOOKS_LIKE_AN_ID, is_api_root, names_an_id
-from z1py.sweep.judging.arrival import route_of
+from z1py.sweep.records import LOOKS_LIKE_AN_ID, is_api_root, names_an_id
+from z1py.sweep.routes import route_of
 from z1py.sweep.safety.sessions import actions_in
-from z1py.sweep.safety.words import (
+from z1py.sweep.words import (
     ACTING_ON_A_RECORD,
     OPENING,
     leading_words,

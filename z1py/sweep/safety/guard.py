@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from z1py.contract.controls import Link
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Pattern
+from z1py.sweep.effects import PLAIN_READ, READ_BY_NAME, SIGN_OUT, Effect
 from z1py.sweep.endpoints import Endpoint
-from z1py.sweep.judging.arrival import route_of
+from z1py.sweep.routes import route_of
 from z1py.sweep.safety.gets import (
     Prompt,
     doubt_about_a_search,
@@ -16,7 +17,7 @@ from z1py.sweep.safety.gets import (
 )
 from z1py.sweep.safety.ledger import Ledger
 from z1py.sweep.safety.messages import Message
-from z1py.sweep.safety.requests import PLAIN_READ, READ_BY_NAME, SIGN_OUT, Effect, effect_of
+from z1py.sweep.safety.requests import effect_of
 from z1py.sweep.safety.sessions import renews_the_session, signs_out
 
 LISTED = Effect("read", "you listed it as a read")

@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl
 from z1py.contract.coverage import Crossing, flag_for
 from z1py.core.rules.conditions import Request
 from z1py.core.secrets.redaction import redact_text
+from z1py.sweep.effects import Effect
 from z1py.sweep.endpoints import RecordIds
-from z1py.sweep.safety.requests import Effect
 
 MAX_ENTRIES = 2000
 MAX_NAMED_PARAMETERS = 3

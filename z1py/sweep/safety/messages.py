@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from z1py.sweep.safety.graphql import graphql_reads
-from z1py.sweep.safety.words import CHANGING, has_a_changing_verb, listed, words_in
+from z1py.sweep.protocols.graphql import graphql_reads
+from z1py.sweep.words import CHANGING, has_a_changing_verb, listed, words_in
 
 # Matched against the words of a name. Joining a room is not among them: it may be announced.
 _PASSING = re.compile(

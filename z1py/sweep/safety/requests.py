@@ -1,17 +1,15 @@
 """Classes a request by itself: by its method, its protocol and its name."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 from urllib.parse import parse_qs
 
 from z1py.core.rules.conditions import Request
-from z1py.sweep.endpoints import operations_of
+from z1py.sweep.effects import PLAIN_READ, READ_BY_NAME, READ_BY_PROTOCOL, SIGN_OUT, Effect
+from z1py.sweep.protocols import operations_of, protocols
 from z1py.sweep.safety.gets import doubt_about_shape, says_that_it_reads
-from z1py.sweep.safety.graphql import graphql_reads
 from z1py.sweep.safety.messages import messages_in
 from z1py.sweep.safety.sessions import ends_the_session
-from z1py.sweep.safety.words import has_a_changing_verb, operation_reads
+from z1py.sweep.words import operation_reads
 
 _SAFE_METHODS = ("OPTIONS", "QUERY", "PROPFIND", "REPORT", "SEARCH")
 _OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
@@ -21,23 +19,6 @@ _STATEMENT = re.compile(r"\b(mutation|insert|update|delete|drop|alter|create|tru
 _FILE = re.compile(r"(.*\.)?([cm]?[jt]sx?|s?css|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[to]tf)")
 _CALLBACKS = frozenset(("callback", "jsonp", "jsoncallback"))
 _VERSIONS = frozenset(("v", "ver", "version", "t", "ts", "_", "hash", "lang", "locale"))
-
-
-@dataclass(frozen=True)
-class Effect:
-    kind: Literal["read", "renewal", "write"]
-    reason: str | None = None  # Without one, it is not worth listing.
-    is_by_protocol: bool = False  # Then it does not matter what was done to send it.
-
-    @property
-    def is_write(self) -> bool:
-        return self.kind == "write"
-
-
-PLAIN_READ = Effect("read")
-READ_BY_PROTOCOL = Effect("read", is_by_protocol=True)
-SIGN_OUT = Effect("write", "it signs out")
-READ_BY_NAME = Effect("read", "its name says that it reads")
 
 
 def effect_of(request: Request, *, is_on_load: bool) -> Effect:
@@ -50,7 +31,7 @@ def effect_of(request: Request, *, is_on_load: bool) -> Effect:
         return READ_BY_PROTOCOL
     if method not in ("GET", "HEAD", "POST"):
         return Effect("write", f"it is a {method}")
-    if effect := _by_graphql(request, method):
+    if effect := next(filter(None, (each.effect(request, method) for each in protocols())), None):
         return effect
     return _of_a_post(request) if method == "POST" else _of_a_get(request, is_on_load)
 
@@ -84,20 +65,6 @@ def _method_meant(request: Request) -> str:
     return next((e for e in meant if e != "GET"), "GET" if meant and own == "POST" else own)
 
 
-def _by_graphql(request: Request, method: str) -> Effect | None:
-    in_address, *posted = request.graphql_calls
-    if request.headers.get("content-type", "").startswith("application/graphql") and not posted:
-        posted = [{"query": _text_of(request)}]
-    is_at_graphql = request.address.segments[-1:] == ("graphql",)
-    verdicts = [graphql_reads(each, is_at_graphql=is_at_graphql) for each in (in_address, *posted)]
-    if False in verdicts:
-        return Effect("write", "it is a GraphQL mutation")
-    is_whole = not isinstance(request.json, list) or len(posted) == len(request.json)
-    if (posted and is_whole and all(verdicts[1:])) or (method != "POST" and verdicts[0]):
-        return READ_BY_PROTOCOL
-    return None
-
-
 def _of_a_post(request: Request) -> Effect:
     address = request.address
     if is_a_long_poll(request) and all(e.is_read for e in messages_in(request.body or b"-")):
@@ -118,12 +85,6 @@ def _of_a_post(request: Request) -> Effect:
 
 def _of_a_get(request: Request, is_on_load: bool) -> Effect:
     address = request.address
-    if "trpc" in address.segments:  # It takes mutations only by POST.
-        return READ_BY_PROTOCOL
-    if request.is_graphql:  # A persisted operation.
-        changing = (e for e in request.graphql_names if not operation_reads(e))
-        name = next(filter(has_a_changing_verb, changing), None)
-        return Effect("write", f'its operation is "{name}"') if name else READ_BY_PROTOCOL
     if doubt := doubt_about_shape(address.segments, address.query, is_on_load=is_on_load):
         return Effect("write", doubt)
     # A script can only be asked for with GET, so there the method says nothing.

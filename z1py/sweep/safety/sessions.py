@@ -4,8 +4,9 @@ import re
 from urllib.parse import parse_qsl
 
 from z1py.core.rules.conditions import Request
-from z1py.sweep.endpoints import is_api_root, operations_of
-from z1py.sweep.safety.words import words_in
+from z1py.sweep.protocols import operations_of
+from z1py.sweep.records import is_api_root
+from z1py.sweep.words import words_in
 
 _SIGN_OUT = (
     r"(log|sign)[-_ ]?(me[-_ ])?(out|off)|end[-_ ]?session|abmelden|ausloggen|d[eé]connexion"

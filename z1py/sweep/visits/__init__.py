@@ -1,1 +1,1 @@
-"""Driving one load of a page, answering its requests, and recording what it did."""
+"""Drives a lane's page and notes what it shows. Nothing here judges it."""

@@ -7,9 +7,9 @@ from z1py.core.traffic.captures import Capture
 from z1py.core.traffic.joining import PageRequest
 from z1py.page.loads import is_code
 from z1py.page.rest import holding_connections, is_at_rest, stays_open
+from z1py.sweep.evidence.visit import FailedCode
 from z1py.sweep.lanes.lane import Lane
-from z1py.sweep.visits.recording import Recording
-from z1py.sweep.visits.visit import FailedCode
+from z1py.sweep.traffic.recording import Recording
 
 
 class OpenRequests:

@@ -3,18 +3,19 @@
 import time
 from contextlib import suppress
 
-from z1py.contract.controls import FindGuardedLinks, FindLastPressed, Offer, ReadOffer
+from z1py.contract.controls import FindGuardedLinks, FindLastPressed, ReadScreen, ScreenContent
 from z1py.contract.dom import Click
 from z1py.contract.effects import Effects
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.steps import Move, Step, Way
+from z1py.contract.steps import Move, Moves, Step
 from z1py.contract.timing import WRAP_UP_SECONDS
 from z1py.contract.views import View
 from z1py.core.traffic.captures import Capture
-from z1py.sweep.judging.novelty import looks_the_same
+from z1py.sweep.evidence.views import looks_the_same
+from z1py.sweep.evidence.visit import PageError, Reload, Visit
+from z1py.sweep.experiments import Trait
 from z1py.sweep.lanes.lane import Lane
-from z1py.sweep.visits.traffic import Traffic
-from z1py.sweep.visits.visit import PageError, Reload, Visit
+from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.watcher import LONG_TIMERS_MS, LeftTheApp, Watcher, named
 
 AUTOSAVE_TIMERS_MS = 5000
@@ -28,9 +29,9 @@ class Visitor:
         self.traffic = traffic
         self.effects: list[Effects] = []  # Of each step.
         self.has_reloaded = False  # On its last step.
-        self.masked_way: Way = []  # With no secret in it.
+        self.masked_moves: Moves = []  # With no secret in it.
         self._lane = lane
-        self._way = traffic.policy.way
+        self._moves = traffic.policy.moves
         self._is_pictured = pictured
         self._console_cursor = 0
 
@@ -45,7 +46,7 @@ class Visitor:
         await self._lane.begin_visit(self.traffic)
         # The errors of a page that is being torn down belong to no state.
         self._console_cursor = self._lane.hub.console.cursor
-        watcher.album.is_open = self._is_pictured and not self._way
+        watcher.pictures.is_open = self._is_pictured and not self._moves
         began = time.monotonic()
         try:
             await watcher.document()
@@ -62,11 +63,11 @@ class Visitor:
     async def take_steps(self) -> None:
         watcher, traffic = self.watcher, self.traffic
         older = traffic.policy.older_step
-        for step, move in enumerate(self._way, 1):
-            if step == (older + 1 if older else len(self._way)):
+        for step, move in enumerate(self._moves, 1):
+            if step == (older + 1 if older else len(self._moves)):
                 await watcher.linger(retrying=False)
                 self.visit.before_trigger, watcher.views = watcher.views[-1], []
-                watcher.album.is_open = self._is_pictured
+                watcher.pictures.is_open = self._is_pictured
             traffic.begin_step(step)
             document = self._lane.tab.document
             try:
@@ -86,9 +87,9 @@ class Visitor:
         if visit.has_no_page:
             return
         experiment = traffic.forcing.experiment if traffic.forcing else None
-        await watcher.linger(retrying=experiment is not None and experiment.is_failure)
+        await watcher.linger(retrying=bool(experiment and Trait.FAILED in experiment.traits))
         if experiment and experiment.then:
-            await experiment.then(self)
+            await (self.act_again() if experiment.then == "act again" else self.release())
         visit.views, visit.settled_at = watcher.views, len(watcher.views) - 1
 
     async def sum_up(self) -> None:
@@ -100,19 +101,23 @@ class Visitor:
         if forcing is None:  # What comes later, such as a banner, belongs to no state.
             await watcher.fire_timers(LONG_TIMERS_MS, retrying=False)
         self._note_the_outcome()
-        watcher.album.is_open, watcher.views = False, [visit.final]  # What follows is no state.
-        if forcing and forcing.experiment.state == "loading" and not forcing.healthy.is_write:
+        watcher.pictures.is_open, watcher.views = False, [visit.final]  # What follows is no state.
+        if forcing and Trait.PENDING in forcing.experiment.traits and not forcing.healthy.is_write:
             await watcher.fire_timers(AUTOSAVE_TIMERS_MS, retrying=False)
         if on_server := next((each for each in traffic.kept_back if each.cause), None):
             visit.waited_for = named(on_server) if forcing and not visit.server_error else None
         elif forcing and traffic.kept_back:
             await self._see_whether_it_waits()
         visit.sent = list(traffic.log.calls)
-        if forcing and forcing.experiment.is_failure and self._has_forgotten(forcing.stored):
+        if (
+            forcing
+            and Trait.FAILED in forcing.experiment.traits
+            and self._has_forgotten(forcing.stored)
+        ):
             await self._see_what_it_remembers()
 
     async def act_again(self) -> None:
-        move, calls = self._way[-1], self.traffic.log
+        move, calls = self._moves[-1], self.traffic.log
         held = calls.times_forced
         with suppress(Z1Error):  # It is gone or disabled, as it should be.
             if move.step.click or (move.step.fill and move.step.fill.submit):
@@ -129,10 +134,10 @@ class Visitor:
         self.traffic.release()
         await self.watcher.look_after_a_moment()
         await self.watcher.come_to_rest()
-        await self.watcher.album.add(self.watcher.views[-1])
+        await self.watcher.pictures.add(self.watcher.views[-1])
 
-    async def read_offer(self) -> Offer:
-        return await (await self.watcher.document()).ask(ReadOffer())
+    async def read_screen(self) -> ScreenContent:
+        return await (await self.watcher.document()).ask(ReadScreen())
 
     async def find_guarded_links(self, paths: list[str]) -> list[str]:
         """It clicks them, so the visit ends first and nothing more can leave the lane."""
@@ -156,7 +161,7 @@ class Visitor:
             effects, step = await self._lane.hub.take_step(self._lane.tab, move.step)
             masked = move.model_copy(update={"step": step})
         finally:
-            self.masked_way.append(masked)
+            self.masked_moves.append(masked)
         self.effects.append(effects)
         self.watcher.dialogs += effects.dialogs
 

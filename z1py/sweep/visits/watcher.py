@@ -16,11 +16,11 @@ from z1py.core.traffic.captures import Capture
 from z1py.core.traffic.joining import PageRequest
 from z1py.page.document import Document
 from z1py.page.following import Navigation
-from z1py.sweep.judging.novelty import has_content, is_named_for_waiting
+from z1py.sweep.evidence.views import has_content, is_named_for_waiting
 from z1py.sweep.lanes.lane import Lane
-from z1py.sweep.visits.album import Album
+from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.open_requests import OpenRequests
-from z1py.sweep.visits.traffic import Traffic
+from z1py.sweep.visits.pictures import Pictures
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class Watcher:
         self.dialogs: list[str] = []  # Those that a step has answered.
         self.unanswered: str | None = None
         self.has_changed_document = False
-        self.album = Album(lane.page)
+        self.pictures = Pictures(lane.page)
         self.requests = OpenRequests(lane, traffic.policy.recording)
         self.navigation = Navigation(lane.hub.pages, lane.tab, grace * GRACES_FOR_A_SHELL)
         self._lane = lane
@@ -76,7 +76,7 @@ class Watcher:
             if traffic.is_first and traffic.policy.is_exploring:  # Many pages need no data.
                 patience = WRAP_UP_SECONDS
             await self._wait_for_start(min(patience, LATE_START_SECONDS * 2))
-        if traffic.is_first and not traffic.policy.way:
+        if traffic.is_first and not traffic.policy.moves:
             deadline = time.monotonic() + self._seconds
             while _seems_unfinished(self.views[-1]) and time.monotonic() < deadline:
                 if not await self._wait_for_activity(LATE_START_SECONDS):
@@ -97,7 +97,7 @@ class Watcher:
                 await self._outlast_retries()
             timers = {timer.kind for view in self.views for timer in view.timers}
             paths, code = {each.name for each in calls}, self._code_loaded()
-            await self.album.add(self.views[-1])
+            await self.pictures.add(self.views[-1])
             await asyncio.sleep(self._looked_at + self._grace - time.monotonic())
             view = await self.look()
             has_new_calls = any(each.name not in paths for each in calls)
@@ -106,7 +106,7 @@ class Watcher:
                 break
             graces += not is_loading
             await self.fire_timers(SHORT_TIMERS_MS, retrying=False)
-        await self.album.add(self.views[-1])
+        await self.pictures.add(self.views[-1])
 
     async def look_after_a_moment(self) -> View:
         await self.look()
@@ -136,7 +136,7 @@ class Watcher:
                 return
             self._firings_for_retries += retrying
             if traffic.log.times_forced:  # A toast must be pictured while it shows.
-                await self.album.add(self.views[-1])
+                await self.pictures.add(self.views[-1])
             sent_before = traffic.log.count
             traffic.log.skip(timer.due_in_ms / 1000 - (time.monotonic() - self._looked_at))
             await self.look(timer.id)

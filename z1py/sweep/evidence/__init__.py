@@ -1,0 +1,1 @@
+"""What visits have seen, as plain data, and the comparisons that checks share."""

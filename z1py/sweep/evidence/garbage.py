@@ -1,0 +1,47 @@
+"""Text that is meant for programmers. These are the browser's words, and not the app's."""
+
+import re
+from functools import lru_cache
+
+from z1py.contract.views import Mark, View
+from z1py.sweep.evidence.views import CACHED_TEXTS, wording
+
+_KINDS = {
+    "a stack trace": r"\bat (\S+ \()?(https?|file|webpack[\w-]*):\S+:\d+|@https?://\S+:\d+:\d+",
+    "raw JSON": r'^(\{\s*\}|\[\s*\])$|\{\s*"[^"]+"\s*:',
+    "a raw parser error": r"Unexpected (end of JSON|token|non-whitespace)|JSON\.parse: "
+    r"|in JSON at position|is not valid JSON|\bSyntaxError\b",
+    "a raw script error": r"Cannot (read|destructure) propert\w+|can't access property"
+    r"|is not (a function|iterable)",
+    "a missing value": r"\[object \w+\]|\bundefined\b|NaN(?![a-z]{2})|Invalid Date",
+}
+_PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
+
+
+@lru_cache(maxsize=CACHED_TEXTS)
+def garbage_in(text: str) -> tuple[str, str] | None:
+    """Its kind, and the part of the text that shows it."""
+    found = ((kind, pattern.search(text)) for kind, pattern in _PATTERNS.items())
+    return next(((kind, match[0]) for kind, match in found if match), None)
+
+
+def new_garbage(view: View, healthy: list[View]) -> Mark | None:
+    """A page about JavaScript may well say `undefined`, and one for developers may show JSON."""
+    known = {dialog for each in healthy for dialog in each.dialogs}
+    dialogs = [
+        Mark(slot=0, element="dialog", text=dialog, is_shape=False, count=1)
+        for dialog in view.dialogs
+        if dialog not in known
+    ]
+    suspects = [
+        (mark, found[0]) for mark in view.marks + dialogs if (found := garbage_in(mark.text))
+    ]
+    if not suspects:
+        return None
+    marks = [mark for each in healthy for mark in each.marks]
+    texts = {wording(mark.text) for mark in marks}
+    places = {(mark.slot, found[0]) for mark in marks if (found := garbage_in(mark.text))}
+    new = (
+        m for m, kind in suspects if wording(m.text) not in texts and (m.slot, kind) not in places
+    )
+    return next(new, None)

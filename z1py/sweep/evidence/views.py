@@ -1,0 +1,127 @@
+"""What one view of a page shows that others do not, leaving out what changes by itself."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from z1py.contract.views import Mark, View
+
+MAX_SUMMARY_LENGTH = 200
+CACHED_TEXTS = 2048  # Every view of a page has much the same ones.
+
+_NUMBER = re.compile(r"\d+")
+_TOKEN = re.compile(r"\w+|[^\w\s,:!]+")
+# From the page's markup, as inject/sweep/marks.ts writes it.
+_IN_A_STATE = re.compile(r"\[(disabled|dimmed|aria-busy|aria-invalid|role=alert)")
+_NAMED_FOR_WAITING = re.compile(r"load|spin|skel|shimmer|progress|placeholder", re.IGNORECASE)
+_TAG = re.compile(r"[\w-]*")
+
+
+@lru_cache(maxsize=CACHED_TEXTS)
+def wording(text: str) -> str:
+    """A clock or a counter says the same thing whatever its digits."""
+    return _NUMBER.sub("0", text)
+
+
+def tag_of(mark: Mark) -> str:
+    return _TAG.findall(mark.element)[0]  # type: ignore[no-any-return]
+
+
+def looks_busy(mark: Mark) -> bool:
+    return mark.is_busy or mark.is_shape or mark.text.endswith(("...", "…"))
+
+
+def is_named_for_waiting(mark: Mark) -> bool:
+    return bool(_NAMED_FOR_WAITING.search(mark.element))
+
+
+def varying_slots(healthy: Iterable[View]) -> Counter[int]:
+    """How many texts in each place differ between views of the healthy page: banners, tips."""
+    texts: dict[int, list[set[str]]] = defaultdict(list)
+    for view in healthy:
+        in_view: dict[int, set[str]] = defaultdict(set)
+        for mark in view.marks:
+            in_view[mark.slot].add(wording(mark.text))
+        for slot, said in in_view.items():
+            texts[slot].append(said)
+    counts = {
+        slot: max(len(each - set.intersection(*variants)) for each in variants)
+        for slot, variants in texts.items()
+    }
+    return +Counter(counts)
+
+
+class KnownContent:
+    """Everything that some views show."""
+
+    def __init__(self, views: Iterable[View], varying: Counter[int]) -> None:
+        self._varying = varying
+        self._most: Counter[str] = Counter()
+        self._tokens: dict[int, set[str]] = defaultdict(set)
+        self._elements: set[str] = set()
+        self._paints: dict[tuple[str, str], set[int]] = defaultdict(set)
+        self._dialogs: set[str] = set()
+        distinct: dict[tuple[int, str, str, int], Mark] = {}
+        for view in views:
+            self._most |= _text_counts(view)
+            self._dialogs.update(map(wording, view.dialogs))
+            distinct.update(((m.slot, m.element, m.text, m.paint), m) for m in view.marks)
+        for mark in distinct.values():
+            self._tokens[mark.slot].update(_TOKEN.findall(wording(mark.text)))
+            self._elements.add(mark.element)
+            self._paints[tag_of(mark), wording(mark.text)].add(mark.paint)
+
+    def added_in(self, view: View) -> list[Mark]:
+        counts = _text_counts(view)
+        dialogs = [
+            Mark(slot=0, element="dialog", text=dialog, is_shape=False, count=1)
+            for dialog in view.dialogs
+            if wording(dialog) not in self._dialogs
+        ]
+        said = [mark for mark in view.marks if self._says_something_new(mark, counts)]
+        beyond_noise = Counter(mark.slot for mark in said) - self._varying
+        added = {id(mark) for mark in said if beyond_noise[mark.slot]}
+        return dialogs + [mark for mark in view.marks if id(mark) in added or self._looks_new(mark)]
+
+    def _looks_new(self, mark: Mark) -> bool:
+        if mark.is_shape and mark.slot not in self._tokens:
+            return True
+        if mark.element in self._elements:
+            return False
+        paints = self._paints.get((tag_of(mark), wording(mark.text)), {mark.paint})
+        return mark.is_busy or bool(_IN_A_STATE.search(mark.element)) or mark.paint not in paints
+
+    def _says_something_new(self, mark: Mark, counts: Counter[str]) -> bool:
+        text = wording(mark.text)
+        if counts[text] <= self._most[text]:
+            return False
+        # "Hello," where "Hello, Ada" was is less than before, and nothing new.
+        return not set(_TOKEN.findall(text)) <= self._tokens.get(mark.slot, set())
+
+
+def _text_counts(view: View) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for mark in view.marks:
+        if mark.text:
+            counts[wording(mark.text)] += mark.count
+    return counts
+
+
+def has_content(view: View) -> bool:
+    return any(mark.text or mark.is_shape for mark in view.marks)
+
+
+def summary_of(marks: list[Mark]) -> str | None:
+    texts = dict.fromkeys(mark.text for mark in marks if mark.text)
+    names = texts or dict.fromkeys(mark.element for mark in marks)
+    return " ".join(names)[:MAX_SUMMARY_LENGTH] or None
+
+
+def looks_the_same(one: View, other: View) -> bool:
+    """Digits aside."""
+    return _outline(one) == _outline(other)
+
+
+def _outline(view: View) -> set[tuple[int, str]]:
+    return {(mark.slot, wording(mark.text)) for mark in view.marks}

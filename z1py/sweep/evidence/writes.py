@@ -1,0 +1,180 @@
+"""What a page does about a write: before it, while it waits, and once it has its answer."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from z1py.contract.sweep_results import State
+from z1py.contract.views import Mark, View
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.views import tag_of, wording
+from z1py.sweep.evidence.visit import Sent, Visit
+from z1py.sweep.experiments import Trait
+from z1py.sweep.records import topics_of
+
+_SHORTEST_TELLING_INPUT = 3
+
+Shown = tuple[str, str]  # An element, and its text.
+
+
+@dataclass(frozen=True)
+class Difference:
+    """From the page before the step. Digits count here: a like adds one."""
+
+    added: dict[Shown, Mark]
+    removed: dict[Shown, Mark]
+    choices: list[str]
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.removed or self.choices)
+
+    def __and__(self, other: "Difference") -> "Difference":
+        return Difference(
+            {key: mark for key, mark in self.added.items() if key in other.added},
+            {key: mark for key, mark in self.removed.items() if key in other.removed},
+            self.choices if self.choices == other.choices else [],
+        )
+
+
+def difference(evidence: Evidence, visit: Visit) -> Difference:
+    before, after, moving = visit.loaded, visit.settled, _moving_slots(evidence)
+
+    def beyond(one: View, other: View) -> dict[Shown, Mark]:
+        more = _counts(one) - _counts(other)
+        marks = (mark for mark in one.marks if mark.slot not in moving)
+        return {(m.element, m.text): m for m in marks if more[m.element, m.text]}
+
+    old, new = Counter(before.choices), Counter(after.choices)
+    choices = [*(f"+{each}" for each in new - old), *(f"-{each}" for each in old - new)]
+    return Difference(beyond(after, before), beyond(before, after), sorted(choices))
+
+
+def sent_input(evidence: Evidence) -> list[str]:
+    """What was typed, and is in the write."""
+    typed = evidence.healthy[0].typed
+    return [t for t in typed if len(t) >= _SHORTEST_TELLING_INPUT and evidence.request.carries(t)]
+
+
+def is_indifferent(evidence: Evidence) -> bool:
+    """Whether the page is the same while the write is pending as after its answer."""
+    pending = evidence.sound(Trait.PENDING)
+    return all(
+        evidence.look_alike(one.settled, other.settled)
+        and not evidence.known_content(one.views).added_in(other.views[0])
+        and one.left_for == other.left_for
+        and len(_of_the_step(one, evidence)) == len(_of_the_step(other, evidence))
+        for one in pending
+        for other in evidence.healthy
+    )
+
+
+def is_a_report(evidence: Evidence) -> bool:
+    """Analytics and logs: a POST that the page ignores, about nothing that it has read."""
+    request, healthy = evidence.request, evidence.healthy[0]
+    if request.method != "POST" or request.operation or "*" in evidence.pattern:
+        return False
+    read = {topic for s in healthy.sent if not s.is_write for topic in topics_of(s.segments)}
+    if read & topics_of(request.segments[-2:]) or not is_indifferent(evidence):
+        return False
+    is_alone = all(
+        map(evidence.is_the_request, (s for s in healthy.sent if s.step == request.step))
+    )
+    return not (is_alone and sent_input(evidence) and not evidence.is_search)
+
+
+def optimistic_change(evidence: Evidence, state: State) -> Difference:
+    """What the page did to its data before the answer, and has not undone in this state."""
+    nothing = Difference({}, {}, [])
+    if not (pending := evidence.sound(Trait.PENDING)):
+        return nothing
+    early, late = difference(evidence, pending[0]), difference(evidence, evidence.forced[state])
+    stays = early & late
+    if typed := sent_input(evidence):
+        shown = {key: mark for key, mark in stays.added.items() if _is_a_record_of(mark, typed)}
+        return Difference(shown, {}, [])
+    meant = stays
+    for success in evidence.successes:
+        meant &= difference(evidence, success)
+    # The server has not had the write, so a page that reads again gets its old data back.
+    has_read_again = any(not s.is_write for s in _sent_after_it(evidence))
+    is_known = bool(evidence.successes) and not has_read_again
+    removed = _removed_records(evidence, meant if is_known else stays, late, early)
+    added = _replacements(meant if evidence.successes else nothing) | _recounted(stays)
+    return Difference(added, removed, stays.choices)
+
+
+def _is_a_record_of(mark: Mark, typed: list[str]) -> bool:
+    is_message = mark.is_field or mark.is_announced or mark.layer != "page"
+    return not is_message and any(
+        t == mark.text or (mark.is_in_row and t in mark.text) for t in typed
+    )
+
+
+def _removed_records(
+    evidence: Evidence, stays: Difference, late: Difference, early: Difference
+) -> dict[Shown, Mark]:
+    at_first = {mark.text for mark in evidence.loaded.settled.marks}
+    data = set(map(str, evidence.other_values))
+    still_there = {mark.text for mark in late.added.values()}
+
+    def is_a_record(mark: Mark) -> bool:
+        is_data = mark.layer == "page" and mark.text in data
+        is_a_row = mark.is_in_row and mark.text in at_first and tag_of(mark) != "button"
+        return bool(mark.text) and mark.text not in still_there and (is_data or is_a_row)
+
+    # Where an error message has taken the whole list's place, nothing can be said of one row.
+    is_list_gone = any(
+        is_a_record(m) for key, m in late.removed.items() if key not in early.removed
+    )
+    return (
+        {} if is_list_gone else {k: mark for k, mark in stays.removed.items() if is_a_record(mark)}
+    )
+
+
+def _replacements(meant: Difference) -> dict[Shown, Mark]:
+    """As when "Follow" has become "Following", or a row has been struck out."""
+    gone = {tag_of(mark) for mark in meant.removed.values() if mark.layer == "page"}
+    return {
+        key: mark
+        for key, mark in meant.added.items()
+        if tag_of(mark) in gone
+        and mark.layer == "page"
+        and not (mark.is_announced or mark.is_field)
+        if mark.is_in_row or tag_of(mark) in ("button", "svg", "i")
+        if "[disabled]" not in mark.element or mark.text not in {text for _, text in meant.removed}
+    }
+
+
+def _recounted(stays: Difference) -> dict[Shown, Mark]:
+    old = {(element, wording(text)) for element, text in stays.removed}
+    return {
+        key: mark
+        for key, mark in stays.added.items()
+        if (mark.element, wording(mark.text)) in old and not mark.is_field
+    }
+
+
+def _sent_after_it(evidence: Evidence) -> list[Sent]:
+    return _of_the_step(evidence.healthy[0], evidence)[1:]
+
+
+def _of_the_step(visit: Visit, evidence: Evidence) -> list[Sent]:
+    return [s for s in visit.sent if s.step == evidence.request.step and not s.is_late]
+
+
+def _moving_slots(evidence: Evidence) -> set[int]:
+    """Those whose text changes by itself, as a clock's does."""
+    load = evidence.loaded
+    views = load.views[load.settled_at :] if evidence.load else []
+    return _changing(views) | _changing(evidence.views_before()) | set(evidence.varying)
+
+
+def _changing(views: list[View]) -> set[int]:
+    shown = [{(mark.slot, mark.text) for mark in view.marks} for view in views]
+    return {slot for slot, _ in set().union(*shown) - set.intersection(*shown)} if shown else set()
+
+
+def _counts(view: View) -> Counter[Shown]:
+    counts: Counter[Shown] = Counter()
+    for mark in view.marks:
+        counts[mark.element, mark.text] += mark.count
+    return counts

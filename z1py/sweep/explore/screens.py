@@ -1,0 +1,278 @@
+"""The first, healthy visit of a page or of a way through it: the only one that a server hears."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Literal
+from urllib.parse import urljoin, urlsplit
+
+from z1py.contract.access import RESERVED_PREFIX
+from z1py.contract.browser_state import BrowserState, CopyState
+from z1py.contract.controls import ScreenContent
+from z1py.contract.coverage import Covered
+from z1py.contract.errors import Z1Error
+from z1py.contract.origin import Origin
+from z1py.contract.steps import Moves, labels_of
+from z1py.contract.sweep import Sweep
+from z1py.core.pages.destinations import refuse_redacted
+from z1py.core.rules.book import RuleBook
+from z1py.core.secrets.redaction import redact_url
+from z1py.sweep.caller import Progress, Source
+from z1py.sweep.explore.subjects import Subject
+from z1py.sweep.explore.targets import (
+    Omission,
+    Target,
+    find_targets,
+    how_to_send,
+    name_of,
+    sorted_requests,
+)
+from z1py.sweep.judging.arrival import Unseen, check_arrival, dev_server_down, left_the_app
+from z1py.sweep.lanes.lane import Lane
+from z1py.sweep.lanes.pool import LanePool
+from z1py.sweep.lanes.renewals import (
+    renewed_entries,
+    renewed_script_cookies,
+    session_entries,
+    stored_successors,
+)
+from z1py.sweep.lanes.user_session import UserSession
+from z1py.sweep.traffic.policy import Policy
+from z1py.sweep.traffic.recording import Recording
+from z1py.sweep.traffic.shared_replies import SharedReplies
+from z1py.sweep.traffic.traffic import Traffic
+from z1py.sweep.visits.visitor import Visitor
+from z1py.sweep.visits.watcher import GRACE_SECONDS, PATIENT_GRACE_SECONDS, LeftTheApp
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Screen:
+    """A page with the steps that were taken on it, as recorded."""
+
+    page: str  # Such as `/orders/:id`.
+    policy: Policy
+    visitor: Visitor
+    targets: list[Target]
+    content: ScreenContent | None  # Only where the sweep explores.
+    load: "Screen | None" = None  # The same page with no step taken.
+    is_search: bool = False
+    unseen: Unseen | None = None  # Why a load shows no page that could be swept.
+    left_out: dict[str, Omission] = field(default_factory=dict)  # By the request's name.
+
+    def leave_out(
+        self, targets: Iterable[Target], status: Literal["same", "excluded", "gap"], reason: str
+    ) -> None:
+        unwanted = list(targets)
+        self.left_out |= {each.name: Omission(status, reason) for each in unwanted}
+        self.targets = [each for each in self.targets if each not in unwanted]
+
+    def left_out_entries(self) -> list[Covered]:
+        return [self.entry_for(name, omission) for name, omission in self.left_out.items()]
+
+    def entry_for(self, request: str, omission: Omission) -> Covered:
+        return Covered(kind="request", page=self.page, name=request, **vars(omission))
+
+    @property
+    def url(self) -> str:
+        return shown_url(self.policy.start)
+
+    @property
+    def moves_to_show(self) -> Moves:
+        """The sweep's own passwords are no secret."""
+        return self.policy.moves if self.policy.is_exploring else self.visitor.masked_moves
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(self.page, labels_of(self.policy.moves))
+
+
+def shown_url(start: BrowserState) -> str:
+    return redact_url(start.url.removeprefix(str(Origin.of(start.url))))
+
+
+class ScreenRecorder:
+    def __init__(
+        self,
+        asked: Sweep,
+        source: Source,
+        lanes: LanePool,
+        session: UserSession,
+        progress: Progress,
+        turn: asyncio.Lock,
+    ) -> None:
+        """A load may spend a token that works only once, so each waits for its `turn`."""
+        self._asked = asked
+        self._source = source
+        self._lanes = lanes
+        self._session = session
+        self._progress = progress
+        self._turn = turn
+        self._shared = SharedReplies()
+        self._mocks = RuleBook(time.monotonic)
+        for rule in reversed(source.rules.active()):
+            if rule.spec.stands_in_for_server:
+                self._mocks.add(rule.spec)
+
+    async def load(self, path: str | None, page: str | None, *, explores: bool) -> Screen:
+        """`page` is the pattern of `path`, where that is known."""
+        refuse_redacted(path or "")
+        asked, source, recording = self._asked, self._source, Recording()
+        recording.ids.learn_page(page or "", path or "")
+        async with self._turn:
+            start = _at(await self._session.copy(), path)
+            await self._progress.tell(f"recording {shown_url(start)}")
+            seconds = asked.timeout_ms / 1000
+            policy = Policy(
+                start,
+                recording,
+                self._mocks,
+                source.match,
+                source.guard,
+                seconds,
+                self._shared,
+                page or recording.ids.page(shown_url(start)),
+            )
+            screen = await self._record(replace(policy, is_exploring=explores), None)
+        screen.page = page or recording.ids.page(screen.visitor.visit.settled.path)
+        return screen
+
+    async def extend(
+        self,
+        parent: Screen,
+        more: Moves,
+        *,
+        explores: bool,
+        older_step: int | None = None,
+        is_search: bool = False,
+    ) -> Screen:
+        """The parent's own steps are served from its recording."""
+        moves = [*parent.policy.moves, *more]
+        await self._progress.tell(f"{parent.page}: {', '.join(labels_of(moves))}")
+        policy = replace(
+            parent.policy,
+            recording=parent.policy.recording.screen(len(parent.policy.moves) + 1),
+            moves=moves,
+            older_step=older_step,
+            is_exploring=explores,
+            is_search=is_search or (older_step is not None and parent.policy.is_search),
+            page=parent.page,
+        )
+        return await self._record(policy, parent.load or parent)
+
+    async def _record(self, policy: Policy, load: Screen | None) -> Screen:
+        traffic = Traffic(policy)
+        is_a_try = policy.is_exploring and policy.moves
+        async with self._lanes.lane_for(traffic) as lane:
+            lane.hub.map_sources(wanted=True)
+            grace = GRACE_SECONDS if is_a_try else PATIENT_GRACE_SECONDS
+            visitor = Visitor(lane, traffic, grace, pictured=True)
+            try:
+                await self._load(lane, visitor)
+                await visitor.take_steps()
+                await visitor.finish()
+                content = await visitor.read_screen() if self._asked.scope != "load" else None
+                await visitor.sum_up()
+            except LeftTheApp:
+                raise left_the_app(shown_url(policy.start), visitor.watcher.navigation) from None
+            finally:
+                await asyncio.shield(self._return_renewed_tokens(lane, policy))
+            unseen = None if load else _check_arrival(visitor, policy)
+            policy.recording.finish()
+            targets = find_targets(policy, await visitor.await_sources())
+            if content and self._asked.scope == "app":
+                await _mark_guarded_links(visitor, content, load)
+        screen = Screen(load.page if load else "", policy, visitor, targets, content, load)
+        screen.unseen, screen.left_out = unseen, _left_out(policy, traffic)
+        return screen
+
+    async def _load(self, lane: Lane, visitor: Visitor) -> None:
+        """Once a token may be spent, the page must get to store the next one."""
+        policy, loading = visitor.traffic.policy, asyncio.create_task(visitor.load())
+        try:
+            await asyncio.shield(loading)
+        except asyncio.CancelledError:
+            if policy.moves or not any(each.may_renew for each in policy.recording.requests):
+                loading.cancel()
+            await asyncio.gather(loading, return_exceptions=True)
+            raise
+        await self._return_renewed_tokens(lane, policy)
+
+    async def _return_renewed_tokens(self, lane: Lane, policy: Policy) -> None:
+        start, recording = policy.start, policy.recording
+        real = [e for e in recording.requests if e.step >= recording.first_step and not e.kept_back]
+        renewal = next((each for each in real if each.is_renewal and each.is_sound), None)
+        # After a made-up reply, the page may have stored what is not true.
+        is_misled = any(each.is_made_up for each in recording.requests)
+        has_a_session = real and (start.entries or start.cookies)
+        if (is_misled and not renewal) or not (has_a_session and lane.tab.document):
+            return
+        try:
+            stored = await lane.tab.document.ask(CopyState())
+        except Z1Error as error:
+            log.debug("a lane's storage could not be read: %s", error)
+            return
+        if renewal:
+            await self._session.note_spent(
+                renewal.request, stored_successors(start, stored, renewal)
+            )
+        entries = session_entries(start.entries, stored.entries) if renewal else []
+        if is_misled:
+            await self._session.return_stored(entries, {})
+            return
+        entries += [
+            e for e in renewed_entries(start.entries, stored.entries, real) if e not in entries
+        ]
+        cookies = renewed_script_cookies(start.cookies, stored.cookies, real)
+        await self._session.return_stored(entries, cookies)
+
+
+def _at(copy: BrowserState, path: str | None) -> BrowserState:
+    if not path and urlsplit(copy.url).path.startswith(RESERVED_PREFIX):
+        path = "/"  # The tab has shown no page of the app yet.
+    url = urljoin(copy.url, path) if path else copy.url
+    is_same_origin = Origin.of(url) == Origin.of(copy.url)
+    return copy.model_copy(update={"url": url}) if is_same_origin else BrowserState(url=url)
+
+
+def _check_arrival(visitor: Visitor, policy: Policy) -> Unseen | None:
+    """Gives an error that may be the page's own fault, and raises any other."""
+    page = [each for each in visitor.watcher.navigation.pages() if each.status != 204][-1]
+    if page.error and page.status:
+        raise dev_server_down(page.error)
+    url, was_refused = shown_url(policy.start), policy.recording.was_refused()
+    try:
+        check_arrival(url, visitor.visit.settled, page.status, was_refused=was_refused)
+    except Unseen as error:
+        if not error.is_broken:
+            raise
+        return error
+    return None
+
+
+def _left_out(policy: Policy, traffic: Traffic) -> dict[str, Omission]:
+    ids = policy.recording.ids
+    events = {
+        match: Omission("gap", "it is an event on a socket", how_to_send(match))
+        for match in traffic.sockets.kept_events
+    }
+    return events | {
+        name_of(ids.asked_for(each.request), each.request.address.origin): omission
+        for each, omission in sorted_requests(policy, policy.target_step).items()
+        if omission
+    }
+
+
+async def _mark_guarded_links(
+    visitor: Visitor, content: ScreenContent, load: Screen | None
+) -> None:
+    known = {link.path for link in load.content.links} if load and load.content else set()
+    if new := [link for link in content.links if link.path not in known]:
+        with suppress(Z1Error, LeftTheApp):  # Their markup and their addresses are still weighed.
+            guarded = await visitor.find_guarded_links([link.path for link in new])
+            for link in new:
+                link.is_guarded |= link.path in guarded

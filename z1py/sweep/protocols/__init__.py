@@ -1,0 +1,64 @@
+"""A protocol says how calls are named, which of them only read, and how replies look.
+
+Each file here declares one, as `PROTOCOL`. Splitting a batch into its calls is in `core/batches`,
+because the proxy's rules need that too.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from z1py.core.rules.conditions import Request
+from z1py.sweep.effects import Effect
+from z1py.sweep.plugins import declared_in
+
+
+@dataclass(frozen=True)
+class Read:
+    """What a read of the same page has got."""
+
+    segments: tuple[str, ...]
+    value: Any
+
+
+class Protocol:
+    """The defaults are those of JSON over plain HTTP."""
+
+    rank: int  # Of those that speak a request, the lowest is its protocol.
+
+    def speaks(self, request: Request, reply: Any) -> bool:
+        """`reply` is the healthy one's JSON value, where that is known."""
+        raise NotImplementedError
+
+    def operations(self, request: Request) -> list[str]:
+        """The names that tell apart the calls to one address."""
+        return []
+
+    def effect(self, request: Request, method: str) -> Effect | None:
+        """None where this protocol does not settle it. Every protocol is asked."""
+        return None
+
+    def error(self, status: int, message: str, reply: Any) -> tuple[int, Any]:
+        """The status and the JSON value with which the server would fail."""
+        return status, {"error": message}
+
+    def success(self, request: Request, reads: list[Read]) -> Any:
+        """What the app would take for a good write. None where its form cannot be known."""
+        return None
+
+    def success_statuses(self, request: Request) -> tuple[int, int]:
+        """The usual one, and another that an app may insist on."""
+        return (201, 200) if request.address.method == "POST" else (200, 204)
+
+
+@cache
+def protocols() -> list[Protocol]:
+    return declared_in(__name__, "PROTOCOL")
+
+
+def protocol_of(request: Request, reply: Any = None) -> Protocol:
+    return next(each for each in protocols() if each.speaks(request, reply))
+
+
+def operations_of(request: Request) -> list[str]:
+    return next(filter(None, (each.operations(request) for each in protocols())), [])

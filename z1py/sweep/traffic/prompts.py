@@ -1,0 +1,56 @@
+"""What a visit has done to make the page send a request, as the guard weighs it."""
+
+from z1py.contract.steps import Move, Moves
+from z1py.core.rules.conditions import Request
+from z1py.sweep.evidence.visit import Sent
+from z1py.sweep.records import topics_of
+from z1py.sweep.safety.gets import Prompt
+from z1py.sweep.traffic.policy import Policy
+
+
+def prompt_for(request: Request, policy: Policy, step: int, calls: list[Sent]) -> Prompt | None:
+    """`calls` are the visit's so far."""
+    if step == 0:
+        return None
+    address = request.address
+    topics = topics_of(address.segments).union(
+        *(topics_of(each.segments) for each in calls if not each.is_write)
+    )
+    # A write has done what its clicks were for, unless it only reports them.
+    done = [
+        each.step
+        for each in calls
+        if each.is_write
+        and each.method != "GET"
+        and (each.method != "POST" or each.operation or topics & topics_of(each.segments))
+    ]
+    moves = policy.moves[max(done, default=0) : step]
+    read_before = tuple(
+        each.request.address.query
+        for each in policy.recording.requests
+        if each.step < step
+        and not each.is_write
+        and each.request.address.segments == address.segments
+    )
+    return Prompt(
+        labels=tuple(_name_in(move) for move in moves if move.step.click and move.label),
+        is_confirmed=any(m.step.interact and m.step.interact.action == "dialog" for m in moves),
+        submitted=() if policy.is_search else _submitted_in(moves),
+        read_before=read_before,
+    )
+
+
+def _name_in(click: Move) -> str:
+    label = (click.label or "").removeprefix("click ").removesuffix(" again")
+    label = label.removesuffix(" and confirm")
+    return label.rpartition("=")[2].strip("\"'[]")  # A given step has a selector for a label.
+
+
+def _submitted_in(moves: Moves) -> tuple[str, ...]:
+    """Typing alone sends only searches and checks."""
+    last = moves[-1].step if moves else None
+    if last is None or (last.fill and not last.fill.submit):
+        return ()
+    fills = (move.step.fill for move in moves if move.step.fill)
+    values = (value for each in fills for value in (each.value, *(each.fields or {}).values()))
+    return tuple(value for value in values if isinstance(value, str) and value)

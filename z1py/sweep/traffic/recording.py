@@ -1,0 +1,254 @@
+"""The replies that the first, healthy visit got. Every later visit is served from these."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Hashable
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from z1py.core.batches.batch import encoded
+from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Address
+from z1py.core.traffic.captures import Capture
+from z1py.core.traffic.content_coding import Undecodable, decode_start
+from z1py.core.traffic.likeness import likenesses
+from z1py.proxy.exchange import Exchange
+from z1py.proxy.messages import Headers, Reply
+from z1py.sweep.emptying import holds_list
+from z1py.sweep.endpoints import RecordIds
+from z1py.sweep.protocols import Protocol, Read, operations_of, protocol_of
+from z1py.sweep.traffic.debug_channel import Chunks
+
+MAX_REPLY_BYTES = 16 * 1024 * 1024
+HOLDER = "sweep"  # Stands on a capture where a rule's id would.
+# By these the lane's page knows a made-up reply: see inject/lane/made-up-replies.ts.
+_MADE_UP_HEADER = b"Z1-Made-Up"
+_MADE_UP_ENDING = b"\t \t\n"
+
+
+async def hold(exchange: Exchange) -> None:
+    """Until the page gives up or is left."""
+    exchange.capture.fall_under(HOLDER, "held")
+    await asyncio.Future()
+
+
+@dataclass(eq=False)
+class Recorded:
+    """One request of the healthy visit, unredacted, and as much of its reply as came."""
+
+    request: Request
+    capture: Capture
+    is_write: bool
+    step: int  # 0 for the load.
+    page_origin: str | None  # From its Origin header.
+    is_renewal: bool = False  # Of the session.
+    kept_back: bool = False
+    is_made_up: bool = False  # Its reply is.
+    is_late: bool = False  # It came on a long timer, after the page was at rest.
+    shares_a_batch: bool = False
+    status: int | None = None
+    headers: Headers = field(default_factory=list)
+    body: bytearray = field(default_factory=bytearray)
+    is_complete: bool = False
+    failure: str | None = None  # Why no reply came.
+    was_abandoned: bool = False  # By the page, before its end.
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def keep(self, reply: Reply) -> None:
+        self.status, self.headers = reply.status, list(reply.headers)
+        self.body = bytearray(reply.start)
+        self.is_complete = reply.rest is None
+        if reply.rest:
+            reply.rest = self._kept(reply.rest)
+
+    def make_up(self, value: Any) -> None:
+        reply = self.with_body(encoded(value) + _MADE_UP_ENDING)
+        told = [(_MADE_UP_HEADER, b"1"), (b"Access-Control-Expose-Headers", _MADE_UP_HEADER)]
+        self.headers, self.body = [*reply.headers, *told], bytearray(reply.start)
+        self.status = self.protocol.success_statuses(self.request)[0]
+        self.is_complete = self.is_made_up = True
+
+    def with_other_status(self) -> "Recorded":
+        """Of a made-up reply, for an app that insists on one status."""
+        status = self.protocol.success_statuses(self.request)[1]
+        return replace(self, status=status, body=bytearray() if status == 204 else self.body)
+
+    @property
+    def protocol(self) -> Protocol:
+        return protocol_of(self.request, self.json if self.is_complete else None)
+
+    @property
+    def reads_by_post(self) -> bool:
+        """A write that was allowed, and has turned out to bring the page data."""
+        is_real = self.is_sound and not (self.step or self.is_made_up)
+        return is_real and self.request.address.method == "POST" and holds_list(self.json)
+
+    @property
+    def is_too_large(self) -> bool:
+        return len(self.body) > MAX_REPLY_BYTES
+
+    @property
+    def is_sound(self) -> bool:
+        return self.is_complete and self.status is not None and self.status < 400
+
+    @property
+    def is_refused(self) -> bool:
+        return self.status in (401, 403)
+
+    @property
+    def may_renew(self) -> bool:
+        """Whether the server may replace a token in answering it."""
+        return self.is_write or self.is_renewal or "cookie" in self.request.headers
+
+    def header(self, name: bytes) -> str:
+        found = (value for key, value in self.headers if key.lower() == name)
+        return next(found, b"").decode("latin-1")
+
+    @cached_property
+    def text(self) -> str:
+        with suppress(Undecodable):
+            coding = self.header(b"content-encoding")
+            return decode_start(bytes(self.body), coding, MAX_REPLY_BYTES).decode(errors="replace")
+        return ""
+
+    @cached_property
+    def json(self) -> Any:
+        with suppress(ValueError, RecursionError):
+            return json.loads(self.text.removeprefix("\ufeff"))
+        return None
+
+    def reply(self) -> Reply:
+        reply = Reply(0, b"")
+        reply.set_status(self.status or 200)
+        # A page that tells of a reply cannot see the headers that let it be read.
+        is_told = self.capture.intercepted and not self.header(b"access-control-allow-origin")
+        reply.replace_headers(self.headers + (self._cors if is_told else []))
+        reply.start = bytes(self.body)
+        reply.forbid_caching()
+        return reply
+
+    def with_body(self, body: bytes, status: int = 200) -> Reply:
+        """A JSON reply in this one's place, which a page on another origin may read as well."""
+        return Reply.made(status, [(b"Content-Type", b"application/json"), *self._cors], body)
+
+    @property
+    def _cors(self) -> Headers:
+        if not self.page_origin:
+            return []
+        return [
+            (b"Access-Control-Allow-Origin", self.page_origin.encode()),
+            (b"Access-Control-Allow-Credentials", b"true"),
+        ]
+
+    async def replay(self, exchange: Exchange) -> None:
+        if self.failure:
+            await exchange.send_network_error(self.failure)
+        elif self.status is None:
+            await hold(exchange)  # A long poll.
+        else:
+            reply = self.reply()
+            reply.rest = None if self.is_complete else _staying_open(exchange)
+            await exchange.send(reply)
+
+    async def _kept(self, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        async for chunk in rest:
+            if not self.is_too_large:
+                self.body += chunk
+            yield chunk
+        self.is_complete = True
+
+
+async def _staying_open(exchange: Exchange) -> AsyncIterator[bytes]:
+    await hold(exchange)
+    yield b""
+
+
+@dataclass
+class Recording:
+    requests: list[Recorded] = field(default_factory=list)
+    subscriptions: set[str] = field(default_factory=set)  # The names of messages that passed.
+    kept_back: set[str] = field(default_factory=set)  # A match for each write, of any visit.
+    debug_chunks: Chunks = field(default_factory=dict)
+    images: set[str] = field(default_factory=set)
+    endless: set[tuple[str, ...]] = field(default_factory=set)  # Paths that once stayed open.
+    ids: RecordIds = field(default_factory=RecordIds)
+    first_step: int = 0  # The earlier ones were recorded by another visit.
+    is_finished: bool = False
+    _alike: dict[Hashable, list[Recorded]] = field(default_factory=dict)
+
+    def screen(self, first_step: int) -> "Recording":
+        """For a visit that does the same as this one's did, and then more."""
+        earlier = [each for each in self.requests if each.step < first_step]
+        return replace(
+            self,
+            requests=earlier,
+            ids=deepcopy(self.ids),
+            first_step=first_step,
+            is_finished=False,
+        )
+
+    def reads(self) -> list[Read]:
+        real = (each for each in self.requests if each.is_sound and not each.kept_back)
+        return [Read(e.request.address.segments, e.json) for e in real if e.json]
+
+    def finish(self) -> None:
+        self.is_finished, self._alike = True, {}
+        answered = {_exactly(each.request) for each in self.requests if not each.was_abandoned}
+        # What was refused only for an expired token is no part of the healthy page.
+        granted = {(each.step, _exactly(each.request)) for each in self.requests if each.is_sound}
+        self.requests = [
+            each
+            for each in self.requests
+            if not each.was_abandoned or (each.status and _exactly(each.request) not in answered)
+            if each.status != 401 or (each.step, _exactly(each.request)) not in granted
+        ]
+        for each in self.requests:
+            if each.is_complete and not each.is_made_up:
+                self.ids.learn(each.json)
+        for each in self.requests:
+            for likeness in self._likenesses(each.request, each.step):
+                self._alike.setdefault(likeness, []).append(each)
+
+    def was_refused(self) -> bool:
+        """Whether the server's last word on any path was a 401 or a 403."""
+        last = {each.request.address.segments: each for each in self.requests if each.status}
+        return any(each.is_refused for each in last.values())
+
+    def last_page(self) -> Recorded | None:
+        pages = (each for each in reversed(self.requests) if each.capture.destination == "document")
+        return next((each for each in pages if not each.kept_back and each.status != 204), None)
+
+    def page_at(self, address: Address) -> Recorded | None:
+        pages = (each for each in reversed(self.requests) if each.capture.kind == "page")
+        return next((each for each in pages if each.request.address == address), None)
+
+    def twin_of(self, request: Request, step: int) -> Recorded | None:
+        """While recording: the step's latest identical request that has gone to the server."""
+        sent = (e for e in reversed(self.requests) if e.step == step and not e.kept_back)
+        return next((each for each in sent if _exactly(each.request) == _exactly(request)), None)
+
+    def alike(self, request: Request, step: int) -> tuple[Hashable, list[Recorded]]:
+        """The closest requests, in their order, and what they have in common."""
+        for likeness in self._likenesses(request, step):
+            if likeness in self._alike:
+                return likeness, self._alike[likeness]
+        return None, []
+
+    def _likenesses(self, request: Request, step: int) -> list[Hashable]:
+        """Closest first. Unlike a HAR file, it answers any request for a path that it has."""
+        address = request.address
+        path = address.method, address.origin, address.segments, *_calls_in(request)
+        closest_first = [*((path, each) for each in likenesses(request)), path]
+        return [key for each in closest_first for key in ((step, each), each)]
+
+
+def _exactly(request: Request) -> Hashable:
+    return request.address, request.body, *_calls_in(request)
+
+
+def _calls_in(request: Request) -> list[str]:
+    """What tells apart requests that share one URL."""
+    return [request.side, *operations_of(request), request.headers.get("next-action", "")]

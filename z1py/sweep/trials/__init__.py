@@ -1,0 +1,1 @@
+"""Plans which states to try, tries them, and confirms what they show."""

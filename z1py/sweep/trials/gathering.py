@@ -1,0 +1,55 @@
+"""Turns what a branch has recorded about a target into the plain data that checks read."""
+
+from itertools import islice
+
+from z1py.contract.sweep_results import State
+from z1py.sweep.emptying import holds_list
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.visit import Sent, Visit
+from z1py.sweep.explore.screens import Screen
+from z1py.sweep.explore.targets import Target, values_of
+from z1py.sweep.records import MAX_RECORDS, ids_in, records_in
+from z1py.sweep.traffic.sent_log import describe
+
+
+def evidence_about(
+    screen: Screen, target: Target, healthy: list[Visit], forced: dict[State, Visit]
+) -> Evidence:
+    own, requests = target.healthy, screen.policy.recording.requests
+    calls = (e for e in requests if e.capture.kind == "api" and e.is_sound and not e.kept_back)
+    others = [each for each in calls if each is not own and each.request != own.request]
+    same_path = [e for e in others if e.request.address.segments == own.request.address.segments]
+    records = islice(records_in([own.json]), MAX_RECORDS)
+    return _about(target).model_copy(
+        update={
+            "healthy": healthy,
+            "forced": forced,
+            "reply": "made up" if own.is_made_up else "real" if own.is_complete else "none",
+            "is_on_server": bool(target.causes),
+            "is_search": screen.is_search,
+            "is_one_record": any(_is_one_record(each.json) for each in same_path),
+            "load": screen.load and screen.load.visitor.visit,
+            "reply_values": values_of([own]),
+            "reply_fields": list({name for record in records for name in record}),
+            "other_values": values_of(others),
+            "reads_by_post": [
+                describe(e.request, 0, is_write=True).name for e in requests if e.reads_by_post
+            ],
+            "known_ids": list(ids_in([each.json for each in others])),
+        }
+    )
+
+
+def healthy_calls(screen: Screen, target: Target) -> list[Sent]:
+    return list(filter(_about(target).is_the_request, screen.visitor.visit.sent))
+
+
+def _about(target: Target) -> Evidence:
+    own = target.healthy
+    request = describe(own.request, own.step, is_write=own.is_write)
+    pattern = list(target.endpoint.pattern.segments)
+    return Evidence(healthy=[], forced={}, request=request, pattern=pattern)
+
+
+def _is_one_record(value: object) -> bool:
+    return isinstance(value, dict) and not holds_list(value)

@@ -1,0 +1,195 @@
+"""Chooses the states to try of each branch, and has them tried while the sweep goes on."""
+
+import asyncio
+from collections.abc import Hashable
+from dataclasses import replace
+
+from z1py.contract.coverage import NEEDLESS, STOPPED_FIRST, Covered
+from z1py.contract.errors import Code, Z1Error
+from z1py.contract.sweep import Sweep
+from z1py.contract.sweep_results import NEED_SHOWN_DATA, State, StateResult
+from z1py.sweep.caller import Progress
+from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.experiments import experiments
+from z1py.sweep.explore.screens import Screen
+from z1py.sweep.explore.subjects import Subject
+from z1py.sweep.explore.targets import Omission, Target
+from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, not_reached
+from z1py.sweep.lanes.pool import LanePool
+from z1py.sweep.results.results import Outcome, Results
+from z1py.sweep.trials.trials import Case, Trials
+
+MAX_UNDER_WAY = 3  # Each keeps its recording in memory.
+_NO_STATE = Omission("excluded", "none of the states that were asked for suits it")
+
+
+class Plan:
+    def __init__(self, asked: Sweep, lanes: LanePool, progress: Progress, results: Results) -> None:
+        self.wants_races = "reordered" in (asked.states or ["reordered"])
+        self.has_had_targets = False
+        self._asked = asked
+        self._lanes = lanes
+        self._progress = progress
+        self._results = results
+        self._senders: dict[Hashable, str] = {}  # Where each was first seen.
+        self._answered: set[Endpoint] = set()
+        self._unseen_ids = set(asked.only or ())
+        self._under_way: set[asyncio.Task[None]] = set()
+
+    async def add(self, screen: Screen | None) -> bool:
+        """Whether it has a request that no earlier branch has sent from the same code."""
+        if screen is None:
+            return False
+        coverage, cases, is_new = self._results.coverage, list[Case](), False
+        index, count = self._asked.share()
+        coverage.add(*screen.left_out_entries())
+        if screen.targets and all(each.healthy.is_refused for each in screen.targets):
+            self._note_a_refusal(screen, [])
+        for target in screen.targets:
+            omission, states = self._omission(screen, target), list[State]()
+            if page := self._first_seen(screen, target):
+                same = Omission("same", f"the same code sends it on {page}")
+                omission = omission if target.gap else same
+            elif screen.subject.shard_of(target, count) == index:
+                states = self._states_of(screen, target)
+            is_new |= page is None
+            cases += [(target, state) for state in states]
+            pending = Omission("gap", STOPPED_FIRST) if states else _NO_STATE
+            coverage.add(screen.entry_for(target.name, omission or pending))
+        self.has_had_targets |= is_new and not all(each.gap for each in screen.targets)
+        if cases:
+            await self._wait_until(MAX_UNDER_WAY - 1)
+            self._under_way.add(
+                asyncio.create_task(self._try(screen, cases, self._results.reserve()))
+            )
+        return is_new
+
+    async def finish(self) -> None:
+        await self._wait_until(0)
+        if self._unseen_ids and not self._results.has_seen_a_broken_page:
+            cause = f"no request that the sweep saw has the id {min(self._unseen_ids)}"
+            raise Z1Error(Code.NOT_FOUND, cause, "Pass the `url`, `scope` and steps of its sweep.")
+
+    async def close(self) -> None:
+        for task in self._under_way:
+            task.cancel()
+        await asyncio.gather(*self._under_way, return_exceptions=True)
+
+    def note_page(self, page: str) -> None:
+        """For a sweep that repeats the finding of a broken page."""
+        repeated = Subject(page, []).ids_of(None, "healthy") & self._unseen_ids
+        self._unseen_ids -= repeated
+        found = {
+            each.id: each
+            for each in self._results.all
+            if (each.page, each.state) == (page, "healthy")
+        }
+        now = next(
+            (f"now {each.verdict}" for each in found.values()),
+            "fixed" if self._results.coverage.has_judged(page) else "not judged",
+        )
+        self._results.notes += [f"{e} is {'not fixed' if e in found else now}" for e in repeated]
+
+    def _omission(self, screen: Screen, target: Target) -> Omission | None:
+        """Every shard has the same, but for which requests are its own."""
+        healthy, (index, count) = target.healthy, self._asked.share()
+        if target.gap and healthy.is_refused and target.endpoint in self._answered:
+            return replace(target.gap, remedy=SIGN_IN_REMEDY, hindrance="sign-in")
+        if target.gap:
+            return target.gap
+        if healthy.is_sound and not healthy.kept_back:
+            self._answered.add(target.endpoint)
+        if screen.subject.shard_of(target, count) != index:
+            return Omission("excluded", "another shard has it")
+        return None
+
+    def _first_seen(self, screen: Screen, target: Target) -> str | None:
+        """Where the same code has sent it before."""
+        healthy, subject = target.healthy, screen.subject
+        # With no line to go by: the same call on every page, the same button, or one page's reads.
+        likeness = subject.steps[-1:] if healthy.is_write else [subject.page]
+        guess = tuple(likeness) if healthy.step else healthy.request.address
+        kind = healthy.step > 0, screen.policy.older_step is None
+        sender = target.endpoint, kind, target.sender or guess
+        earlier = None if self._asked.scope == "load" else self._senders.get(sender)
+        self._senders.setdefault(sender, screen.page)
+        return earlier
+
+    def _states_of(self, screen: Screen, target: Target) -> list[State]:
+        asked, is_a_race = self._asked, screen.policy.older_step is not None
+        suited = {
+            state: e for state, e in experiments().items() if (e.then == "overtake") == is_a_race
+        }
+        if asked.only:
+            ids = {state: screen.subject.ids_of(target, state) for state in suited}
+            self._unseen_ids.difference_update(*ids.values())
+            return [state for state in suited if ids[state].intersection(asked.only)]
+        if asked.states:
+            return [state for state in dict.fromkeys(asked.states) if state in suited]
+        is_an_action = target.healthy.is_write and target.healthy.step > 0
+        return [
+            state
+            for state, each in suited.items()
+            if each.is_default and (is_an_action or "write" not in each.needs)
+        ]
+
+    async def _wait_until(self, most: int) -> None:
+        while len(self._under_way) > most:
+            done, _ = await asyncio.wait(self._under_way, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                self._under_way.remove(task)
+                task.result()
+
+    async def _try(self, screen: Screen, cases: list[Case], place: list[StateResult]) -> None:
+        asked, results = self._asked, self._results
+        trials = Trials(screen, self._lanes, self._progress, pictures_all=asked.scope == "load")
+        outcomes = await trials.run(cases)
+        if self._note_a_refusal(screen, outcomes):
+            return
+        await results.add(place, screen, outcomes)
+        for target in dict.fromkeys(each.target for each in outcomes):
+            own = [each for each in outcomes if each.target is target]
+            results.coverage.add(_covered(screen, own, is_ignored=trials.is_ignored(target)))
+        for outcome, result in zip(outcomes, place, strict=True):
+            subject, target = screen.subject, outcome.target
+            needs_data = {subject.id_of(target, outcome.state, each) for each in NEED_SHOWN_DATA}
+            for each in subject.ids_of(target, outcome.state) & set(asked.only or ()):
+                if each in needs_data and result.verdict == "ok" and trials.is_ignored(target):
+                    results.doubt = f"{each} is not judged: the page no longer shows its data."
+                else:
+                    results.notes.append(_standing(each, result))
+
+    def _note_a_refusal(self, screen: Screen, outcomes: list[Outcome]) -> bool:
+        if (refused := _refused(screen, outcomes)) is None:
+            return False
+        error = not_reached(screen.url, f"the server refuses {refused.label}", SIGN_IN_REMEDY)
+        if self._asked.scope != "app":
+            raise error
+        self._results.note_unseen(screen.page, error)
+        return True
+
+
+def _refused(screen: Screen, outcomes: list[Outcome]) -> Target | None:
+    """A request that gets a 401 or a 403, on a page that shows the data of no other."""
+    judged = (e.judgement for e in outcomes if e.judgement.verdict not in ("skipped", "unsure"))
+    tried = {each.target for each in outcomes}
+    is_whole = all(each in tried for each in screen.targets if not each.healthy.is_refused)
+    if screen.load or not is_whole or any(each.reason != NEEDLESS for each in judged):
+        return None
+    return next((each for each in screen.targets if each.healthy.is_refused), None)
+
+
+def _covered(screen: Screen, outcomes: list[Outcome], *, is_ignored: bool) -> Covered:
+    """For the outcomes of one request."""
+    name, judgements = outcomes[0].target.name, [each.judgement for each in outcomes]
+    if all(each.verdict in ("skipped", "unsure") for each in judgements):
+        doubt = next((each for each in judgements if each.verdict == "unsure"), judgements[0])
+        return screen.entry_for(name, Omission("gap", doubt.reason or doubt.verdict))
+    reason = NEEDLESS if is_ignored else None
+    return Covered(kind="request", page=screen.page, name=name, status="judged", reason=reason)
+
+
+def _standing(repeated: str, result: StateResult) -> str:
+    if result.id == repeated:
+        return f"{repeated} is {'not fixed' if result.is_finding else result.verdict}"
+    return f"{repeated} is {'fixed' if result.verdict == 'ok' else f'now {result.verdict}'}"
