@@ -26,10 +26,10 @@ if (!(MARK in window)) {
   // After the relay, so that the watchers see the app's own URLs.
   for (const install of [
     installBackgroundTab,
+    installSweep, // Before the watchers, which follow the timers that it replaces.
     watchPage,
     installState,
     installPanel,
-    installSweep,
   ]) {
     quietly(() => install(agent));
   }

@@ -56,7 +56,12 @@ rmSync(OUT, { recursive: true, force: true });
 mkdirSync(OUT, { recursive: true });
 const results = await Promise.all([
   build({ ...shared, entryPoints: ["inject/agent.ts"], outdir: OUT }),
-  build({ ...shared, entryPoints: ["inject/lane/*.ts"], outdir: `${OUT}/lane` }),
+  build({
+    ...shared,
+    entryPoints: ["inject/lane/watch.ts", "inject/lane/reset.ts"],
+    outdir: `${OUT}/lane`,
+    external: ["timers", "timers/promises", "perf_hooks", "util"], // The clock's, for Node.
+  }),
   build({
     ...shared,
     entryPoints: ["inject/parts/*.ts"],

@@ -1,6 +1,6 @@
 import { quietly } from "../patch";
 
-type Watched = "Request" | "AbortController" | "EventSource" | "WebSocket";
+type Watched = "Request" | "AbortController" | "EventSource" | "WebSocket" | "Worker";
 
 /** Calls `made` with each new instance. Subclasses, `instanceof` and `constructor` still hold. */
 export function watchConstructor<Name extends Watched>(

@@ -1,6 +1,6 @@
 // From a selector to one element, with the short wait that a render may need.
+import type { Agent } from "../api";
 import { failure } from "../failure";
-import type { Natives } from "../natives";
 import { shorten } from "./naming";
 import { whatIsThere, whatWasNotRead } from "./near";
 import { REF } from "./refs";
@@ -20,18 +20,24 @@ export type Obstacle = () => Error;
 
 /** Tries until the attempt meets no obstacle. */
 export async function patiently<T extends object>(
-  natives: Natives,
+  agent: Agent,
   attempt: (isLast: boolean) => T | Obstacle,
   ms = BRIEF_MS,
 ): Promise<T> {
+  const { natives } = agent;
   const deadline = natives.now() + ms;
   for (;;) {
     const began = natives.now();
     const outcome = attempt(began >= deadline);
     if (typeof outcome !== "function") return outcome;
     if (began >= deadline) throw outcome();
-    await natives.sleep(pauseAfter(natives.now() - began));
+    await pause(agent, pauseAfter(natives.now() - began));
   }
+}
+
+/** In a lane, the page's own time passes only if it is told to. */
+export async function pause({ natives, lane }: Agent, ms: number): Promise<void> {
+  await Promise.all([natives.sleep(ms), lane?.rest.pause(ms)]);
 }
 
 /** A large page is left time for its own work. */

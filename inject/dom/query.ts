@@ -15,7 +15,7 @@ type Query = Commands["dom"]["z1_query"];
 export async function query(agent: Agent, given: Query["arguments"]): Promise<Query["answer"]> {
   const { selector, nth, all, styles } = given;
   // A question about the present gets no wait.
-  const { element, count } = await patiently(agent.natives, () => pick(selector, nth), 0);
+  const { element, count } = await patiently(agent, () => pick(selector, nth), 0);
   const elements = all
     ? matchAll(selector)
         .slice(nth ?? 0)

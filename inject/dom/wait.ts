@@ -1,5 +1,5 @@
+import type { Agent } from "../api";
 import { failure } from "../failure";
-import type { Natives } from "../natives";
 import type { AwaitElement, ElementSeen } from "../protocol.gen";
 import { type Obstacle, patiently, whyMissed } from "./locate";
 import { describe, shorten } from "./naming";
@@ -7,7 +7,7 @@ import { matchAll } from "./selectors";
 import { stableFor } from "./stable-selector";
 import { isVisible } from "./tree";
 
-export function awaitElement(natives: Natives, given: AwaitElement): Promise<ElementSeen> {
+export function awaitElement(agent: Agent, given: AwaitElement): Promise<ElementSeen> {
   const { selector, state, nth, ms } = given;
   const [named] = matchAll(selector);
   const stable = named ? stableFor(selector, named) : null;
@@ -35,5 +35,5 @@ export function awaitElement(natives: Natives, given: AwaitElement): Promise<Ele
     return { saw: `${describe(visible ?? first)} is ${state}${count}`, stable };
   }
 
-  return patiently(natives, attempt, ms);
+  return patiently(agent, attempt, ms);
 }

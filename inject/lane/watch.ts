@@ -1,21 +1,24 @@
-// Runs first in each document of a lane, and watches its timers, dialogs, input and departure.
+// Runs first in each document of a lane, puts it on the lane's clock, and watches what it does.
 import type { Agent } from "../api";
 import { holdsSecret } from "../dom/secrets";
 import { patch } from "../patch";
 import { LANE_HOOK } from "../sweep/install";
 import { storedWords } from "../sweep/stored-words";
+import { Clock } from "./clock";
+import { installClock, seedRandomNumbers } from "./clock-globals";
+import { watchCode } from "./code";
 import { watchMadeUpReplies } from "./made-up-replies";
-
-export interface PendingTimer {
-  run(): void;
-  callback: unknown;
-  delay: number;
-  due: number;
-  repeats: boolean;
-}
+import { watchOutsideWork } from "./outside";
+import { Rest } from "./rest";
+import { Work, watchWork } from "./work";
 
 export interface LaneWatch {
-  timers: Map<number, PendingTimer>;
+  clock: Clock;
+  work: Work;
+  rest: Rest;
+  awaitWorkers(isDue: boolean): void;
+  /** Finding the line that has sent a request is much of a visit's work. */
+  needsLines(): boolean;
   dialogs: string[];
   isLeaving: boolean;
   typed: Map<Element, string>;
@@ -34,13 +37,24 @@ const TEXT_FIELDS = "textarea, input:not([type=checkbox], [type=radio], [type=ra
 
 const MAX_STORAGE_LOOKS = 20;
 
-// The agent calls this once it has saved the native timers, so its own are not watched.
+// The agent calls this once it has saved the native timers, so its own keep real time.
 Object.defineProperty(window, LANE_HOOK, { value: watchDocument });
 
 function watchDocument(agent: Agent): void {
   if (agent.isFrame) return;
+  const nextTask = ownTasks();
+  const work = new Work(agent.natives);
+  // On a whole second, so that a clock which ticks on seconds does so alike on every load.
+  const start = Math.ceil(Date.now() / 1000) * 1000;
+  const clock = new Clock(start, nextTask, (timer) => void work.track(timer));
+  const rest = new Rest(agent, clock, work, nextTask);
+  const linesFrom = Number(toldByZ1("lines") ?? 0);
   const watch: LaneWatch = {
-    timers: new Map(),
+    clock,
+    work,
+    rest,
+    awaitWorkers: watchOutsideWork(work, agent.natives),
+    needsLines: () => clock.step >= linesFrom,
     dialogs: [],
     isLeaving: false,
     typed: new Map(),
@@ -50,22 +64,55 @@ function watchDocument(agent: Agent): void {
   agent.lane = watch;
   addEventListener("beforeunload", () => {
     watch.isLeaving = true;
+    rest.events++;
   });
-  watchTimers(watch.timers, agent.natives.now);
+  installClock(clock, start);
+  seedRandomNumbers(Number(toldByZ1("seed") ?? 0));
+  watchWork(work);
+  watchCode(work);
+  // So that a look also waits for the lines of requests and errors.
+  patch(agent, "willReport", (proceed, [mapping]) => {
+    void work.track(mapping as Promise<unknown>);
+    proceed();
+  });
   watchInput(watch);
-  watchStorage(watch.everStored);
+  watchRequests(watch);
   watchMadeUpReplies(watch.missedInReply);
   for (const name of ["alert", "confirm", "prompt"] as const) {
     patch(window, name, (_proceed: unknown, [message]: unknown[]) => {
+      rest.events++;
       watch.dialogs.push(`${name}: ${message}`);
       return name === "confirm" ? false : null;
     });
   }
 }
 
+/** See z1py/sweep/lanes/page_headers.py. */
+function toldByZ1(name: string): string | undefined {
+  const [page] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return page?.serverTiming.find((each) => each.name === `z1-${name}`)?.description;
+}
+
+/** Unlike the agent's, these tasks do not count as the page's activity. */
+function ownTasks(): () => Promise<void> {
+  const waiting: (() => void)[] = [];
+  const { port1, port2 } = new MessageChannel();
+  const post = port2.postMessage.bind(port2);
+  const NativePromise = Promise; // Zone.js replaces it.
+  port1.onmessage = () => waiting.shift()?.();
+  return () =>
+    new NativePromise((resolve) => {
+      waiting.push(resolve);
+      post(null);
+    });
+}
+
 function watchInput(watch: LaneWatch): void {
   const listen = (type: string, note: (target: HTMLInputElement) => void) =>
     addEventListener(type, (event) => note(event.composedPath()[0] as HTMLInputElement), true);
+  for (const type of ["pointerdown", "click", "keydown", "input"]) {
+    listen(type, () => watch.clock.nudge());
+  }
   listen("click", (target) => {
     watch.lastPressed = target.closest?.("button, a, label, [role]") ?? target;
   });
@@ -76,45 +123,14 @@ function watchInput(watch: LaneWatch): void {
   });
 }
 
-/** What is stored as a request goes out, because its failure may remove that. */
-function watchStorage(everStored: Set<number>): void {
+/** Also notes what is stored as a request goes out, because its failure may remove that. */
+function watchRequests({ everStored, rest }: LaneWatch): void {
   let looks = 0;
   function look<T>(proceed: () => T): T {
+    rest.events++;
     if (looks++ < MAX_STORAGE_LOOKS) for (const word of storedWords()) everStored.add(word);
     return proceed();
   }
   patch(window, "fetch", look);
   patch(XMLHttpRequest.prototype, "send", look);
-}
-
-function watchTimers(timers: LaneWatch["timers"], now: () => number): void {
-  patch(window, "setTimeout", (proceed, given) => {
-    const [callback, ms, ...rest] = given;
-    if (typeof callback !== "function") return proceed();
-    const delay = Number(ms) || 0;
-    const run = () => {
-      timers.delete(id);
-      callback.apply(window, rest);
-    };
-    given[0] = run;
-    const id: number = proceed();
-    timers.set(id, { run, callback, delay, due: now() + delay, repeats: false });
-    return id;
-  });
-  patch(window, "setInterval", (proceed, [callback, ms, ...rest]) => {
-    const id: number = proceed();
-    const isDevServers = new Error().stack?.includes("/@vite/client");
-    if (typeof callback !== "function" || isDevServers) return id;
-    const delay = Number(ms) || 0;
-    const run = () => callback.apply(window, rest);
-    timers.set(id, { run, callback, delay, due: now() + delay, repeats: true });
-    return id;
-  });
-  // Either function clears either kind of timer.
-  for (const name of ["clearTimeout", "clearInterval"] as const) {
-    patch(window, name, (proceed, [id]) => {
-      timers.delete(id as number);
-      return proceed();
-    });
-  }
 }

@@ -57,7 +57,7 @@ export default async function dom(agent: Agent): Promise<Parts["dom"]> {
   }
 
   async function locate(selector: string, nth: number | null): Promise<Element> {
-    return (await patiently(agent.natives, () => pick(selector, nth))).element;
+    return (await patiently(agent, () => pick(selector, nth))).element;
   }
 
   return {
@@ -74,7 +74,7 @@ export default async function dom(agent: Agent): Promise<Parts["dom"]> {
         return { title: document.title, url: place, ...withNamesCached(() => snapshot.of(root)) };
       },
       async await_element(given) {
-        const seen = await dialogs.answerDuring(() => awaitElement(agent.natives, given));
+        const seen = await dialogs.answerDuring(() => awaitElement(agent, given));
         return { ...seen, dialogs: dialogs.take() };
       },
       resume(news) {

@@ -112,7 +112,7 @@ export class Scripts {
     if (initiatorType === "fetch" || !/\.([cm]?[jt]sx?|vue|svelte)$/.test(path)) return;
     if (this.isLibrary(url)) return;
     if (!url.includes("?") || /\?t=\d+$/.test(url)) this.#loaded.set(path, url);
-    this.#loads.set(url, { endedAt: Date.now() - (this.agent.natives.now() - responseEnd), size });
+    this.#loads.set(url, { endedAt: performance.timeOrigin + responseEnd, size });
     // No lane lives to see an edit.
     if (this.#isRewrittenByEdits(url) && !(LANE_HOOK in window)) void this.read(url);
   }

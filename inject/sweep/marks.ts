@@ -109,6 +109,8 @@ function fieldText(element: Element): string {
 }
 
 function isPainted(element: Element, style: CSSStyleDeclaration): boolean {
+  // Its size may be known only some time after it has loaded.
+  if (element instanceof HTMLImageElement && element.src) return true;
   const { width, height } = element.getBoundingClientRect();
   if (!width || !height) return false;
   const borders = [style.borderTopWidth, style.borderLeftWidth];

@@ -52,13 +52,14 @@ export function requestReporter(agent: Agent, carrier: Carrier): BeginRequest {
       is_askable,
       age_ms: 0,
     });
-    backlog.add({
-      mapped: async (sources) => ({
-        kind: "request_attributed",
-        key,
-        ...(await sources.attribute(cause, method, url)),
-      }),
-    });
+    if (agent.lane?.needsLines() !== false)
+      backlog.add({
+        mapped: async (sources) => ({
+          kind: "request_attributed",
+          key,
+          ...(await sources.attribute(cause, method, url)),
+        }),
+      });
 
     function end(outcome: Omit<RequestEnded, "kind" | "key" | "duration_ms">): void {
       carrier.requestEnded(address, cause, Boolean(outcome.error) || (outcome.status ?? 0) >= 400);

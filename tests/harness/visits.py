@@ -18,7 +18,7 @@ def view(*texts, path="/", roots=1, **fields):
         marks.append(
             Mark(slot=slot, element=element or "p", text=text, is_shape=not text, count=1, **kind)
         )
-    return View(path=path, marks=marks, dialogs=[], mounted_roots=roots, timers=[], **fields)
+    return View(path=path, marks=marks, dialogs=[], mounted_roots=roots, **fields)
 
 
 def visit(*texts, error=None, roots=1, earlier=(), **fields):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from z1py.workspace.project_file import SweepSettings
 from z1py.workspace.session import Session
 
 ARTIFACTS = Path("z1-results")
+SECONDS_BETWEEN_LINES = 10  # Of progress, where there is no terminal for a bar.
 
 
 @dataclass(frozen=True)
@@ -110,10 +112,16 @@ def _progress_bar(*, tells_findings: bool) -> Iterator[Callable[[Progress], None
     ) as bar:
         task = bar.add_task("", total=None)
 
+        began = last_line = time.monotonic()
+
         def tell(at: Progress) -> None:
-            doing = printable(at.doing)
+            nonlocal last_line
+            doing, now = printable(at.doing), time.monotonic()
             if not doing.startswith(FOUND):
                 bar.update(task, completed=at.done, total=at.total, description=doing[:80])
+                if not console.is_terminal and now - last_line >= SECONDS_BETWEEN_LINES:
+                    last_line = now
+                    console.print(f"{now - began:.0f} s, step {at.done:.0f}: {doing[:120]}")
             elif tells_findings:
                 console.print(doing)
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from z1py.contract.model import Model
-from z1py.contract.operation import Command
+from z1py.contract.operation import Command, Done
 
 
 class Mark(Model):
@@ -25,20 +25,13 @@ class Mark(Model):
     is_busy: bool = False  # It is animated, or its ARIA state says so.
 
 
-class Timer(Model):
-    id: int
-    kind: str  # Timers that run the same code are of one kind.
-    due_in_ms: float
-
-
 class View(Model):
     path: str  # With a hash router's route.
     marks: list[Mark]
     has_same_marks: bool = False  # As in the last view, so the page has left them out.
     dialogs: list[str]
     mounted_roots: int  # Of the app's framework.
-    timers: list[Timer]  # Soonest first.
-    scripts_loaded: int = 0  # Since the first look. One from the cache makes no request.
+    elapsed_ms: float = 0  # On the document's clock.
     is_leaving: bool = False  # A navigation has begun since the last look.
     has_sign_in_form: bool = False
     error_page: str | None = None  # Names the framework, if this is its own error page.
@@ -52,10 +45,50 @@ class View(Model):
 
 
 class Look(Command[View]):
-    """Waits for the render, and describes the page. `fire` first runs that timer early."""
+    """Waits until the page has done all that takes none of its time, and describes it."""
 
     command = "look"
     part = "sweep"
 
-    fire: int | None = None
     has_last_view: bool = False  # The document's last answer has arrived.
+    has_endless_reply: bool = False
+    has_answered_a_worker: bool = False  # Since the last look.
+    most_ms: float  # For work that never ends.
+
+
+class TimePassed(Model):
+    has_run: bool  # Any timer.
+    is_over: bool  # No timer is left that is worth running.
+    is_background: bool  # The last one goes back to before the latest step.
+
+
+class PassTime(Command[TimePassed]):
+    """Runs the page's timers in their order, until one sends a request or changes the page."""
+
+    command = "pass_time"
+    part = "sweep"
+
+    longest_ms: float  # A timer with a longer delay runs only if it falls due on the way.
+    begins_round: bool
+    follows_a_retry: bool = False
+    is_for_the_step: bool = False  # Only for the timers that the latest step has led to.
+
+
+class Pause(Command[Done]):
+    """Lets so much of the page's time pass, whatever it does."""
+
+    command = "pause"
+    part = "sweep"
+
+    ms: float
+
+
+class Reopened(Model):
+    has_left: bool  # The page has shown something else in between.
+
+
+class ReopenRoute(Command[Reopened]):
+    """Has the app's router leave the page and come back, which mounts its components anew."""
+
+    command = "reopen_route"
+    part = "sweep"

@@ -35,7 +35,6 @@ class Context(PageContext):
         self.audit = AuditLog(time.time, self.settings.audit_buffer)
         self.pause = Pause(self.settings, self.tabs, self.rules, self.pulse)
         self.sweeps_running = 0
-        self.maps_sources = True
         self.recorded_page: Callable[[str], str | None] = lambda _: None  # By its path and query.
         self.sweep_jobs = SweepJobs()
         self.interest = self._interest_of_rules

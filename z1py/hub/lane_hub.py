@@ -39,9 +39,6 @@ class PrivateHub(Hub):
         # Every host is behind the lane's proxy, but a service worker is in front of it.
         context.interest = lambda: {"stalling": self.stalling, "direct": [], "worker": [""]}
 
-    def map_sources(self, *, wanted: bool) -> None:
-        self._context.maps_sources = wanted
-
     def read_pages_with(self, read: Callable[[str], str | None]) -> None:
         self._context.recorded_page = read
 

@@ -33,8 +33,6 @@ class PageServices:
 
     async def _serve(self, tab: Tab, document: Document, request: PageRequest) -> Model:
         if isinstance(request, LoadPart):
-            if request.name == "sources" and not self._context.maps_sources:
-                raise Z1Error(Code.DENIED, "this visit needs no source lines")
             return PartSource(code=part_source(request.name))
         if isinstance(request, PanelRequest):
             return await self._panel.handle(tab, document, request)

@@ -1,6 +1,6 @@
 """A request that has come to the proxy."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -41,6 +41,7 @@ class Route(Protocol):
 class HttpExchange(WholeExchange):
     # Sees each reply of a server before anything else does.
     on_fetched: Callable[["HttpExchange", Reply], Awaitable[None]] | None = None
+    page_headers: Sequence[tuple[bytes, bytes]] = ()  # For the reply, if it is a page.
     _request: Request | None = None
 
     def __init__(
@@ -132,6 +133,8 @@ class HttpExchange(WholeExchange):
         media_type = reply.media_type
         if media_type == b"text/html" and pages.is_shown_as_page(request, reply):
             pages.inject(reply, capture, self._delivery, self.client.origin)
+            for name, value in self.page_headers:
+                reply.add_header(name, value)
         elif pages.is_worker_script(request):
             await pages.extend_worker(request, reply, self._delivery, self.client.origin, capture)
         elif capture.kind == "api" and not capture.tab and media_type.startswith(_FILE_TYPES):

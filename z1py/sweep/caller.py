@@ -43,7 +43,11 @@ class Progress:
     def expect(self, count: int) -> None:
         self._total += count
 
-    async def tell(self, doing: str, *, was_expected: bool = False) -> None:
+    def note_done(self) -> None:
+        """Of what was expected."""
         self._done += 1
-        self._total += not was_expected
+
+    async def tell(self, doing: str) -> None:
+        self._done += 1
+        self._total += 1
         await self._listener.progress(self._done, self._total + 1, doing)

@@ -1,6 +1,8 @@
-"""One sweep: finds the pages and the ways through them, and has each tried while it looks on."""
+"""Finds a sweep's screens, and hands each to the plan: every page first, and then the controls."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import aclosing, contextmanager
 from pathlib import Path
 
 from z1py.contract.coverage import STOPPED_FIRST
@@ -19,6 +21,7 @@ from z1py.sweep.explore.pages import Page, PageQueue
 from z1py.sweep.explore.races import race_after, race_in_given_steps
 from z1py.sweep.explore.screens import Screen, ScreenRecorder
 from z1py.sweep.explore.targets import nothing_to_sweep, wanted_requests
+from z1py.sweep.explore.waves import Waves
 from z1py.sweep.judging.arrival import Unseen, is_a_loss
 from z1py.sweep.results.results import Results
 from z1py.sweep.routes import route_of
@@ -45,6 +48,8 @@ class SweepRun:
         self._plan = plan
         self._results = results
         self._tried_in_layout: dict[str, str] = {}
+        self._explorers: list[Explorer] = []
+        self._waves = Waves(one_at_a_time=source.guard.may_write)
 
     async def sweep_the_load(self) -> None:
         """Or the steps that the caller gives."""
@@ -59,34 +64,34 @@ class SweepRun:
             screen.targets or self._results.has_seen_a_broken_page or asked.states == ["healthy"]
         ):
             raise nothing_to_sweep(screen.policy)
-        await self._plan.add(screen)
+        self._plan.add(screen)
         if steps and self._plan.wants_races:
-            await self._plan.add(await race_in_given_steps(self._screens, load, screen))
+            self._plan.add(await race_in_given_steps(self._screens, load, screen))
 
     async def sweep_the_page(self) -> None:
         if load := await self._first_page(explores=True):
-            await self._explore(load)
+            self._take_in(load)
+        with self._accounting_for_controls():
+            while self._waves.waiting:
+                await self._try_a_wave()
 
     async def sweep_the_app(self, project: Path) -> None:
-        pages, results = self._pages, self._results
+        pages = self._pages
         pages.add_routes(await asyncio.to_thread(file_routes, project))
         try:
-            if first := await self._open(self._path, None, explores=True, queue=pages):
-                await self._explore(first)
-            while True:
-                if len(results.pages) >= self._asked.max_pages:
-                    reason = f"the sweep stops after {self._asked.max_pages} pages"
-                    pages.give_up(reason, is_asked="max_pages" in self._asked.model_fields_set)
-                if (page := pages.next()) is None:
-                    break
-                if load := await self._open_or_note(page):
-                    await self._explore(load)
+            with self._accounting_for_controls():
+                if first := await self._open(self._path, None, explores=True, queue=pages):
+                    self._take_in(first)
+                await self._open_further_pages()
+                while self._waves.waiting:
+                    await self._try_a_wave()
+                    await self._open_further_pages()
         except BaseException:
             pages.give_up(STOPPED_FIRST)
             raise
         finally:
             pages.finish()
-            results.coverage.add(*pages.covered)
+            self._results.coverage.add(*pages.covered)
 
     async def repeat(self, findings: list[KeptFinding]) -> None:
         loads: dict[str, Screen | None] = {}
@@ -103,8 +108,7 @@ class SweepRun:
                 screen = await self._screens.extend(
                     screen, moves, explores=explores, older_step=older, is_search=kept.is_search
                 )
-                screen.is_search = kept.is_search
-            await self._plan.add(screen)
+            self._plan.add(screen)
 
     def _moves_of(self, kept: KeptFinding) -> list[Move]:
         if not any(REDACTED in move.model_dump_json() for move in kept.moves):
@@ -176,15 +180,42 @@ class SweepRun:
             self._results.note_unseen(page.pattern, error)
             return None
 
-    async def _explore(self, load: Screen) -> None:
-        await self._plan.add(load)
-        if self._asked.states == ["healthy"] and self._asked.scope != "app":
-            return
-        explorer = Explorer(self._screens, load, self._tried_in_layout)
+    async def _open_further_pages(self) -> None:
+        asked, pages = self._asked, self._pages
+        while True:
+            if len(self._results.pages) >= asked.max_pages:
+                reason = f"the sweep stops after {asked.max_pages} pages"
+                pages.give_up(reason, is_asked="max_pages" in asked.model_fields_set)
+            if (page := pages.next()) is None:
+                return
+            try:
+                load = await self._open_or_note(page)
+            except asyncio.CancelledError:
+                pages.note_as_unseen(page)
+                raise
+            if load:
+                self._take_in(load)
+
+    def _take_in(self, load: Screen) -> None:
+        self._plan.add(load)
+        if self._asked.states != ["healthy"] or self._asked.scope == "app":
+            self._explorers.append(Explorer(self._screens, load, self._tried_in_layout))
+            self._waves.waiting += self._explorers[-1].first_uses()
+
+    async def _try_a_wave(self) -> None:
+        async with aclosing(self._waves.next_wave()) as uses:
+            async for use in uses:
+                self._pages.add_links(use.explorer.take_links(), use.explorer.page)
+                for screen in use.screens:
+                    if self._plan.add(screen) and self._plan.wants_races:
+                        self._plan.add(await race_after(self._screens, screen, use.rivals))
+
+    @contextmanager
+    def _accounting_for_controls(self) -> Iterator[None]:
         try:
-            async for screen, use in explorer.uses():
-                if await self._plan.add(screen) and self._plan.wants_races:
-                    await self._plan.add(await race_after(self._screens, screen, use.rivals))
+            yield
         finally:
-            self._results.coverage.add(*explorer.covered)
-        self._pages.add_links(explorer.links, load.page)
+            for use in self._waves.waiting:
+                use.explorer.note_as_untried(use)
+            for explorer in self._explorers:
+                self._results.coverage.add(*explorer.covered)

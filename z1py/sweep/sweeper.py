@@ -72,13 +72,11 @@ class Sweeper:
                 lanes = LanePool(self._spares, session, progress)
                 on_exit.push_async_callback(lanes.close)
                 plan = Plan(asked, lanes, progress, results)
-                on_exit.push_async_callback(plan.close)
                 screens = ScreenRecorder(asked, source, lanes, session, progress, self._turn)
                 health = PageHealth(asked, lanes, results)
                 run = SweepRun(asked, source, app, screens, health, plan, results)
                 async with asyncio.timeout(asked.max_seconds) as limit:
-                    await self._run(asked, run)
-                    await plan.finish()
+                    await plan.carry_out(self._run(asked, run))
                 await lanes.check_for_losses()
         except TimeoutError:
             if not limit.expired():

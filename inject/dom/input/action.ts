@@ -13,6 +13,7 @@ import { checkedDriver, type InputDriver, trustedDriver } from "./input-driver";
 const INPUT_MS = 10_000; // The call may have been cancelled.
 const AFTER_WORK_MS = 1000; // For the render of what the page has just loaded.
 const FRAME_MS = 100;
+const LANE_PAUSE_MS = 100;
 
 /** `isLate` once the brief wait is over. */
 export type Attempt<T> = (isLate: boolean) => T | Obstacle;
@@ -67,7 +68,9 @@ export class Action {
 
   /** Tries briefly, and for as long as the page is at work. Gives the last outcome. */
   async keepTrying<T extends object>(attempt: Attempt<T>): Promise<T | Obstacle> {
-    const { now, sleep } = this.agent.natives;
+    const { lane, natives } = this.agent;
+    // In a lane, waiting takes the page's time, which does not pass while it is at work.
+    const now = lane ? () => lane.clock.elapsed : natives.now;
     const start = now();
     this.checkStillWanted();
     let [began, deadline] = [start, start + BRIEF_MS];
@@ -80,7 +83,7 @@ export class Action {
       this.isHeldUp = held_up;
       if (at_work) deadline = Math.max(deadline, now() + AFTER_WORK_MS);
       else if (began >= deadline) break;
-      await sleep(pause);
+      await (lane && !at_work ? lane.rest.pause(LANE_PAUSE_MS) : natives.sleep(pause));
       began = now();
       outcome = attempt(began >= start + BRIEF_MS);
     }
@@ -121,7 +124,8 @@ export class Action {
   /** Scroll events and intersections come with a frame, of which a hidden tab has none. */
   async nextFrame(): Promise<void> {
     const { isHidden, sleep } = this.agent.natives;
-    if (!isHidden()) await Promise.race([new Promise(requestAnimationFrame), sleep(FRAME_MS)]);
+    if (this.agent.lane) await this.agent.lane.rest.pause(FRAME_MS);
+    else if (!isHidden()) await Promise.race([new Promise(requestAnimationFrame), sleep(FRAME_MS)]);
   }
 
   /** The page has had a moment to change since the attempt. */
@@ -138,6 +142,7 @@ export class Action {
 
   async #run(work: (action: Action) => Promise<void>): Promise<void> {
     this.checkStillWanted();
+    this.agent.lane?.clock.beginStep();
     this.#beginWatching();
     await this.dialogs.answerDuring(() => work(this));
     this.#end(await this.watch.settle());

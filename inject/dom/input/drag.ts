@@ -1,4 +1,5 @@
 // Dragging with the pointer, as sliders and most libraries want it, or by HTML drag and drop.
+import { pause } from "../locate";
 import { is, lineage } from "../tree";
 import { type Action, named } from "./action";
 import { Arrangement } from "./arrangement";
@@ -45,7 +46,7 @@ export async function drag(action: Action, selector: string, nth: number | null,
     const { source, arrangement } = await pressDown(action, handle, () => {
       action.did = `dragged ${what}`;
     });
-    if (holdMs) await action.agent.natives.sleep(holdMs);
+    if (holdMs) await pause(action.agent, holdMs);
     const { hasBegun, isTaken, problem } = await carry(
       action,
       routeFrom(source),
@@ -155,11 +156,11 @@ async function dragNatively(action: Action, drag: DragAndDrop, route: Route, bef
 
 /** Repeats `step` until the page has had time to answer, and what it moves has arrived. */
 async function atRest(action: Action, elements: (Element | null)[], step: () => Promise<void>) {
-  const { now, sleep } = action.agent.natives;
+  const { now } = action.agent.natives;
   const deadline = now() + REST_MS;
   await step();
   for (let wasMoving = true; wasMoving && now() < deadline; ) {
-    await sleep(DWELL_MS);
+    await pause(action.agent, DWELL_MS);
     wasMoving = elements.some((each) => each && isMoving(each));
     await step();
   }

@@ -46,7 +46,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     claims = [m for m in added if garbage_in(m.text) and places.get(m.slot) == m.text.split()[:1]]
     if len(added) > len(claims) or optimistic_change(evidence, state):
         return None
-    for view in reversed(visit.views):
+    for view in reversed(visit.while_held + visit.views):
         shown = {wording(mark.text) for mark in view.marks} | set(map(wording, view.dialogs))
         if said := claims or [mark for mark in signs if wording(mark.text) in shown]:
             return Fault("says the same as after a good write", proof, summary_of(said), view=view)

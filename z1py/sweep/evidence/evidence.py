@@ -9,7 +9,7 @@ from z1py.contract.model import Model
 from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
 from z1py.sweep.evidence.garbage import new_garbage
-from z1py.sweep.evidence.views import KnownContent, varying_slots, wording
+from z1py.sweep.evidence.views import KnownContent, changing_slots, varying_slots, wording
 from z1py.sweep.evidence.visit import PageError, Sent, Visit
 from z1py.sweep.experiments import Trait, has, state_with
 
@@ -20,7 +20,7 @@ Value = str | float
 
 
 class Evidence(Model):
-    healthy: list[Visit]  # Two, which shows what differs from load to load.
+    healthy: list[Visit]  # A second one shows what differs from load to load.
     forced: dict[State, Visit]  # A state that is missing could not be forced.
     request: Sent = Sent(method="GET", segments=[])
     pattern: list[str] = []  # The request's segments, with `*` for each id.
@@ -134,8 +134,11 @@ class Evidence(Model):
 
     @cached_property
     def varying(self) -> Counter[int]:
-        loads = varying_slots(visit.loaded for visit in self.healthy)
-        return loads if self.reply == "made up" else loads | varying_slots(self.healthy_views())
+        """What differs from load to load, or changes by itself."""
+        before = [visit.before_trigger for visit in self.forced.values() if visit.before_trigger]
+        slots = varying_slots([*(visit.loaded for visit in self.healthy), *before])
+        slots |= changing_slots(self.loaded.views[self.loaded.settled_at :])
+        return slots if self.reply == "made up" else slots | varying_slots(self.healthy_views())
 
     def added(self, state: State) -> tuple[list[Mark], View]:
         """What the page shows for this state and for no other, and the view that has it."""

@@ -40,10 +40,7 @@ def varying_slots(healthy: Iterable[View]) -> Counter[int]:
     """How many texts in each place differ between views of the healthy page: banners, tips."""
     texts: dict[int, list[set[str]]] = defaultdict(list)
     for view in healthy:
-        in_view: dict[int, set[str]] = defaultdict(set)
-        for mark in view.marks:
-            in_view[mark.slot].add(wording(mark.text))
-        for slot, said in in_view.items():
+        for slot, said in _texts_by_slot(view).items():
             texts[slot].append(said)
     counts = {
         slot: max(len(each - set.intersection(*variants)) for each in variants)
@@ -121,6 +118,35 @@ def summary_of(marks: list[Mark]) -> str | None:
 def looks_the_same(one: View, other: View) -> bool:
     """Digits aside."""
     return _outline(one) == _outline(other)
+
+
+def is_in_the_same_state(one: View, other: View) -> bool:
+    """So much the same that the page can be expected to go on alike."""
+
+    def state(view: View) -> tuple[object, ...]:
+        marks = {(mark.slot, wording(mark.text), mark.count) for mark in view.marks}
+        dialogs = list(map(wording, view.dialogs))
+        return marks, dialogs, view.path, view.choices, view.has_stored_input, view.mounted_roots
+
+    return state(one) == state(other)
+
+
+def changing_slots(views: Iterable[View]) -> Counter[int]:
+    """Those whose text keeps changing as time passes, as a carousel's does."""
+    views = list(views)
+    said: dict[int, set[frozenset[str]]] = defaultdict(set)
+    for view in views:
+        for slot, texts in _texts_by_slot(view).items():
+            said[slot].add(frozenset(texts))
+    varying = varying_slots(views)
+    return Counter({slot: varying[slot] for slot, each in said.items() if len(each) > 2})
+
+
+def _texts_by_slot(view: View) -> dict[int, set[str]]:
+    texts: dict[int, set[str]] = defaultdict(set)
+    for mark in view.marks:
+        texts[mark.slot].add(wording(mark.text))
+    return texts
 
 
 def _outline(view: View) -> set[tuple[int, str]]:

@@ -24,10 +24,10 @@ class Sent(Model):
     query: str = ""
     operation: str | None = None
     step: int = 0  # 0 for the load.
-    at: float = 0  # In seconds, with those that a timer would still have waited.
+    at: float = 0  # In seconds, on the page's clock.
     is_write: bool = False
     ends_session: bool = False
-    is_late: bool = False  # It came on a long timer, after the page was at rest.
+    is_late: bool = False  # A long timer has sent it, or one from before its step.
     body: str = ""  # Of a write.
     idempotency_key: str | None = None
     credential_length: int = 0
@@ -69,6 +69,7 @@ class Visit(Model):
     views: list[View] = []  # Each time that the page came to rest.
     settled_at: int = 0  # The view from when its short timers had run.
     before_trigger: View | None = None
+    while_held: list[View] = []  # Before `views`, if the request was held until its answer.
     errors: list[PageError] = []  # Uncaught ones.
     server_error: PageError | None = None  # The first that the app's server threw.
     has_no_page: bool = False  # The server sent none, as it waited for its own request.

@@ -2,12 +2,12 @@
 
 import logging
 import re
-from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from z1py.contract.controls import Control, Link, ScreenContent
-from z1py.contract.coverage import Covered
+from z1py.contract.coverage import STOPPED_FIRST, Covered
 from z1py.contract.errors import Z1Error
 from z1py.contract.steps import Moves, labels_of
 from z1py.contract.text import counted
@@ -18,7 +18,7 @@ from z1py.sweep.explore.screens import Screen, ScreenRecorder
 from z1py.sweep.explore.targets import values_of, wanted_requests
 from z1py.sweep.judging.arrival import is_a_loss
 from z1py.sweep.routes import route_of
-from z1py.sweep.tasks import together
+from z1py.sweep.visits.shared_load import SharedLoad
 
 log = logging.getLogger(__name__)
 
@@ -28,12 +28,14 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _ASKS = re.compile(r"dismissed (confirm|prompt)")
 
 
-@dataclass
+@dataclass(eq=False)
 class Use:
-    """What came of trying a control."""
+    """A control that is to be tried, and what came of that."""
 
+    explorer: "Explorer"
     control: Control
     parent: Screen
+    depth: int
     screens: list[Screen] = field(default_factory=list)
     rivals: list[Moves] = field(default_factory=list)
     failure: str | None = None
@@ -44,7 +46,8 @@ class Explorer:
         self, screens: ScreenRecorder, load: Screen, tried_in_layout: dict[str, str]
     ) -> None:
         """`tried_in_layout` is shared by the pages of an app, which share their header."""
-        self.links: list[Link] = []
+        self._links: list[Link] = []
+        self.page = load.page
         self._screens = screens
         self._load = load
         self._tried_in_layout = tried_in_layout
@@ -58,25 +61,23 @@ class Explorer:
         names = {each.name for each in self._gaps.values()}
         return [*self._gaps.values(), *(each for each in self._others if each.name not in names)]
 
-    async def uses(self) -> AsyncIterator[tuple[Screen, Use]]:
-        """Each branch, level by level and in the page's order."""
-        level = self._new_controls(self._load, None, 1)
-        for depth in range(2, MAX_DEPTH + 2):
-            trying = [self._try(*each) for each in level]
-            # Real writes must not cross each other.
-            in_turn = self._load.policy.guard.allows_every_write or self._load.policy.guard.allowed
-            uses = [await each for each in trying] if in_turn else await together(trying)
-            level = []
-            for use in uses:
-                brought = [each for b in use.screens for each in self._follow(b, use, depth)]
-                level += brought
-                self._note_a_gap(use, has_led_on=bool(brought))
-                for screen in use.screens:
-                    yield screen, use
+    def first_uses(self) -> list[Use]:
+        return self._new_controls(self._load, None, 1)
 
-    def _new_controls(
-        self, screen: Screen, parent: Screen | None, depth: int
-    ) -> list[tuple[Screen, Control]]:
+    def further_uses(self, use: Use) -> list[Use]:
+        """Call it for each use that was tried, in an order that is the same in every sweep."""
+        brought = [each for screen in use.screens for each in self._follow(screen, use)]
+        self._note_a_gap(use, has_led_on=bool(brought))
+        return brought
+
+    def take_links(self) -> list[Link]:
+        links, self._links = self._links, []
+        return links
+
+    def note_as_untried(self, use: Use) -> None:
+        self._gaps[use.control.likeness] = self._entry(use.control, "gap", STOPPED_FIRST)
+
+    def _new_controls(self, screen: Screen, parent: Screen | None, depth: int) -> list[Use]:
         new = []
         log.debug("%s offers %s", screen.subject, [each.name for each in _content(screen).controls])
         self._note_overflow(screen)
@@ -101,21 +102,21 @@ class Explorer:
             if control.kind == "select" and not control.options[1:]:
                 self._others.append(self._entry(control, "excluded", "it has no other option"))
             else:
-                new.append((screen, control))
+                new.append(Use(self, control, screen, depth))
             if control.alike:
                 others = f"and {counted(control.alike, 'other')} like it"
                 self._others.append(
                     self._entry(control, "same", "only the first was tried", others)
                 )
-        in_layout = (each.likeness for _, each in new if each.is_in_layout)
-        self._tried_in_layout.update(dict.fromkeys(in_layout, self._load.page))
+        in_layout = (each.control.likeness for each in new if each.control.is_in_layout)
+        self._tried_in_layout.update(dict.fromkeys(in_layout, self.page))
         return new
 
     def _note_overflow(self, screen: Screen) -> None:
         if count := _content(screen).controls_left_out:
             self._gaps["overflow"] = Covered(
                 kind="control",
-                page=self._load.page,
+                page=self.page,
                 name=counted(count, "further control"),
                 status="gap",
                 reason="the page has too many",
@@ -128,49 +129,49 @@ class Explorer:
             return f"it lies more than {MAX_DEPTH} actions deep"
         return control.obstacle
 
-    async def _try(self, parent: Screen, control: Control) -> Use:
-        use = Use(control, parent)
+    async def try_control(self, use: Use, shared: SharedLoad) -> None:
+        parent, control = use.parent, use.control
+        extend = partial(self._extend, use, shared)
         try:
             text = self._search_word() if control.is_search else None
             moves = using(control, text)
-            screen = await self._extend(parent, moves, control)
+            screen = await extend(moves)
             if any(_ASKS.match(each) for each in screen.visitor.effects[-1].dialogs):
-                screen = await self._extend(parent, moves := accepting(moves), control)
+                screen = await extend(moves := accepting(moves))
             if control.kind == "field" and not _reads(screen):
                 use.screens.append(screen)
-                screen = await self._extend(
-                    parent, moves := using(control, text, enter=True), control
-                )
+                screen = await extend(moves := using(control, text, enter=True))
             if control.values and _reads(screen) and not _has_found(screen):
-                screen, text = await self._search_for_more(parent, control, len(moves)) or (
+                screen, text = await self._search_for_more(use, shared, len(moves)) or (
                     screen,
                     text,
                 )
             is_live = control.kind == "form" and moves[0].step.fill and control.must_send
             if is_live and wanted_requests(screen.policy, len(parent.policy.moves) + 1):
-                use.screens.append(await self._extend(parent, moves[:1], control))
+                use.screens.append(await extend(moves[:1]))
             use.screens.append(screen)
             use.rivals = rivals_of(control, moves, text)
         except Z1Error as error:
             if is_a_loss(error):
                 raise
             use.failure = error.cause
-        return use
 
-    async def _extend(self, parent: Screen, moves: Moves, control: Control) -> Screen:
+    async def _extend(self, use: Use, shared: SharedLoad, moves: Moves) -> Screen:
+        control = use.control
         screen = await self._screens.extend(
-            parent, moves, explores=True, is_search=control.is_search
+            use.parent, moves, explores=True, is_search=control.is_search, shared=shared
         )
+        screen.position += (_content(use.parent).controls.index(control),)
         screen.is_search = control.is_search or (control.kind == "field" and len(moves) == 1)
         return screen
 
     async def _search_for_more(
-        self, parent: Screen, control: Control, length: int
+        self, use: Use, shared: SharedLoad, length: int
     ) -> tuple[Screen, str] | None:
         """A search that finds nothing shows no list to lose, or to get back late."""
-        words = [] if control.is_search else [self._search_word()]
+        words = [] if use.control.is_search else [self._search_word()]
         for text in filter(None, (*words, *_COMMON_LETTERS)):
-            screen = await self._extend(parent, using(control, text, enter=length > 1), control)
+            screen = await self._extend(use, shared, using(use.control, text, enter=length > 1))
             if _has_found(screen):
                 return screen, text
         return None
@@ -182,7 +183,7 @@ class Explorer:
         found = (_WORD.search(each) for each in values if isinstance(each, str) and each in shown)
         return next((word[0] for word in found if word), None)
 
-    def _follow(self, screen: Screen, use: Use, depth: int) -> list[tuple[Screen, Control]]:
+    def _follow(self, screen: Screen, use: Use) -> list[Use]:
         """What the action has brought up. One that leads to another page gives that page."""
         content, left_for = _content(screen), screen.visitor.traffic.left_for
         sent = screen.visitor.visit.sent
@@ -193,16 +194,16 @@ class Explorer:
         is_ours = left_for and screen.visitor.watcher.navigation.is_of_the_app(left_for)
         if is_ours and not has_written and not _leaves_by_a_write(screen):
             path = screen.visitor.traffic.left_for_target
-            self.links.append(Link(path=path, name=use.control.name, group="button"))
+            self._links.append(Link(path=path, name=use.control.name, group="button"))
         if screen.visitor.has_reloaded:
             _leave_out_reads(screen, "the page loads again, and sends it as it did then")
         has_moved = route_of(content.path) != route_of(_content(self._load).path)
         if has_moved and use.control.kind != "tab":
             _leave_out_reads(screen, "it belongs to the page that the control leads to")
-            self.links += [] if has_written else [Link(path=content.path, name=use.control.name)]
+            self._links += [] if has_written else [Link(path=content.path, name=use.control.name)]
             return []
-        self.links += [] if has_written else content.links
-        return self._new_controls(screen, use.parent, depth)
+        self._links += [] if has_written else content.links
+        return self._new_controls(screen, use.parent, use.depth + 1)
 
     def _note_a_gap(self, use: Use, *, has_led_on: bool) -> None:
         control, reason = use.control, use.failure
@@ -221,7 +222,7 @@ class Explorer:
         which: str = "",
     ) -> Covered:
         name = redact_text(f'the {control.kind} "{control.name}" {which}'.strip())
-        page, reason = self._load.page, reason and redact_text(reason)
+        page, reason = self.page, reason and redact_text(reason)
         return Covered(kind="control", page=page, name=name, status=status, reason=reason)
 
 

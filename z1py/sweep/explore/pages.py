@@ -8,7 +8,7 @@ from typing import Literal
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from z1py.contract.controls import Link
-from z1py.contract.coverage import Covered, flag_for
+from z1py.contract.coverage import STOPPED_FIRST, Covered, flag_for
 from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address, Pattern
@@ -117,6 +117,9 @@ class PageQueue:
             entry = self._leave(page.pattern, "excluded" if is_asked else "gap", reason)
             if is_asked is False:
                 entry.hindrance, entry.remedy = "limit", "Pass --max-pages."
+
+    def note_as_unseen(self, page: Page) -> None:
+        self._leave(page.pattern, "gap", STOPPED_FIRST)
 
     def finish(self) -> None:
         for route in self._table:

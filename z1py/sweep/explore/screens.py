@@ -1,17 +1,16 @@
-"""The first, healthy visit of a page or of a way through it: the only one that a server hears."""
+"""The first, healthy visit of each screen. It is the only one that a server hears."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 from urllib.parse import urljoin, urlsplit
 
 from z1py.contract.access import RESERVED_PREFIX
-from z1py.contract.browser_state import BrowserState, CopyState
-from z1py.contract.controls import ScreenContent
+from z1py.contract.browser_state import BrowserState
+from z1py.contract.controls import Link, ScreenContent
 from z1py.contract.coverage import Covered
 from z1py.contract.errors import Z1Error
 from z1py.contract.origin import Origin
@@ -31,23 +30,17 @@ from z1py.sweep.explore.targets import (
     sorted_requests,
 )
 from z1py.sweep.judging.arrival import Unseen, check_arrival, dev_server_down, left_the_app
-from z1py.sweep.lanes.lane import Lane
+from z1py.sweep.lanes.handing_back import return_renewed_tokens
 from z1py.sweep.lanes.pool import LanePool
-from z1py.sweep.lanes.renewals import (
-    renewed_entries,
-    renewed_script_cookies,
-    session_entries,
-    stored_successors,
-)
+from z1py.sweep.lanes.queue import Priority, Stage
 from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.traffic.policy import Policy
 from z1py.sweep.traffic.recording import Recording
 from z1py.sweep.traffic.shared_replies import SharedReplies
 from z1py.sweep.traffic.traffic import Traffic
+from z1py.sweep.visits.shared_load import SharedLoad
 from z1py.sweep.visits.visitor import Visitor
-from z1py.sweep.visits.watcher import GRACE_SECONDS, PATIENT_GRACE_SECONDS, LeftTheApp
-
-log = logging.getLogger(__name__)
+from z1py.sweep.visits.watcher import LeftTheApp
 
 
 @dataclass(eq=False)
@@ -60,6 +53,7 @@ class Screen:
     targets: list[Target]
     content: ScreenContent | None  # Only where the sweep explores.
     load: "Screen | None" = None  # The same page with no step taken.
+    position: tuple[int, ...] = ()  # Of each control that leads to it, on that one's screen.
     is_search: bool = False
     unseen: Unseen | None = None  # Why a load shows no page that could be swept.
     left_out: dict[str, Omission] = field(default_factory=dict)  # By the request's name.
@@ -125,7 +119,6 @@ class ScreenRecorder:
         recording.ids.learn_page(page or "", path or "")
         async with self._turn:
             start = _at(await self._session.copy(), path)
-            await self._progress.tell(f"recording {shown_url(start)}")
             seconds = asked.timeout_ms / 1000
             policy = Policy(
                 start,
@@ -149,48 +142,67 @@ class ScreenRecorder:
         explores: bool,
         older_step: int | None = None,
         is_search: bool = False,
+        shared: SharedLoad | None = None,
     ) -> Screen:
         """The parent's own steps are served from its recording."""
         moves = [*parent.policy.moves, *more]
-        await self._progress.tell(f"{parent.page}: {', '.join(labels_of(moves))}")
         policy = replace(
             parent.policy,
-            recording=parent.policy.recording.screen(len(parent.policy.moves) + 1),
+            recording=parent.policy.recording.continued(len(parent.policy.moves) + 1),
             moves=moves,
             older_step=older_step,
             is_exploring=explores,
             is_search=is_search or (older_step is not None and parent.policy.is_search),
             page=parent.page,
         )
-        return await self._record(policy, parent.load or parent)
-
-    async def _record(self, policy: Policy, load: Screen | None) -> Screen:
-        traffic = Traffic(policy)
-        is_a_try = policy.is_exploring and policy.moves
-        async with self._lanes.lane_for(traffic) as lane:
-            lane.hub.map_sources(wanted=True)
-            grace = GRACE_SECONDS if is_a_try else PATIENT_GRACE_SECONDS
-            visitor = Visitor(lane, traffic, grace, pictured=True)
-            try:
-                await self._load(lane, visitor)
-                await visitor.take_steps()
-                await visitor.finish()
-                content = await visitor.read_screen() if self._asked.scope != "load" else None
-                await visitor.sum_up()
-            except LeftTheApp:
-                raise left_the_app(shown_url(policy.start), visitor.watcher.navigation) from None
-            finally:
-                await asyncio.shield(self._return_renewed_tokens(lane, policy))
-            unseen = None if load else _check_arrival(visitor, policy)
-            policy.recording.finish()
-            targets = find_targets(policy, await visitor.await_sources())
-            if content and self._asked.scope == "app":
-                await _mark_guarded_links(visitor, content, load)
-        screen = Screen(load.page if load else "", policy, visitor, targets, content, load)
-        screen.unseen, screen.left_out = unseen, _left_out(policy, traffic)
+        screen = await self._record(policy, parent.load or parent, shared)
+        screen.is_search, screen.position = is_search, parent.position
         return screen
 
-    async def _load(self, lane: Lane, visitor: Visitor) -> None:
+    async def _record(
+        self, policy: Policy, load: Screen | None, shared: SharedLoad | None = None
+    ) -> Screen:
+        traffic, priority = Traffic(policy), _priority_of(policy, shared)
+        async with AsyncExitStack() as held:
+            visitor = await shared.resume(traffic, held) if shared else None
+            is_fresh = visitor is None
+            if visitor is None:
+                lane = await held.enter_async_context(self._lanes.lane_for(traffic, priority))
+                visitor = Visitor(lane, traffic)
+            await self._progress.tell(_doing(policy))
+            content = await self._visit(visitor, is_fresh=is_fresh)
+            unseen = None if load else _check_arrival(visitor, policy)
+            policy.recording.finish()
+            targets = find_targets(policy, visitor.watcher.requests.captures())
+            screen = Screen(load.page if load else "", policy, visitor, targets, content, load)
+            screen.unseen, screen.left_out = unseen, _left_out(policy, traffic)
+            if links := self._asked.scope == "app" and _new_links(screen):
+                await _mark_guarded(visitor, links)
+            elif shared:
+                shared.keep(visitor, held)
+        return screen
+
+    async def _visit(self, visitor: Visitor, *, is_fresh: bool) -> ScreenContent | None:
+        traffic, watcher = visitor.traffic, visitor.watcher
+        policy = traffic.policy
+        try:
+            if is_fresh:
+                await self._load(visitor)
+            await visitor.take_steps(1 if is_fresh else policy.recording.first_step)
+            if visitor.visit.has_no_page:
+                return None
+            if any(each.step >= policy.target_step for each in traffic.log.calls):
+                watcher.pictures.is_open = True
+                await watcher.pictures.add(watcher.views[-1])
+            content = await visitor.read_screen() if self._asked.scope != "load" else None
+            await visitor.finish_healthy()
+        except LeftTheApp:
+            raise left_the_app(shown_url(policy.start), watcher.navigation) from None
+        finally:
+            await asyncio.shield(return_renewed_tokens(self._session, visitor.lane, policy))
+        return content
+
+    async def _load(self, visitor: Visitor) -> None:
         """Once a token may be spent, the page must get to store the next one."""
         policy, loading = visitor.traffic.policy, asyncio.create_task(visitor.load())
         try:
@@ -200,35 +212,7 @@ class ScreenRecorder:
                 loading.cancel()
             await asyncio.gather(loading, return_exceptions=True)
             raise
-        await self._return_renewed_tokens(lane, policy)
-
-    async def _return_renewed_tokens(self, lane: Lane, policy: Policy) -> None:
-        start, recording = policy.start, policy.recording
-        real = [e for e in recording.requests if e.step >= recording.first_step and not e.kept_back]
-        renewal = next((each for each in real if each.is_renewal and each.is_sound), None)
-        # After a made-up reply, the page may have stored what is not true.
-        is_misled = any(each.is_made_up for each in recording.requests)
-        has_a_session = real and (start.entries or start.cookies)
-        if (is_misled and not renewal) or not (has_a_session and lane.tab.document):
-            return
-        try:
-            stored = await lane.tab.document.ask(CopyState())
-        except Z1Error as error:
-            log.debug("a lane's storage could not be read: %s", error)
-            return
-        if renewal:
-            await self._session.note_spent(
-                renewal.request, stored_successors(start, stored, renewal)
-            )
-        entries = session_entries(start.entries, stored.entries) if renewal else []
-        if is_misled:
-            await self._session.return_stored(entries, {})
-            return
-        entries += [
-            e for e in renewed_entries(start.entries, stored.entries, real) if e not in entries
-        ]
-        cookies = renewed_script_cookies(start.cookies, stored.cookies, real)
-        await self._session.return_stored(entries, cookies)
+        await return_renewed_tokens(self._session, visitor.lane, policy)
 
 
 def _at(copy: BrowserState, path: str | None) -> BrowserState:
@@ -267,12 +251,27 @@ def _left_out(policy: Policy, traffic: Traffic) -> dict[str, Omission]:
     }
 
 
-async def _mark_guarded_links(
-    visitor: Visitor, content: ScreenContent, load: Screen | None
-) -> None:
-    known = {link.path for link in load.content.links} if load and load.content else set()
-    if new := [link for link in content.links if link.path not in known]:
-        with suppress(Z1Error, LeftTheApp):  # Their markup and their addresses are still weighed.
-            guarded = await visitor.find_guarded_links([link.path for link in new])
-            for link in new:
-                link.is_guarded |= link.path in guarded
+def _priority_of(policy: Policy, shared: SharedLoad | None) -> Priority:
+    if shared:
+        return Stage.CONTROLS, shared.place
+    return (Stage.STATES_OF_ACTIONS if policy.moves else Stage.PAGES,)
+
+
+def _doing(policy: Policy) -> str:
+    steps = ", ".join(labels_of(policy.moves))
+    return f"{policy.page}: {steps}" if steps else f"recording {shown_url(policy.start)}"
+
+
+def _new_links(screen: Screen) -> list[Link]:
+    at_first = screen.load and screen.load.content
+    known = {link.path for link in at_first.links} if at_first else set()
+    return (
+        [link for link in screen.content.links if link.path not in known] if screen.content else []
+    )
+
+
+async def _mark_guarded(visitor: Visitor, links: list[Link]) -> None:
+    with suppress(Z1Error, LeftTheApp):  # Their markup and their addresses are still weighed.
+        guarded = await visitor.find_guarded_links([link.path for link in links])
+        for link in links:
+            link.is_guarded |= link.path in guarded

@@ -7,7 +7,7 @@ from z1py.contract.sweep_results import NOT_FINDINGS, State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault, checks
 from z1py.sweep.evidence.evidence import Evidence
-from z1py.sweep.evidence.views import looks_the_same, summary_of
+from z1py.sweep.evidence.views import looks_the_same, summary_of, wording
 from z1py.sweep.evidence.writes import is_a_report
 from z1py.sweep.experiments import Trait, has
 
@@ -62,8 +62,20 @@ def judge(evidence: Evidence, state: State) -> Judgement:
 
 
 def confirmed(first: Judgement, second: Judgement) -> Judgement:
-    """A finding counts only if a second, more patient visit has it too."""
+    """A finding counts only if a second visit has it too."""
     if second.verdict == first.verdict:
         return second
     reason = f"{first.verdict} on one visit, and {second.verdict} on the next"
     return Judgement("unsure", reason, first.shown, view=first.view)
+
+
+def is_the_same_fault(one: Judgement, other: Judgement) -> bool:
+    """Whether two findings about one request have the same verdict, line and picture."""
+
+    def kind(each: Judgement) -> tuple[str, str | None]:
+        error = each.fault and each.fault.error
+        return each.verdict, (error.source or wording(error.text)) if error else None
+
+    return kind(one) == kind(other) and bool(
+        one.view and other.view and looks_the_same(one.view, other.view)
+    )

@@ -1,7 +1,6 @@
 """A lane: a browser profile of its own, with its own proxy, that is reset before each visit."""
 
 import asyncio
-import math
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
@@ -39,6 +38,7 @@ from z1py.proxy.messages import Reply
 from z1py.sweep.lanes.blank_pages import forwarding_page, lane_script, resetting_page
 from z1py.sweep.lanes.browser import LaneBrowser
 from z1py.sweep.lanes.modules import CachedModules
+from z1py.sweep.lanes.page_headers import page_headers
 from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.traffic.recording import Recording
 from z1py.sweep.traffic.traffic import Traffic
@@ -61,7 +61,6 @@ class LaneHub(Protocol):
     stalling: list[str]  # Of the next page's `Interest`.
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse: ...
-    def map_sources(self, *, wanted: bool) -> None: ...
     def read_pages_with(self, read: Callable[[str], str | None]) -> None: ...
     async def adopt(self, page: Page, browser: Browser) -> Tab: ...
     async def take_step(self, tab: Tab, step: Step) -> tuple[Effects, Step]: ...
@@ -86,7 +85,7 @@ class Lane:
         hub = self.hub = maker.new_hub()
         self._browser = maker.browser
         self.session: UserSession | None = None  # Of the sweep that has it.
-        self.load_seconds = math.inf  # How long its last page took to load and come to rest.
+        self.has_worker = False
         self._start = start
         self._own, self._app = maker.own, maker.settings.target
         self._recording = Recording()  # Of the last visit.
@@ -161,6 +160,12 @@ class Lane:
             reason = one_line(self._reset_failure or "its page does not answer", 200)
             raise Z1Error(Code.TIMEOUT, f"a lane could not be reset: {reason}", "Sweep again.")
 
+    def continue_with(self, traffic: Traffic) -> None:
+        """The page stays open, and its next requests belong to another visit."""
+        assert self._traffic
+        traffic.take_over_from(self._traffic)
+        self._traffic, self._recording = traffic, traffic.policy.recording
+
     async def _set_out(self) -> None:
         """The last visit's page may be on its way to an error page, and get there first."""
 
@@ -230,9 +235,7 @@ class Lane:
             await self.session.return_cookies(exchange, reply)
 
     def _decide_on_caching(self, exchange: HttpExchange, reply: Reply) -> None:
-        """What only a step or a forced state loads is always asked for, so Z1 can wait for it."""
-        may_keep = self.page.can_clear_cache and self._traffic and self._traffic.is_undisturbed
-        if not (may_keep and self._modules.allow_caching(exchange, reply)):
+        if not (self.page.can_clear_cache and self._modules.allow_caching(exchange, reply)):
             reply.set_headers({"Cache-Control": "no-cache"})  # The next sweep may follow an edit.
 
     async def _drop_outdated_modules(self) -> None:
@@ -242,6 +245,9 @@ class Lane:
             self._cached_version = version
 
     async def _direct(self, exchange: Exchange) -> None:
+        # MSW's worker keeps nothing, and does nothing that a page has not asked for.
+        is_worker = exchange.capture.destination in ("serviceworker", "sharedworker")
+        self.has_worker |= is_worker and "mockServiceWorker" not in exchange.target
         if behind_z1 := self._detour_for(exchange):
             await exchange.send(Reply.made(307, [(b"Location", behind_z1.encode())]))
             return
@@ -252,6 +258,8 @@ class Lane:
             self._traffic, self._coming = self._coming, None
             self.hub.pulse.beat()
         if self._traffic:
+            if isinstance(exchange, HttpExchange) and exchange.capture.destination == "document":
+                exchange.page_headers = page_headers(self._traffic)
             await self._traffic.serve(exchange)
         elif exchange.is_navigation:
             await exchange.send(Reply.made(204, []))

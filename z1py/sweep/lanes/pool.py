@@ -1,7 +1,6 @@
 """The lanes of one sweep. Each visit borrows one."""
 
 import asyncio
-import math
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -11,18 +10,17 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.sweep.caller import Progress
 from z1py.sweep.judging.arrival import dev_server_down
 from z1py.sweep.lanes.lane import Lane, LaneMaker
+from z1py.sweep.lanes.queue import Priority, VisitQueue
 from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.traffic.traffic import Traffic
 from z1py.workspace.dev_server.process import is_listening
 
 MAX_DEFAULT_LANES = 6
-IDLE_SECONDS = 0.3  # Of a usual visit, when another can use its core.
 
 
-def lanes_for(load_seconds: float, cores: int) -> int:
+def lanes_for(cores: int) -> int:
     """As many as keep the cores busy. Each one more must load and compile the app anew."""
-    wanted = round(cores * (1 + IDLE_SECONDS / max(load_seconds, 0.01)))
-    return min(max(wanted, cores + 1), 2 * cores + 1, MAX_DEFAULT_LANES)
+    return min(cores + 1, MAX_DEFAULT_LANES)
 
 
 class SpareLanes:
@@ -59,16 +57,15 @@ class LanePool:
         self._progress = progress
         self._spares = spares
         self._session = session
-        self._room, self._width = asyncio.Semaphore(0), 0
-        self._widen_for(math.inf)
+        self._queue = VisitQueue(spares.maker.settings.lanes or lanes_for(os.cpu_count() or 1))
         self._browser_lost = spares.maker.browser.lost
         self._idle: list[Lane] = []
         self._openings: dict[Lane, asyncio.Task[None]] = {}
 
     @asynccontextmanager
-    async def lane_for(self, traffic: Traffic) -> AsyncIterator[Lane]:
+    async def lane_for(self, traffic: Traffic, priority: Priority) -> AsyncIterator[Lane]:
         start = traffic.policy.start
-        async with self._room:
+        async with self._queue.turn(priority):
             lane = self._idle.pop() if self._idle else self._spares.take(start)
             lane = lane or await self._open(start)
             lane.session = self._session
@@ -77,15 +74,15 @@ class LanePool:
             try:
                 try:
                     yield lane
-                except Exception:
+                except Exception as error:
                     await self.check_for_losses(traffic)
+                    is_clean = _is_mended_by_a_reset(error)
                     raise
                 await self.check_for_losses(traffic)
-                self._widen_for(lane.load_seconds)
-                is_clean = not traffic.has_worker  # A worker would outlive the reset.
+                is_clean = True
             finally:
                 lane.end_visit()
-                if is_clean:
+                if is_clean and not lane.has_worker:  # A worker would outlive the reset.
                     self._idle.append(lane)
                 else:
                     await asyncio.shield(lane.close())
@@ -103,13 +100,6 @@ class LanePool:
         ending = [*map(self._spares.keep, idle), *map(self._abandon, list(self._openings))]
         await asyncio.shield(asyncio.gather(*ending))
 
-    def _widen_for(self, load_seconds: float) -> None:
-        """It never narrows: a slow load may only have had to share its core."""
-        chosen = self._spares.maker.settings.lanes
-        while self._width < (chosen or lanes_for(load_seconds, os.cpu_count() or 1)):
-            self._width += 1
-            self._room.release()
-
     async def _open(self, start: BrowserState) -> Lane:
         """A lane that is cancelled half open would leave its profile in the browser."""
         lane = Lane(self._spares.maker, start)
@@ -121,3 +111,8 @@ class LanePool:
     async def _abandon(self, lane: Lane) -> None:
         await asyncio.gather(self._openings.pop(lane), return_exceptions=True)
         await lane.close()
+
+
+def _is_mended_by_a_reset(error: Exception) -> bool:
+    """Unlike a page that hangs."""
+    return not isinstance(error, Z1Error) or error.code not in (Code.TIMEOUT, Code.NO_TAB)

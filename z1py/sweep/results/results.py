@@ -55,12 +55,14 @@ class Results:
         self._asked = asked
         self._listener = listener
         self._progress = progress
-        self._places: list[list[StateResult]] = []
+        self._places: list[tuple[str, tuple[int, ...], list[StateResult]]] = []
         self._began = time.monotonic()
 
     @property
     def all(self) -> list[StateResult]:
-        return [result for place in self._places for result in place]
+        pages = {page: at for at, page in enumerate(self.pages)}
+        places = sorted(self._places, key=lambda e: (pages.get(e[0], len(pages)), len(e[1]), e[1]))
+        return [result for *_, place in places for result in place]
 
     def note_unseen(self, page: str, error: Z1Error) -> None:
         """A page that does not load for a reason that Z1 does not know may hide anything."""
@@ -77,16 +79,19 @@ class Results:
             )
         )
 
-    def reserve(self) -> list[StateResult]:
-        self._places.append([])
-        return self._places[-1]
+    def reserve(self, page: str, position: tuple[int, ...] = ()) -> list[StateResult]:
+        self._places.append((page, position, []))
+        return self._places[-1][-1]
 
-    async def add(self, place: list[StateResult], screen: Screen, outcomes: list[Outcome]) -> None:
+    async def add(
+        self, place: list[StateResult], screen: Screen, outcomes: list[Outcome], covered: Covered
+    ) -> None:
         visitor, healthy = screen.visitor, None
         if self._asked.scope == "load" or any(each.judgement.is_finding for each in outcomes):
             picture = visitor.watcher.pictures.picture_of(visitor.visit.settled)
             healthy = await self._keep(screen.subject.id_of(None, None, "ok"), screen.url, picture)
         place += [await self._result(screen, outcome, healthy) for outcome in outcomes]
+        self.coverage.add(covered)
         found = [(r, o) for r, o in zip(place, outcomes, strict=True) if r.is_finding]
         self.kept += [_to_keep(screen, result, outcome, self._app) for result, outcome in found]
         for request in dict.fromkeys(result.request for result, _ in found):
@@ -112,7 +117,7 @@ class Results:
             screenshot=await self._keep(result_id, url, picture),
             **_as_fields(judgement),
         )
-        self.reserve().append(result)
+        self.reserve(page).append(result)
         proof = judgement.fault.proof
         kept = KeptFinding(
             result=result, app=str(self._app), moves=[], was_explored=False, proof=proof

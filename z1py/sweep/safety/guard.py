@@ -36,6 +36,10 @@ class Guard:
     ledger: Ledger = field(default_factory=Ledger)
     _permits_used: set[Hashable] = field(default_factory=set)
 
+    @property
+    def may_write(self) -> bool:
+        return self.allows_every_write or bool(self.allowed)
+
     def effect_of(
         self, request: Request, prompt: Prompt | None, *, follows_a_refusal: bool = False
     ) -> Effect:

@@ -6,14 +6,11 @@ from z1py.contract.browser_state import BrowserState
 from z1py.contract.steps import Moves
 from z1py.core.rules.book import RuleBook
 from z1py.core.rules.conditions import Request
-from z1py.core.traffic.captures import Capture
 from z1py.sweep.effects import Effect
 from z1py.sweep.endpoints import Endpoint
-from z1py.sweep.experiments import Experiment
 from z1py.sweep.safety.guard import Guard
 from z1py.sweep.safety.ledger import match_for
-from z1py.sweep.traffic.recording import Recorded, Recording
-from z1py.sweep.traffic.sent_log import StormLimit
+from z1py.sweep.traffic.recording import Recording
 from z1py.sweep.traffic.shared_replies import SharedReplies
 
 
@@ -49,13 +46,3 @@ class Policy:
             if is_new or match not in known:
                 self.guard.ledger.note_kept_back(match, effect, self.page)
             known.add(match)
-
-
-@dataclass(frozen=True)
-class Forcing:
-    endpoint: Endpoint
-    experiment: Experiment
-    healthy: Recorded
-    storm: StormLimit
-    stored: frozenset[int]  # What the healthy page has in its storage.
-    causes: frozenset[Capture] = frozenset()  # What made the app's server send it.

@@ -19,6 +19,7 @@ from z1py.proxy.parts import PartExchange, Unsplittable
 from z1py.sweep.effects import PLAIN_READ, SIGN_OUT, Effect
 from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.records import is_new_id
+from z1py.sweep.traffic.gate import may_be_recorded
 from z1py.sweep.traffic.policy import Policy
 from z1py.sweep.traffic.recording import Recorded
 
@@ -31,9 +32,7 @@ class Recorder:
         self._recording = policy.recording
         self._keep_back = keep_back
 
-    async def record(
-        self, exchange: Exchange, request: Request, effect: Effect, step: int, *, is_late: bool
-    ) -> None:
+    async def record(self, exchange: Exchange, request: Request, effect: Effect, step: int) -> None:
         policy, recording = self._policy, self._recording
         if not recording.requests:  # The page itself, which was weighed before it was chosen.
             effect = PLAIN_READ
@@ -43,11 +42,12 @@ class Recorder:
             await twin.replay(exchange)
             return
         recorded = _unanswered(exchange, request, effect, step)
-        recorded.is_late = is_late
         mock = policy.mocks.take(request, exchange.capture)
         is_replayed = isinstance(exchange, WholeExchange) and exchange.stand_in and not step
         is_answered = bool(is_replayed) or (mock is not None and mock.fault.action == "respond")
-        recorded.kept_back = not is_answered and not self._may_leave(exchange, recorded, effect)
+        recorded.kept_back = not is_answered and not may_be_recorded(
+            policy, exchange, recorded, effect
+        )
         recording.requests.append(recorded)
         if not recorded.kept_back:
             await self._fetch(exchange, recorded, mock, None if is_answered else effect)
@@ -62,19 +62,6 @@ class Recorder:
         """For a later visit."""
         mock = self._policy.mocks.take(request, exchange.capture)
         await self._fetch(exchange, _unanswered(exchange, request, effect, 0), mock, effect)
-
-    def _may_leave(self, exchange: Exchange, recorded: Recorded, effect: Effect) -> bool:
-        policy, guard, request = self._policy, self._policy.guard, recorded.request
-        is_given = recorded.step > 0 and not policy.is_exploring
-        is_tried = recorded.step > 0 and policy.is_exploring
-        is_unasked = (is_tried and exchange.is_navigation) or (effect == SIGN_OUT and not is_given)
-        if is_unasked and not (effect.is_write and guard.names_as_allowed(request)):
-            return False
-        if any(map(is_new_id, request.address.segments)):  # It is about a made-up record.
-            return False
-        if effect.is_write:
-            return guard.takes_permit(request)
-        return not (is_tried and guard.excludes(request))
 
     async def _fetch(
         self, exchange: Exchange, recorded: Recorded, mock: Rule | None, effect: Effect | None

@@ -47,7 +47,7 @@ class Recorded:
     is_renewal: bool = False  # Of the session.
     kept_back: bool = False
     is_made_up: bool = False  # Its reply is.
-    is_late: bool = False  # It came on a long timer, after the page was at rest.
+    is_late: bool = False  # A long timer has sent it, or one from before its step.
     shares_a_batch: bool = False
     status: int | None = None
     headers: Headers = field(default_factory=list)
@@ -179,7 +179,7 @@ class Recording:
     is_finished: bool = False
     _alike: dict[Hashable, list[Recorded]] = field(default_factory=dict)
 
-    def screen(self, first_step: int) -> "Recording":
+    def continued(self, first_step: int) -> "Recording":
         """For a visit that does the same as this one's did, and then more."""
         earlier = [each for each in self.requests if each.step < first_step]
         return replace(

@@ -22,6 +22,9 @@ class Sockets:
         # Since the last step began: each event's match, and whether it expects a reply.
         self.kept_events: dict[str, bool] = {}
         self.debug_channel = DebugChannel(policy.recording.debug_chunks)
+        self.follow(policy, is_recording)
+
+    def follow(self, policy: Policy, is_recording: Callable[[], bool]) -> None:
         self._policy = policy
         self._is_recording = is_recording
 

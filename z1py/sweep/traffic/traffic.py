@@ -1,8 +1,4 @@
-"""Answers every request of one visit.
-
-The first visit of a way is recorded. Later ones get the recorded replies. What was not recorded is
-kept back, even a GET, because an app that meets an error may well call `/logout`.
-"""
+"""Routes each request of one visit: to the recorder, to the recording, or to the forced state."""
 
 import asyncio
 from collections import Counter
@@ -13,16 +9,17 @@ from z1py.core.traffic.captures import Capture
 from z1py.page.rest import BROWSER_CONNECTIONS
 from z1py.proxy.exchange import Exchange
 from z1py.proxy.http_exchange import HttpExchange
-from z1py.proxy.messages import BrokenReply, Reply, without
+from z1py.proxy.messages import BrokenReply, Reply
 from z1py.sweep.effects import PLAIN_READ, SIGN_OUT, Effect
-from z1py.sweep.experiments import Trait
+from z1py.sweep.evidence.visit import Sent
 from z1py.sweep.safety.requests import is_a_file
-from z1py.sweep.traffic.answers import give
-from z1py.sweep.traffic.policy import Forcing, Policy
+from z1py.sweep.traffic.forcing import Forcing
+from z1py.sweep.traffic.gate import guard_image, may_leave_unrecorded, may_load
+from z1py.sweep.traffic.policy import Policy
 from z1py.sweep.traffic.prompts import prompt_for
 from z1py.sweep.traffic.recorder import Recorder
 from z1py.sweep.traffic.recording import HOLDER, MAX_REPLY_BYTES, Recorded, hold
-from z1py.sweep.traffic.sent_log import SentLog
+from z1py.sweep.traffic.sent_log import SentLog, describe
 from z1py.sweep.traffic.sockets import Sockets
 
 KEPT_BACK = "kept back by the sweep"
@@ -41,10 +38,7 @@ class Traffic:
         self.kept_back: list[Capture] = []
         self.left_for: Capture | None = None  # A navigation that was stopped.
         self.left_for_target = ""  # With nothing redacted, so that it can be loaded.
-        self.has_stopped_forcing = False
         self.has_missed_a_server = False
-        self.has_worker = False
-        self.storm_pause: float | None = None
         self.sockets = Sockets(policy, lambda: self._is_recording)
         self.recorder = Recorder(policy, self._keep_back)
         self._recording = policy.recording
@@ -52,7 +46,6 @@ class Traffic:
         self._is_over = False
         self._replayed: Counter[Hashable] = Counter()
         self._failing = asyncio.Event()
-        self._releasing = asyncio.Event()
         self._first_id: int | None = None
         self._serving: set[asyncio.Task[object]] = set()
 
@@ -63,11 +56,17 @@ class Traffic:
 
     @property
     def stalling(self) -> list[str]:
-        """Texts in the paths of the requests that this visit holds."""
+        """Texts in the paths of the requests that this visit may hold."""
         forcing = self.forcing
-        return (
-            [forcing.endpoint.pattern.required_text] if forcing and forcing.experiment.holds else []
-        )
+        return [each.pattern.required_text for each in forcing.healthy] if forcing else []
+
+    @property
+    def times_forced(self) -> int:
+        return self.forcing.count if self.forcing else 0
+
+    @property
+    def is_disturbed(self) -> bool:
+        return self.forcing is not None and self.forcing.has_ever_forced
 
     @property
     def has_started(self) -> bool:
@@ -75,7 +74,7 @@ class Traffic:
         if self.step != self.policy.target_step:
             return True
         if self.forcing:
-            return self.log.times_forced > 0
+            return self.times_forced > 0
         if self._has_matched or (self.policy.is_exploring and self.step > 0):
             return True
         # The app's server makes no call for a page that comes from the recording.
@@ -86,15 +85,6 @@ class Traffic:
         )
 
     @property
-    def is_undisturbed(self) -> bool:
-        return self.step == 0 and not self.log.times_forced
-
-    @property
-    def is_retrying_briskly(self) -> bool:
-        forcing = self.forcing
-        return bool(forcing and self.log.brisk_pause(forcing.storm) and self.storm_pause is None)
-
-    @property
     def _is_recording(self) -> bool:
         return self.is_first and self.step >= self._recording.first_step
 
@@ -102,14 +92,34 @@ class Traffic:
         self.step, self._has_matched, self.sockets.kept_events = step, False, {}
         self.recorder.was_refused = False
 
-    def stop_forcing(self) -> None:
-        self.has_stopped_forcing = True
+    def begin_again(self) -> None:
+        """The page is about to send the same once more."""
+        self._replayed.clear()
+        self.forget_what_was_kept_back()
 
-    def release(self) -> None:
-        self._releasing.set()
+    def forget_what_was_kept_back(self) -> None:
+        self.kept_back, self._failing = [], asyncio.Event()
 
     def fail_what_was_kept_back(self) -> None:
         self._failing.set()
+
+    def take_over_from(self, earlier: "Traffic") -> None:
+        """Its page stays open, with its sockets."""
+        self.sockets, self._serving = earlier.sockets, earlier._serving
+        self.sockets.follow(self.policy, lambda: self._is_recording)
+        self.step, self._first_id = self._recording.first_step - 1, earlier._first_id
+        self.recorder.session = earlier.recorder.session
+
+    def note_as_late(self, calls: int, recorded: int, *, is_background: bool) -> None:
+        """Those after the first so many. A write on an old timer may be a step's, from a queue."""
+        ids, all_recorded = self._recording.ids, self._recording.requests
+        earlier = {each.name for each in self.log.calls if each.step < self.step}
+        for sent in self.log.calls[calls:]:
+            sent.is_late = not (is_background and sent.is_write) or sent.name in earlier
+        known = {ids.asked_for(each.request) for each in all_recorded if each.step < self.step}
+        for each in all_recorded[recorded:]:
+            is_known = ids.asked_for(each.request) in known
+            each.is_late = not (is_background and each.is_write) or is_known
 
     def end(self) -> None:
         """A page whose request is dropped reacts to that, and may cross the lane's next move.
@@ -146,68 +156,55 @@ class Traffic:
         else:
             request = await exchange.read(MAX_REPLY_BYTES)
             effect = self._effect_of(request)
-            self._note(request, capture, effect)
+            sent = describe(request, self.step, is_write=effect.is_write)
+            self._has_matched |= self._is_wanted(request, capture)
+            if capture.kind == "api" or effect == SIGN_OUT:
+                self.log.add(sent)
+            if capture.destination == "document" and self.forcing:
+                self.forcing.begin_document()
             if isinstance(exchange, HttpExchange):
                 self.sockets.debug_channel.address(exchange)
             is_reload = exchange.is_navigation and self._recording.alike(request, 0)[1]
             if self._is_recording and not (is_reload and not effect.is_write):
-                is_late = self.log.is_late
-                await self.recorder.record(exchange, request, effect, self.step, is_late=is_late)
+                await self.recorder.record(exchange, request, effect, self.step)
             else:
-                await self._answer(exchange, request, effect)
+                await self._answer(exchange, request, effect, sent)
 
     def _effect_of(self, request: Request) -> Effect:
         prompt = prompt_for(request, self.policy, self.step, self.log.calls)
         is_refused = self.recorder.was_refused
         return self.policy.guard.effect_of(request, prompt, follows_a_refusal=is_refused)
 
-    def _note(self, request: Request, capture: Capture, effect: Effect) -> None:
-        self._has_matched |= self._is_wanted(request, capture)
-        if capture.kind == "api" or effect == SIGN_OUT:
-            self.log.add(request, self.step, is_write=effect.is_write)
-        if capture.destination == "document":
-            self.log.begin_document()
-
     def _is_wanted(self, request: Request, capture: Capture) -> bool:
         match = None if self.policy.is_exploring else self.policy.match
         return capture.kind == "api" and (match is None or match.covers(request))
 
     async def _pass_on(self, exchange: HttpExchange, request: Request) -> None:
-        policy, destination = self.policy, exchange.capture.destination
-        # MSW's worker keeps nothing, and does nothing that a page has not asked for.
-        is_worker = destination in ("serviceworker", "sharedworker")
-        self.has_worker |= is_worker and "mockServiceWorker" not in exchange.target
+        policy, is_recording = self.policy, self._is_recording
+        may_be_a_call = request.address.method != "OPTIONS" and not is_a_file(request)
         if exchange.client.is_websocket:
             self.sockets.watch(exchange, request)
-        elif request.address.method != "OPTIONS" and not is_a_file(request):
-            effect = self._effect_of(request)
-            if effect.is_write and not policy.guard.takes_permit(request):
-                policy.note_kept_back(request, effect, is_new=self._is_recording)
-                await exchange.send_network_error(KEPT_BACK)  # A held script would stall the page.
-                return
-            policy.note_sent(request, effect)
-        if destination == "image":
-            self._guard_image(exchange)
+        elif may_be_a_call and not may_load(
+            policy, request, self._effect_of(request), is_recording=is_recording
+        ):
+            await exchange.send_network_error(KEPT_BACK)  # A held script would stall the page.
+            return
+        if exchange.capture.destination == "image":
+            guard_image(policy, exchange, is_recording=is_recording)
         await exchange.forward()
 
-    def _guard_image(self, exchange: HttpExchange) -> None:
-        """An image can be a call in disguise, so one that is new goes without the sign-in."""
-        route = exchange.route
-        if self._is_recording:
-            self._recording.images.add(route.target)
-        elif route.target not in self._recording.images:
-            route.headers = without(route.headers, (b"cookie", b"authorization"))
-
-    async def _answer(self, exchange: Exchange, request: Request, effect: Effect) -> None:
+    async def _answer(
+        self, exchange: Exchange, request: Request, effect: Effect, sent: Sent
+    ) -> None:
         recorded, forcing = self._next_recorded(request), self.forcing
         if effect.is_write and recorded and not recorded.is_write:
             # `/index.php?del=7` is like `/index.php`, which may be sent again.
             recorded = recorded if recorded.request.address == request.address else None
-        if effect.kind == "renewal" and not self.log.times_forced:  # Its token has run out since.
+        if effect.kind == "renewal" and not self.is_disturbed:  # Its token has run out since.
             recorded = recorded or self.policy.shared.renewals.get(request.address.segments)
-        if forcing and self._is_forced(request, forcing):
-            is_sound = recorded is not None and recorded.is_sound
-            await self._force(exchange, forcing, recorded if is_sound else None)
+        if forcing and (healthy := self._to_force(request, forcing)):
+            usual = recorded if recorded and recorded.is_sound else healthy
+            await forcing.answer(exchange, usual, sent)
         elif recorded and recorded.is_made_up and self._holds_made_up_replies:
             await hold(exchange)
         elif recorded and forcing and self._is_rendered_anew(recorded, forcing):
@@ -231,46 +228,26 @@ class Traffic:
             self.policy.note_kept_back(request, effect, is_new=False)
             await self._keep_back(exchange)
 
-    async def _force(self, exchange: Exchange, forcing: Forcing, recorded: Recorded | None) -> None:
-        self.log.add_forced()
-        if self.storm_pause is None and self.log.tries >= forcing.storm.requests:
-            is_failure = Trait.FAILED in forcing.experiment.traits
-            self.storm_pause = self.log.brisk_pause(forcing.storm) if is_failure else None
-        if self.storm_pause is not None:
-            await hold(exchange)  # Or the page would never come to rest.
-        if forcing.experiment.holds:
-            exchange.capture.fall_under(HOLDER, "held")
-            await self._releasing.wait()
-            exchange.capture.resume()
-        assert forcing.experiment.answer
-        await give(forcing.experiment.answer, exchange, recorded or forcing.healthy)
-
     def _may_leave(
         self, exchange: Exchange, request: Request, effect: Effect, recorded: Recorded | None
     ) -> bool:
-        policy, guard = self.policy, self.policy.guard
         if recorded:
             return not (recorded.kept_back or recorded.is_write)  # It is too large to keep.
-        if effect.kind == "renewal" and not self.log.times_forced:
-            return True
-        is_unasked = policy.is_exploring and (exchange.is_navigation or effect == SIGN_OUT)
-        if is_unasked or not guard.allows_every_write or guard.excludes(request):
-            return False
-        return not effect.is_write or guard.takes_permit(request)
+        is_due = effect.kind == "renewal" and not self.is_disturbed
+        return is_due or may_leave_unrecorded(self.policy, exchange, request, effect)
 
     def _is_rendered_anew(self, recorded: Recorded, forcing: Forcing) -> bool:
         """A call of the server's can be forced only while that server is at work."""
         may_be_sent = not recorded.is_write or self.policy.guard.allows_every_write
         return may_be_sent and recorded.capture in forcing.causes
 
-    def _is_forced(self, request: Request, forcing: Forcing) -> bool:
+    def _to_force(self, request: Request, forcing: Forcing) -> Recorded | None:
+        """The healthy visit's record of its endpoint."""
         policy = self.policy
-        return (
-            self.step == policy.target_step
-            and not self.has_stopped_forcing
-            and self._recording.ids.asked_for(request) == forcing.endpoint
-            and (policy.match is None or policy.match.covers(request))
-        )
+        is_due = self.step == policy.target_step and not forcing.is_stopped
+        if not is_due or (policy.match and not policy.match.covers(request)):
+            return None
+        return forcing.healthy.get(self._recording.ids.asked_for(request))
 
     def _next_recorded(self, request: Request) -> Recorded | None:
         likeness, alike = self._recording.alike(request, self.step)

@@ -16,6 +16,7 @@ from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, Unseen, not_reached
 from z1py.sweep.judging.health import Breakage, Load, crash_of_a_page, find_breakage, shows_data
 from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.lanes.pool import LanePool
+from z1py.sweep.lanes.queue import Stage
 from z1py.sweep.results.results import Results
 from z1py.sweep.safety.ledger import match_for
 from z1py.sweep.safety.messages import messages_in
@@ -23,7 +24,7 @@ from z1py.sweep.safety.requests import is_a_long_poll
 from z1py.sweep.traffic.recording import Recorded, Recording
 from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.visitor import Visitor
-from z1py.sweep.visits.watcher import PATIENT_GRACE_SECONDS, LeftTheApp
+from z1py.sweep.visits.watcher import LeftTheApp
 
 BROKEN = "its page is broken even when nothing is forced"
 UNSEEN_DATA = "its text comes with the page, so Z1 cannot force what the server reads for it"
@@ -119,10 +120,9 @@ class PageHealth:
 
     async def _visit_again(self, traffic: Traffic) -> Visitor | None:
         with suppress(LeftTheApp):
-            async with self._lanes.lane_for(traffic) as lane:
-                lane.hub.map_sources(wanted=True)
-                visitor = Visitor(lane, traffic, PATIENT_GRACE_SECONDS, pictured=True)
-                await visitor.run()
+            async with self._lanes.lane_for(traffic, (Stage.PAGES,)) as lane:
+                visitor = Visitor(lane, traffic, pictured=True)
+                await visitor.visit_healthy()
             return visitor
         return None
 

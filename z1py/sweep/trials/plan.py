@@ -1,25 +1,31 @@
-"""Chooses the states to try of each branch, and has them tried while the sweep goes on."""
+"""Chooses the states to try of each screen, has them tried, and publishes each result at once."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Coroutine, Hashable
 from dataclasses import replace
+from itertools import count as counting
+from typing import Any
 
 from z1py.contract.coverage import NEEDLESS, STOPPED_FIRST, Covered
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.sweep import Sweep
 from z1py.contract.sweep_results import NEED_SHOWN_DATA, State, StateResult
 from z1py.sweep.caller import Progress
+from z1py.sweep.checks.silent import NO_PAGE
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.experiments import experiments
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
 from z1py.sweep.explore.targets import Omission, Target
 from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, not_reached
+from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.lanes.pool import LanePool
+from z1py.sweep.lanes.queue import Stage
 from z1py.sweep.results.results import Outcome, Results
-from z1py.sweep.trials.trials import Case, Trials
+from z1py.sweep.tasks import together
+from z1py.sweep.trials.trials import Trial
+from z1py.sweep.trials.visiting import Visiting
 
-MAX_UNDER_WAY = 3  # Each keeps its recording in memory.
 _NO_STATE = Omission("excluded", "none of the states that were asked for suits it")
 
 
@@ -35,12 +41,14 @@ class Plan:
         self._answered: set[Endpoint] = set()
         self._unseen_ids = set(asked.only or ())
         self._under_way: set[asyncio.Task[None]] = set()
+        self._places = counting()
+        self._failure: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
-    async def add(self, screen: Screen | None) -> bool:
-        """Whether it has a request that no earlier branch has sent from the same code."""
+    def add(self, screen: Screen | None) -> bool:
+        """Whether it has a request that no earlier screen has sent from the same code."""
         if screen is None:
             return False
-        coverage, cases, is_new = self._results.coverage, list[Case](), False
+        coverage, cases, is_new = self._results.coverage, dict[Target, list[State]](), False
         index, count = self._asked.share()
         coverage.add(*screen.left_out_entries())
         if screen.targets and all(each.healthy.is_refused for each in screen.targets):
@@ -53,27 +61,31 @@ class Plan:
             elif screen.subject.shard_of(target, count) == index:
                 states = self._states_of(screen, target)
             is_new |= page is None
-            cases += [(target, state) for state in states]
+            cases |= {target: states} if states else {}
             pending = Omission("gap", STOPPED_FIRST) if states else _NO_STATE
             coverage.add(screen.entry_for(target.name, omission or pending))
         self.has_had_targets |= is_new and not all(each.gap for each in screen.targets)
-        if cases:
-            await self._wait_until(MAX_UNDER_WAY - 1)
-            self._under_way.add(
-                asyncio.create_task(self._try(screen, cases, self._results.reserve()))
-            )
+        self._start(screen, cases)
         return is_new
 
-    async def finish(self) -> None:
-        await self._wait_until(0)
+    async def carry_out(self, finding_screens: Coroutine[Any, Any, None]) -> None:
+        """Until all screens are found and tried, or either of the two fails."""
+        whole = asyncio.create_task(self._finish_after(finding_screens))
+        try:
+            await asyncio.wait([whole, self._failure], return_when=asyncio.FIRST_COMPLETED)
+            (self._failure if self._failure.done() else whole).result()
+        finally:
+            tasks = [whole, *self._under_way]
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _finish_after(self, finding_screens: Coroutine[Any, Any, None]) -> None:
+        await finding_screens
+        await asyncio.gather(*self._under_way)
         if self._unseen_ids and not self._results.has_seen_a_broken_page:
             cause = f"no request that the sweep saw has the id {min(self._unseen_ids)}"
             raise Z1Error(Code.NOT_FOUND, cause, "Pass the `url`, `scope` and steps of its sweep.")
-
-    async def close(self) -> None:
-        for task in self._under_way:
-            task.cancel()
-        await asyncio.gather(*self._under_way, return_exceptions=True)
 
     def note_page(self, page: str) -> None:
         """For a sweep that repeats the finding of a broken page."""
@@ -133,28 +145,45 @@ class Plan:
             if each.is_default and (is_an_action or "write" not in each.needs)
         ]
 
-    async def _wait_until(self, most: int) -> None:
-        while len(self._under_way) > most:
-            done, _ = await asyncio.wait(self._under_way, return_when=asyncio.FIRST_COMPLETED)
-            for task in done:
-                self._under_way.remove(task)
-                task.result()
+    def _start(self, screen: Screen, cases: dict[Target, list[State]]) -> None:
+        visiting = Visiting(screen, self._lanes, self._progress)
+        stage = Stage.STATES_OF_ACTIONS if screen.load else Stage.STATES_OF_LOADS
+        trials = {
+            Trial(screen, visiting, *case, (stage, next(self._places))): self._results.reserve(
+                screen.page, screen.position
+            )
+            for case in cases.items()
+        }
+        self._progress.expect(len(trials))
+        # A refusal is told from all of a page's requests, and the server's share one finding.
+        is_refused = any(each.healthy.is_refused for each in screen.targets)
+        joint = [each for each in trials if is_refused or each.target.causes]
+        for group in filter(None, [joint, *([each] for each in trials if each not in joint)]):
+            task = asyncio.create_task(self._try(screen, {each: trials[each] for each in group}))
+            self._under_way.add(task)
+            task.add_done_callback(self._note_the_end)
 
-    async def _try(self, screen: Screen, cases: list[Case], place: list[StateResult]) -> None:
-        asked, results = self._asked, self._results
-        trials = Trials(screen, self._lanes, self._progress, pictures_all=asked.scope == "load")
-        outcomes = await trials.run(cases)
-        if self._note_a_refusal(screen, outcomes):
-            return
-        await results.add(place, screen, outcomes)
-        for target in dict.fromkeys(each.target for each in outcomes):
-            own = [each for each in outcomes if each.target is target]
-            results.coverage.add(_covered(screen, own, is_ignored=trials.is_ignored(target)))
-        for outcome, result in zip(outcomes, place, strict=True):
-            subject, target = screen.subject, outcome.target
-            needs_data = {subject.id_of(target, outcome.state, each) for each in NEED_SHOWN_DATA}
-            for each in subject.ids_of(target, outcome.state) & set(asked.only or ()):
-                if each in needs_data and result.verdict == "ok" and trials.is_ignored(target):
+    def _note_the_end(self, task: asyncio.Task[None]) -> None:
+        self._under_way.remove(task)
+        if not task.cancelled() and (error := task.exception()) and not self._failure.done():
+            self._failure.set_exception(error)
+
+    async def _try(self, screen: Screen, trials: dict[Trial, list[StateResult]]) -> None:
+        await together(each.run(pictures_all=self._asked.scope == "load") for each in trials)
+        _keep_one_for_the_page(list(trials))
+        if not self._note_a_refusal(screen, [each for trial in trials for each in trial.outcomes]):
+            for trial, place in trials.items():
+                await self._publish(screen, trial, place)
+
+    async def _publish(self, screen: Screen, trial: Trial, place: list[StateResult]) -> None:
+        results, subject, target = self._results, screen.subject, trial.target
+        self._progress.note_done()
+        covered = _covered(screen, trial.outcomes, is_ignored=trial.is_ignored)
+        await results.add(place, screen, trial.outcomes, covered)
+        for result in place if self._asked.only else ():
+            needs_data = {subject.id_of(target, result.state, each) for each in NEED_SHOWN_DATA}
+            for each in subject.ids_of(target, result.state) & set(self._asked.only or ()):
+                if each in needs_data and result.verdict == "ok" and trial.is_ignored:
                     results.doubt = f"{each} is not judged: the page no longer shows its data."
                 else:
                     results.notes.append(_standing(each, result))
@@ -193,3 +222,16 @@ def _standing(repeated: str, result: StateResult) -> str:
     if result.id == repeated:
         return f"{repeated} is {'not fixed' if result.is_finding else result.verdict}"
     return f"{repeated} is {'fixed' if result.verdict == 'ok' else f'now {result.verdict}'}"
+
+
+def _keep_one_for_the_page(trials: list[Trial]) -> None:
+    """One loading page mends it for all of the server's requests."""
+    first: Outcome | None = None
+    # Calls that start together arrive in any order, and the finding must keep its id.
+    for trial in sorted(trials, key=lambda each: (each.target.endpoint.label(), each.target.label)):
+        for at, outcome in enumerate(trial.outcomes):
+            if outcome.judgement.reason != NO_PAGE:
+                continue
+            if (first := first or outcome) is not outcome:
+                same = Judgement("skipped", f"the same as for {first.target.label}")
+                trial.outcomes[at] = replace(outcome, judgement=same, picture=None)

@@ -1,158 +1,159 @@
-"""Visits each state of a branch's targets, judges it, and confirms what it found."""
+"""Judges the states of one target. Each problem that it reports was seen on a fresh load."""
 
-import logging
-from collections.abc import Iterable
+from collections.abc import Collection
 
-from z1py.contract.errors import Z1Error
 from z1py.contract.sweep_results import State
-from z1py.sweep.caller import Progress
-from z1py.sweep.checks.silent import NO_PAGE
+from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import looks_the_same
-from z1py.sweep.experiments import experiments
+from z1py.sweep.experiments import Trait, experiments, has, state_with
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.targets import Target
-from z1py.sweep.judging.arrival import is_a_loss
-from z1py.sweep.judging.verdicts import Judgement, confirmed, judge
-from z1py.sweep.lanes.pool import LanePool
+from z1py.sweep.judging.verdicts import Judgement, confirmed, is_the_same_fault, judge
+from z1py.sweep.lanes.queue import Priority
 from z1py.sweep.results.results import Outcome
 from z1py.sweep.tasks import together
-from z1py.sweep.traffic.policy import Forcing
-from z1py.sweep.traffic.sent_log import StormLimit
-from z1py.sweep.traffic.traffic import Traffic
-from z1py.sweep.trials.gathering import evidence_about, healthy_calls
-from z1py.sweep.visits.visitor import Visitor
-from z1py.sweep.visits.watcher import GRACE_SECONDS, PATIENT_GRACE_SECONDS, LeftTheApp
-
-log = logging.getLogger(__name__)
-
-Case = tuple[Target, State]
+from z1py.sweep.trials.gathering import evidence_about
+from z1py.sweep.trials.visiting import Seen, Sightings, Visiting
 
 
-class Trials:
+class Trial:
     def __init__(
-        self, screen: Screen, lanes: LanePool, progress: Progress, *, pictures_all: bool
+        self,
+        screen: Screen,
+        visiting: Visiting,
+        target: Target,
+        states: list[State],
+        priority: Priority,
     ) -> None:
+        self.target = target
+        self.states = states
+        self.priority = priority
+        self.seen: Sightings = {}
+        self.outcomes: list[Outcome] = []
+        self.is_ignored = False  # The page looks the same with this read's data and without it.
+        self._screen = screen
+        self._visiting = visiting
+
+    @property
+    def needed(self) -> list[State]:
+        """Its states, and those that they are compared with."""
+        possible = [each for each in self.states if each not in self.target.obstacles]
+        wanted = (each for state in possible for each in (*experiments()[state].references, state))
+        return [each for each in dict.fromkeys(wanted) if each not in self.target.obstacles]
+
+    async def run(self, *, pictures_all: bool) -> None:
         """A finding is always pictured."""
-        self._branch = screen
-        self._lanes = lanes
-        self._progress = progress
-        self._pictures_all = pictures_all
-        self._healthy = [screen.visitor]
-        self._visitors: dict[Case, Visitor] = {}
-        self._mishaps: dict[Case, Judgement] = {}  # Of visits that give nothing to judge.
-
-    async def run(self, cases: list[Case]) -> list[Outcome]:
-        await self._visit_all(cases, is_confirming=False)
-        judgements = _once_for_the_page({case: self._judge(case) for case in cases})
-        found = [case for case, judgement in judgements.items() if judgement.is_finding]
-        await self._visit_all(found, is_confirming=True)
-        judgements |= {case: confirmed(judgements[case], self._judge(case)) for case in found}
-        return [
-            Outcome(*case, each, self._picture(case, each)) for case, each in judgements.items()
+        visiting, target = self._visiting, self.target
+        if self.needed:
+            work = [
+                visiting.screen_states(
+                    [target], self.needed, self.seen, self.priority, pictured=pictures_all
+                )
+            ]
+            # With steps, the forced visits themselves show what differs from load to load.
+            if not self._screen.policy.moves:
+                work.append(visiting.visit_healthy_again(self.priority))
+            await together(work)
+            await self._add_references()
+        judgements, stand_ins = await self._confirm(self._judge(self.states))
+        self.outcomes = [
+            Outcome(target, state, each, self._picture(stand_ins.get(state, state), each))
+            for state, each in judgements.items()
         ]
+        self.is_ignored = self._is_ignored()
 
-    def is_ignored(self, target: Target) -> bool:
-        """Whether the page looks the same with this read's data, without it, and before it."""
-        visitors = (self._visitors.get((target, state)) for state in ("loading", "empty"))
-        views = [each.visit.final for each in visitors if each]
-        healthy = [each.visit.settled for each in self._healthy]
+    def evidence(self, without: Collection[State] = ()) -> Evidence:
+        seen = self.seen.items()
+        forced = {s: e.visit for s, e in seen if isinstance(e, Seen) and s not in without}
+        return evidence_about(self._screen, self.target, self._visiting.healthy, forced)
+
+    async def _add_references(self) -> None:
+        """Those that a verdict turns out to depend on."""
+        judgements, empty = self._judge(self.states), state_with(Trait.EMPTY)
+        doubted = [s for s, each in judgements.items() if each.verdict not in ("ok", "skipped")]
+        is_unknown = self.target.healthy.is_made_up and not self.evidence().successes
+        if self._screen.policy.moves and (doubted or is_unknown):
+            await self._visiting.visit_healthy_again(self.priority)
+        # What an earlier failure has left in the app's state may show again beside an empty list.
+        if isinstance(seen := self.seen.get(empty), Seen) and not seen.is_fresh:
+            others = self._judge([each for each in doubted if each != empty], without=[empty])
+            if any(each.verdict != judgements[state].verdict for state, each in others.items()):
+                await self._visit_afresh([empty])
+
+    async def _confirm(
+        self, judgements: dict[State, Judgement]
+    ) -> tuple[dict[State, Judgement], dict[State, State]]:
+        """One state stands in for all that show the same fault. Also gives each one's stand-in."""
+        stand_ins: dict[State, State] = {}
+        unconfirmed = [state for state, each in judgements.items() if each.is_finding]
+        while unconfirmed:
+            for state in unconfirmed:
+                alike = (e for e in unconfirmed if _have_one_fault(e, state, judgements))
+                stand_ins[state] = next(alike)
+            chosen = [each for each in unconfirmed if stand_ins[each] == each]
+            were_fresh = [each for each in chosen if self._is_fresh(each)]
+            await self._visit_afresh(chosen)
+            second = self._judge(chosen)
+            refuted = [each for each in chosen if second[each].verdict != judgements[each].verdict]
+            for state in chosen:
+                is_second = state in were_fresh
+                judgements[state] = (
+                    confirmed(judgements[state], second[state]) if is_second else second[state]
+                )
+            unconfirmed = [
+                each
+                for each in unconfirmed
+                if stand_ins[each] in refuted and judgements[each].is_finding
+            ]
+        return judgements, stand_ins
+
+    async def _visit_afresh(self, states: list[State]) -> None:
+        """A request that is held can still be given its first answer."""
+        visiting, targets = self._visiting, [self.target]
+        is_shared = visiting.may_share_loads(targets) and state_with(Trait.PENDING) in states[:1]
+        for state in states:
+            del self.seen[state]
+
+        async def visit(some: list[State]) -> None:
+            await visiting.visit(targets, some, self.seen, self.priority, pictured=True)
+            if some[-1] not in self.seen:
+                await visit(some[1:])
+
+        together_with_the_first = 2 if is_shared else 1
+        loads = [states[:together_with_the_first], *([e] for e in states[together_with_the_first:])]
+        await together(map(visit, loads))
+
+    def _is_fresh(self, state: State) -> bool:
+        return isinstance(seen := self.seen[state], Seen) and seen.is_fresh
+
+    def _judge(
+        self, states: list[State], without: Collection[State] = ()
+    ) -> dict[State, Judgement]:
+        evidence = self.evidence(without)
+        return {state: self._mishap(state) or judge(evidence, state) for state in states}
+
+    def _mishap(self, state: State) -> Judgement | None:
+        if state in self.target.obstacles:
+            return Judgement("skipped", self.target.obstacles[state])
+        if isinstance(own := self.seen[state], Judgement):
+            return own
+        for reference in experiments()[state].references:
+            if isinstance(lack := self.seen.get(reference), Judgement):
+                return Judgement("unsure", f"in the state {reference}, {lack.reason}")
+        return None
+
+    def _picture(self, state: State, judgement: Judgement) -> str | None:
+        seen, view = self.seen.get(state), judgement.view
+        return seen.pictures.picture_of(view) if isinstance(seen, Seen) and view else None
+
+    def _is_ignored(self) -> bool:
+        lacking = (e for s, e in self.seen.items() if has(s, Trait.PENDING | Trait.EMPTY))
+        views = [each.visit.final for each in lacking if isinstance(each, Seen)]
+        healthy = [each.settled for each in self._visiting.healthy]
         is_alike = all(any(looks_the_same(view, each) for each in healthy) for view in views)
-        return not target.healthy.is_write and bool(views) and is_alike
-
-    async def _visit_all(self, cases: Iterable[Case], *, is_confirming: bool) -> None:
-        cases = [(target, state) for target, state in cases if state not in target.obstacles]
-        needed = dict.fromkeys(
-            (target, each)
-            for target, state in cases
-            for each in (*experiments()[state].references, state)
-            if each not in target.obstacles
-        )
-        grace = PATIENT_GRACE_SECONDS if is_confirming else GRACE_SECONDS
-        suspects = cases if is_confirming else []
-        visits = [
-            self._force(case, grace, pictured=self._pictures_all or case in suspects)
-            for case in needed
-        ]
-        if needed and not is_confirming:  # Last, so that it also shows what changes with time.
-            visits.append(self._visit_healthy_again())
-        self._progress.expect(len(visits))
-        await together(visits)
-
-    async def _visit_healthy_again(self) -> None:
-        try:
-            again = await self._visit(None, GRACE_SECONDS, "the healthy page again", pictured=False)
-        except (LeftTheApp, Z1Error) as error:
-            if isinstance(error, Z1Error) and is_a_loss(error):
-                raise
-            log.debug("the second healthy visit failed: %r", error)
-        else:
-            self._healthy.append(again)
-
-    async def _force(self, case: Case, grace: float, *, pictured: bool) -> None:
-        target, state = case
-        self._visitors.pop(case, None)
-        storm = StormLimit.beside(healthy_calls(self._branch, target))
-        stored = frozenset(self._branch.visitor.visit.settled.stored)
-        forcing = Forcing(
-            target.endpoint, experiments()[state], target.healthy, storm, stored, target.causes
-        )
-        try:
-            visitor = await self._visit(
-                forcing, grace, f"{target.label}: {state}", pictured=pictured
-            )
-        except LeftTheApp:
-            self._mishaps[case] = Judgement("unsure", "the page left the app")
-        except Z1Error as error:
-            if is_a_loss(error):
-                raise
-            log.debug("%s: %s: %s", target.label, state, error.cause)
-            self._mishaps[case] = Judgement("unsure", error.cause)
-        else:
-            if visitor.visit.was_forced:
-                self._visitors[case] = visitor
-            else:
-                log.debug("%s did not follow %s", target.label, visitor.watcher.requests.latest())
-                self._mishaps[case] = Judgement("skipped", "the page did not send it again")
-
-    async def _visit(
-        self, forcing: Forcing | None, grace: float, doing: str, *, pictured: bool
-    ) -> Visitor:
-        traffic = Traffic(self._branch.policy, forcing)
-        async with self._lanes.lane_for(traffic) as lane:
-            await self._progress.tell(doing, was_expected=True)
-            # It is a good part of a visit's work, and only a confirmed crash needs its line.
-            lane.hub.map_sources(wanted=grace == PATIENT_GRACE_SECONDS)
-            visitor = Visitor(lane, traffic, grace, pictured=pictured)
-            await visitor.run()
-        return visitor
-
-    def _judge(self, case: Case) -> Judgement:
-        target, state = case
-        if state in target.obstacles:
-            return Judgement("skipped", target.obstacles[state])
-        if case not in self._visitors:
-            return self._mishaps[case]
-        references = ((target, each) for each in experiments()[state].references)
-        if lacking := next(
-            (e for e in references if e in self._mishaps and e not in self._visitors), None
-        ):
-            return Judgement(
-                "unsure", f"in the state {lacking[1]}, {self._mishaps[lacking].reason}"
-            )
-        forced = {s: each.visit for (t, s), each in self._visitors.items() if t is target}
-        healthy = [each.visit for each in self._healthy]
-        return judge(evidence_about(self._branch, target, healthy, forced), state)
-
-    def _picture(self, case: Case, judgement: Judgement) -> str | None:
-        visitor, view = self._visitors.get(case), judgement.view
-        return visitor.watcher.pictures.picture_of(view) if visitor and view else None
+        return not self.target.healthy.is_write and bool(views) and is_alike
 
 
-def _once_for_the_page(judgements: dict[Case, Judgement]) -> dict[Case, Judgement]:
-    """One loading page mends it for all of the server's requests."""
-    alike = [case for case, judgement in judgements.items() if judgement.reason == NO_PAGE]
-    # Calls that start together arrive in any order, and the finding must keep its id.
-    alike.sort(key=lambda case: (case[0].endpoint.label(), case[0].label))
-    return judgements | {
-        case: Judgement("skipped", f"the same as for {alike[0][0].label}") for case in alike[1:]
-    }
+def _have_one_fault(one: State, other: State, judgements: dict[State, Judgement]) -> bool:
+    are_failures = has(one, Trait.FAILED) and has(other, Trait.FAILED)
+    return one == other or (are_failures and is_the_same_fault(judgements[one], judgements[other]))

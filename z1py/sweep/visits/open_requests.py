@@ -5,7 +5,6 @@ from itertools import filterfalse
 from z1py.core.rules.matching import Address
 from z1py.core.traffic.captures import Capture
 from z1py.core.traffic.joining import PageRequest
-from z1py.page.loads import is_code
 from z1py.page.rest import holding_connections, is_at_rest, stays_open
 from z1py.sweep.evidence.visit import FailedCode
 from z1py.sweep.lanes.lane import Lane
@@ -18,11 +17,10 @@ class OpenRequests:
         self._tab = lane.tab
         self._recording = recording
         self._cursor = lane.hub.captures.cursor  # The newest capture from before this visit.
+        self._for_workers = 0
 
-    async def await_quiet(self, seconds: float) -> Capture | PageRequest | None:
-        """Gives one that is still open after that time. None of those is waited for again."""
-        if await self._hub.pulse.until(self.is_quiet, seconds):
-            return None
+    def give_up(self) -> Capture | PageRequest:
+        """Gives one of those that are still open. None of them is waited for again."""
         waiting = filterfalse(self._has_come_to_rest, self._of_the_page())
         overdue: list[Capture | PageRequest] = [*self._under_way(), *waiting]
         self._recording.endless.update(_path_of(each.address) for each in overdue)
@@ -36,9 +34,6 @@ class OpenRequests:
 
     def captures(self) -> list[Capture]:
         return self._hub.captures.all(self._cursor)
-
-    def count_code(self) -> int:
-        return sum(map(is_code, self.captures()))
 
     def failed_code(self) -> list[FailedCode]:
         """Of the last document: Vite fails a page's modules while it bundles, and then reloads."""
@@ -57,6 +52,20 @@ class OpenRequests:
 
     def has_open_call(self) -> bool:
         return any(each.kind in ("api", "events") and not each.stalled for each in self._open())
+
+    def has_endless_reply(self) -> bool:
+        return any(each.status and each.kind in ("api", "events") for each in self._open())
+
+    def has_answered_a_worker(self) -> bool:
+        """Since this was last asked. No page tells of a worker's calls."""
+        calls = (each for each in self.captures() if each.kind == "api" and each.side == "browser")
+        known, self._for_workers = self._for_workers, sum(not (e.tab or e.pending) for e in calls)
+        return self._for_workers > known
+
+    def waits_for_the_page(self) -> bool:
+        """A mock that a service worker asks, as MSW's does, may wait on the page's own timers."""
+        under_way = self._under_way()
+        return bool(under_way) and all(each.intercepted for each in under_way)
 
     def latest(self) -> str:
         """For the debug log."""

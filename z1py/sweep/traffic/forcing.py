@@ -1,0 +1,110 @@
+"""Answers a visit's requests to some endpoints as an experiment says."""
+
+import asyncio
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from z1py.core.traffic.captures import Capture
+from z1py.proxy.exchange import Exchange
+from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.evidence.visit import Sent
+from z1py.sweep.experiments import Experiment, Trait
+from z1py.sweep.traffic.answers import give
+from z1py.sweep.traffic.recording import HOLDER, Recorded, hold
+
+BRISK_SECONDS = 2.5  # A retry that keeps this pace for ever is no backoff and no polling.
+NO_PAUSE_SECONDS = 0.1
+_LAST_PAUSES = 9
+
+
+@dataclass(frozen=True)
+class StormLimit:
+    requests: int  # No app that bounds its retries sends as many.
+    pause: float
+    at_once: int  # The healthy page sends so many, and each has retries of its own.
+
+    @classmethod
+    def beside(cls, healthy: list[Sent]) -> "StormLimit":
+        """From the healthy page's calls of the endpoint. One that polls may keep its pace."""
+        polls = any(each.is_late for each in healthy) or _repeats(healthy)
+        count = max(1, len(healthy))
+        pause, at_once = (NO_PAUSE_SECONDS, 1) if polls else (BRISK_SECONDS, count)
+        return cls(21 + 15 * count, pause, at_once)
+
+
+def _repeats(calls: list[Sent]) -> bool:
+    """React's StrictMode sends two, and a focus or a mount may add one."""
+    exactly = [(each.name, each.query, each.body) for each in calls]
+    return any(exactly.count(each) > 3 for each in exactly[:20])
+
+
+class Forcing:
+    def __init__(
+        self,
+        experiment: Experiment,
+        healthy: dict[Endpoint, Recorded],
+        storm: StormLimit,
+        causes: frozenset[Capture] = frozenset(),
+    ) -> None:
+        """`causes` have made the app's server send the request."""
+        self.healthy = healthy
+        self.causes = causes
+        self.is_stopped = self.has_ever_forced = False
+        self._storm = storm
+        self._held: dict[Capture, asyncio.Event] = {}
+        self.begin(experiment)
+
+    def begin(self, experiment: Experiment) -> None:
+        self.experiment, self._holds = experiment, experiment.holds
+        self.count = 0
+        self.storm_pause: float | None = None
+        self._tries: list[Sent] = []
+
+    @property
+    def has_held_request(self) -> bool:
+        return bool(self._held)
+
+    @property
+    def is_retried_briskly(self) -> bool:
+        return self.storm_pause is None and self._brisk_pause() is not None
+
+    def release(self, experiment: Experiment) -> None:
+        """What is held gets this experiment's answer, and so does what comes later."""
+        self.begin(experiment)
+        self._holds, self.count = False, len(self._held)
+        for capture, released in self._held.items():
+            capture.resume()  # At once, or the page would seem to be at rest.
+            released.set()
+
+    def begin_document(self) -> None:
+        """A page that keeps reloading is another fault than a storm."""
+        self._tries.clear()
+
+    async def answer(self, exchange: Exchange, recorded: Recorded, sent: Sent) -> None:
+        self.count += 1
+        self.has_ever_forced = True
+        self._tries.append(sent)
+        is_many = len(self._tries) >= self._storm.requests
+        if self.storm_pause is None and is_many and Trait.FAILED in self.experiment.traits:
+            self.storm_pause = self._brisk_pause()
+        if self.storm_pause is not None:
+            await hold(exchange)  # Or the page would never come to rest.
+        if self._holds:
+            await self._hold(exchange.capture)
+        assert self.experiment.answer
+        await give(self.experiment.answer, exchange, recorded)
+
+    async def _hold(self, capture: Capture) -> None:
+        released = self._held[capture] = asyncio.Event()
+        capture.fall_under(HOLDER, "held")
+        try:
+            await released.wait()
+        finally:
+            del self._held[capture]
+
+    def _brisk_pause(self) -> float | None:
+        """The usual pause between the latest tries, if it is too short."""
+        rounds = self._tries[:: -self._storm.at_once][: _LAST_PAUSES + 1]
+        pauses = [later.at - earlier.at for later, earlier in pairwise(rounds)]
+        return median(pauses) if pauses and median(pauses) < self._storm.pause else None

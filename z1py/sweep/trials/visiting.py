@@ -1,0 +1,143 @@
+"""Has the visits made that a screen's targets need, on as few loads as will do."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+
+from z1py.contract.errors import Z1Error
+from z1py.contract.sweep_results import State
+from z1py.sweep.caller import Progress
+from z1py.sweep.evidence.visit import Visit
+from z1py.sweep.experiments import Trait, experiments, has, state_with
+from z1py.sweep.explore.screens import Screen
+from z1py.sweep.explore.targets import Target
+from z1py.sweep.judging.arrival import is_a_loss
+from z1py.sweep.judging.verdicts import Judgement
+from z1py.sweep.lanes.pool import LanePool
+from z1py.sweep.lanes.queue import Priority
+from z1py.sweep.tasks import together
+from z1py.sweep.traffic.forcing import Forcing, StormLimit
+from z1py.sweep.traffic.traffic import Traffic
+from z1py.sweep.trials.gathering import healthy_calls
+from z1py.sweep.visits.forced import ForcedVisitor
+from z1py.sweep.visits.pictures import Pictures
+from z1py.sweep.visits.visitor import Visitor
+from z1py.sweep.visits.watcher import LeftTheApp
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Seen:
+    visit: Visit
+    pictures: Pictures
+    is_fresh: bool  # It was the first answer that its load was given.
+
+
+Sightings = dict[State, Seen | Judgement]  # A judgement for a visit that gives nothing to judge.
+
+
+class Visiting:
+    def __init__(self, screen: Screen, lanes: LanePool, progress: Progress) -> None:
+        self.healthy = [screen.visitor.visit]
+        self._screen = screen
+        self._lanes = lanes
+        self._progress = progress
+        self._has_asked_for_a_second = False
+        self._second = asyncio.Lock()
+
+    async def visit_healthy_again(self, priority: Priority) -> None:
+        """Once for the screen. It shows what differs from load to load."""
+        async with self._second:
+            if self._has_asked_for_a_second:
+                return
+            self._has_asked_for_a_second = True
+            traffic = Traffic(self._screen.policy)
+            try:
+                async with self._lanes.lane_for(traffic, priority) as lane:
+                    visitor = Visitor(lane, traffic)
+                    await visitor.visit_healthy()
+            except (LeftTheApp, Z1Error) as error:
+                log.debug("the second healthy visit failed: %s", _mishap(error).reason)
+            else:
+                self.healthy.append(visitor.visit)
+
+    async def screen_states(
+        self,
+        targets: list[Target],
+        states: list[State],
+        seen: Sightings,
+        priority: Priority,
+        *,
+        pictured: bool,
+    ) -> None:
+        """Forces each state on all of the targets at once."""
+        # An empty reply may stay in the app's cache, and then the request is not sent again.
+        left = sorted(states, key=lambda e: (has(e, Trait.EMPTY), experiments()[e].rank))
+        may_share = self.may_share_loads(targets)
+        while left and may_share:
+            may_share = await self.visit(targets, left, seen, priority, pictured=pictured)
+            left = [each for each in left if each not in seen]
+        await together(
+            self.visit(targets, [each], seen, priority, pictured=pictured) for each in left
+        )
+
+    def may_share_loads(self, targets: list[Target]) -> bool:
+        """A call of the app's server is made only while it renders the page."""
+        is_on_server = any(each.causes for each in targets)
+        return not (is_on_server or self._screen.policy.guard.allows_every_write)
+
+    async def visit(
+        self,
+        targets: list[Target],
+        states: list[State],
+        seen: Sightings,
+        priority: Priority,
+        *,
+        pictured: bool,
+    ) -> bool:
+        """One load, for as many of the states as it serves. Whether the next may serve several."""
+        first, *others = states
+        traffic = Traffic(self._screen.policy, self._forcing(targets, first))
+        try:
+            async with self._lanes.lane_for(traffic, priority) as lane:
+                await self._tell(targets, first)
+                visitor = ForcedVisitor(lane, traffic, self.healthy[0], pictured=pictured)
+                seen[first] = _sighting(visitor, await visitor.visit_first())
+                pending = seen.get(state_with(Trait.PENDING))
+                if not (isinstance(pending, Seen) and isinstance(seen[first], Seen)):
+                    return False
+                for state in others:
+                    visit = await visitor.visit_next(experiments()[state], pending.visit)
+                    if visit is None:
+                        break
+                    await self._tell(targets, state)
+                    seen[state] = _sighting(visitor, visit)
+                return not visitor.cannot_send_again
+        except (LeftTheApp, Z1Error) as error:
+            seen[first] = _mishap(error)
+            return False
+
+    def _forcing(self, targets: list[Target], state: State) -> Forcing:
+        calls = [call for each in targets for call in healthy_calls(self._screen, each)]
+        healthy = {each.endpoint: each.healthy for each in targets}
+        return Forcing(experiments()[state], healthy, StormLimit.beside(calls), targets[0].causes)
+
+    async def _tell(self, targets: list[Target], state: State) -> None:
+        others = f" and {len(targets) - 1} more" * (len(targets) > 1)
+        await self._progress.tell(f"{targets[0].label}{others}: {state}")
+
+
+def _sighting(visitor: ForcedVisitor, visit: Visit) -> Seen | Judgement:
+    if visit.was_forced:
+        return Seen(visit, visitor.watcher.pictures, not visitor.has_sent_again)
+    log.debug("the request did not follow %s", visitor.watcher.requests.latest())
+    return Judgement("skipped", "the page did not send it again")
+
+
+def _mishap(error: LeftTheApp | Z1Error) -> Judgement:
+    if isinstance(error, LeftTheApp):
+        return Judgement("unsure", "the page left the app")
+    if is_a_loss(error):
+        raise error
+    return Judgement("unsure", error.cause)

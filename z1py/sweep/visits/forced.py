@@ -1,0 +1,182 @@
+"""Forces states on a page: the first on a fresh load, and further ones on the same load.
+
+A held request can be given any answer. After a failure the page is made to send it again, and if
+it then looks just as it did when the request was first held, it stands for a fresh load.
+"""
+
+from contextlib import suppress
+
+from z1py.contract.controls import FindLastPressed
+from z1py.contract.dom import Click
+from z1py.contract.errors import Z1Error
+from z1py.contract.steps import Move, Step
+from z1py.contract.views import ReopenRoute
+from z1py.sweep.evidence.views import is_in_the_same_state, looks_the_same
+from z1py.sweep.evidence.visit import Reload, Visit
+from z1py.sweep.experiments import Experiment, Trait, experiments, state_with
+from z1py.sweep.judging.arrival import is_a_loss
+from z1py.sweep.lanes.lane import Lane
+from z1py.sweep.traffic.traffic import Traffic
+from z1py.sweep.visits.visitor import LATE_START_MS, Visitor
+from z1py.sweep.visits.watcher import LONG_MS, LeftTheApp, named
+
+
+class ForcedVisitor(Visitor):
+    def __init__(self, lane: Lane, traffic: Traffic, healthy: Visit, *, pictured: bool) -> None:
+        super().__init__(lane, traffic, pictured=pictured)
+        assert traffic.forcing
+        self.has_sent_again = False  # Then what it shows is not from a fresh load.
+        self.cannot_send_again = False
+        self._forcing = traffic.forcing
+        self._stored = frozenset(healthy.settled.stored)
+        self._is_pictured = pictured
+        self._may_go_on = False
+        self._earlier_calls = slice(0, 0)  # Those of the states before.
+
+    async def visit_first(self) -> Visit:
+        await self.load()
+        if not self.visit.has_no_page:
+            await self.take_steps()
+            await self._finish()
+        return self.visit
+
+    async def visit_next(self, experiment: Experiment, pending: Visit) -> Visit | None:
+        """`pending` has seen the request held. None if the state needs a load of its own."""
+        forcing, watcher = self._forcing, self.watcher
+        try:
+            if not (self._may_go_on and (forcing.has_held_request or await self._resend(pending))):
+                return None
+            self.visit = Visit(
+                before_trigger=pending.before_trigger,
+                while_held=pending.views,
+                errors=list(pending.errors),
+            )
+            self.forget_errors()
+            self.traffic.forget_what_was_kept_back()
+            watcher.pictures.is_open = self._is_pictured
+            if experiment.answer:
+                watcher.views = []
+                forcing.release(experiment)
+                await watcher.settle()
+            else:
+                forcing.experiment = experiment
+            await self._finish()
+        except (LeftTheApp, Z1Error) as error:
+            if isinstance(error, Z1Error) and is_a_loss(error):
+                raise
+            self.cannot_send_again = True
+            return None
+        return self.visit
+
+    async def _resend(self, pending: Visit) -> bool:
+        traffic, watcher, moves = self.traffic, self.watcher, self.traffic.policy.moves
+        self.has_sent_again = self.cannot_send_again = True
+        self._forcing.begin(experiments()[state_with(Trait.PENDING)])
+        traffic.begin_again()
+        watcher.forget_dialogs()
+        first_of_the_step = sum(each.step < len(moves) for each in pending.sent)
+        self._earlier_calls = slice(first_of_the_step, len(traffic.log.calls))
+        is_confirmed = any(
+            e.step.interact and e.step.interact.action == "dialog" for e in moves[-2:]
+        )
+        first = len(moves) - is_confirmed
+        if not (moves and is_in_the_same_state(await watcher.look(), pending.loaded)):
+            traffic.begin_step(0)
+            reopened = await watcher.ask(ReopenRoute())
+            if reopened and reopened.has_left:
+                await watcher.settle()
+                first = 1
+            elif not moves:
+                return False
+        self.visit = Visit()  # The last one is finished.
+        await self.take_steps(first or 1, is_patient=False)
+        is_back = self._is_on_the_page() and is_in_the_same_state(watcher.views[-1], pending.final)
+        self.cannot_send_again = not (is_back and self._forcing.has_held_request)
+        return not self.cannot_send_again
+
+    async def _finish(self) -> None:
+        """Until the page is as it will stay."""
+        visit, watcher, forcing = self.visit, self.watcher, self._forcing
+        experiment, was_forced = forcing.experiment, forcing.count > 0
+        if Trait.FAILED in experiment.traits:
+            await watcher.pass_time(LONG_MS)
+        if experiment.then == "act again":
+            await self._act_again()
+        elif experiment.then == "overtake":
+            visit.before_release = watcher.views[-1]
+            forcing.release(experiment)
+            await watcher.settle()
+        self.note_views()
+        self.note_the_outcome()
+        visit.was_forced = was_forced
+        visit.kept_navigating, visit.storm_pause = forcing.is_stopped, forcing.storm_pause
+        await watcher.pictures.add(visit.final)
+        watcher.pictures.is_open = False  # What follows is no state.
+        await self._look_further()
+
+    async def _look_further(self) -> None:
+        """At what the page does later, when a call that was kept back fails, and after a reload."""
+        visit, traffic, forcing = self.visit, self.traffic, self._forcing
+        traits, calls = forcing.experiment.traits, traffic.log.calls
+        known = len(calls)
+        if Trait.PENDING in traits and not any(each.is_write for each in forcing.healthy.values()):
+            await self.watcher.pass_time(LATE_START_MS, is_late=True)
+        if on_server := next((each for each in traffic.kept_back if each.cause), None):
+            visit.waited_for = None if visit.server_error else named(on_server)
+        elif traffic.kept_back:
+            await self._see_whether_it_waits()
+        visit.sent = calls[: self._earlier_calls.start] + calls[self._earlier_calls.stop :]
+        has_forgotten = Trait.FAILED in traits and self._has_forgotten()
+        self._may_go_on = (
+            self._is_on_the_page()
+            and not (has_forgotten or visit.waited_for or visit.unanswered)
+            and visit.storm_pause is None
+            and not forcing.experiment.then
+            and not any(each.is_write for each in calls[known:])
+            and looks_the_same(self.watcher.views[-1], visit.final)
+            and forcing.has_held_request == forcing.experiment.holds
+        )
+        if has_forgotten:
+            await self._see_what_it_remembers()
+
+    def _is_on_the_page(self) -> bool:
+        return not (self.traffic.left_for or self.watcher.has_changed_document)
+
+    async def _act_again(self) -> None:
+        move = self.traffic.policy.moves[-1]
+        with suppress(Z1Error):  # It is gone or disabled, as it should be.
+            if move.step.click or (move.step.fill and move.step.fill.submit):
+                again = await (await self.watcher.document()).ask(FindLastPressed())
+                move = Move(step=Step(click=Click(selector=again.selector, nth=again.nth)))
+            await self.take(move)
+        await self.watcher.settle()
+
+    async def _see_whether_it_waits(self) -> None:
+        """A page that reports an error, and does not care for the answer, stays as it is."""
+        visit, traffic, views = self.visit, self.traffic, self.watcher.views
+        before, failed = views[-1], list(traffic.kept_back)
+        traffic.fail_what_was_kept_back()
+        with suppress(LeftTheApp, Z1Error):
+            await self.lane.hub.pulse.until(
+                lambda: not any(each.pending for each in failed), traffic.policy.seconds
+            )
+            await self.watcher.look()
+        if traffic.left_for and not visit.left_for:
+            visit.left_for = self.left_for()
+        elif not looks_the_same(views[-1], before):
+            visit.waited_for = named(failed[0])
+
+    def _has_forgotten(self) -> bool:
+        view, healthy = self.watcher.views[-1], self._stored
+        had = healthy if self.watcher.has_changed_document else healthy & set(view.ever_stored)
+        return bool(had.difference(view.stored))
+
+    async def _see_what_it_remembers(self) -> None:
+        traffic, before = self.traffic, len(self.traffic.log.calls)
+        self._forcing.is_stopped = True
+        traffic.begin_step(0)
+        traffic.left_for = None
+        with suppress(LeftTheApp, Z1Error):
+            await self.watcher.load_again()
+            view, sent = self.watcher.views[-1], traffic.log.calls[before:]
+            self.visit.reload = Reload(view=view, sent=sent, left_for=self.left_for())
