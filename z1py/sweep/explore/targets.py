@@ -115,13 +115,15 @@ def sorted_requests(policy: Policy, step: int) -> dict[Recorded, Omission | None
     }
     wanted = [each for each, omission in calls.items() if omission is None]
     kept = next((each for each in wanted if each.is_write and each.kept_back), None)
-    if kept and step and not policy.match and not _may_be_a_report(kept, requests):
+    if kept and step and not policy.match:
         # What follows a write that the server has not had reads the old data again.
         read = {ids.asked_for(each.request) for each in requests if each.step < step}
         again = Omission("same", "it reads again after a write what the page has read before")
         new = Omission("gap", "it follows a write that was kept back", _remedy_for(kept, policy))
         for each in wanted[wanted.index(kept) :]:
-            if not each.is_write:
+            if each.is_refused:  # The page may have taken a token from the made-up reply.
+                calls[each] = new
+            elif not (each.is_write or _may_be_a_report(kept, requests)):
                 calls[each] = again if ids.asked_for(each.request) in read else new
     return calls
 

@@ -48,9 +48,9 @@ class Waves:
             await shared.close()
 
 
-def _worth(use: Use) -> tuple[bool, int]:
+def _worth(use: Use) -> tuple[int, bool]:
     """The lowest is best. A form nearly always sends something, and most other controls do not."""
-    return use.control.kind != "form", use.depth
+    return use.depth, use.control.kind != "form"
 
 
 def _batches_of(wave: list[Use]) -> list[list[Use]]:

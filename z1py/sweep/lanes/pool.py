@@ -95,6 +95,11 @@ class LanePool:
         if (traffic is None or traffic.has_missed_a_server) and not await is_listening(target):
             raise dev_server_down(f"nothing listens on {target.authority}")
 
+    async def await_a_loss(self) -> None:
+        """Raises once the browser has ended. A visit would wait long for its page."""
+        await asyncio.wait([self._browser_lost])
+        await self.check_for_losses()
+
     async def close(self) -> None:
         idle, self._idle = self._idle, []
         ending = [*map(self._spares.keep, idle), *map(self._abandon, list(self._openings))]

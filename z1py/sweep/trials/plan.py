@@ -71,11 +71,13 @@ class Plan:
     async def carry_out(self, finding_screens: Coroutine[Any, Any, None]) -> None:
         """Until all screens are found and tried, or either of the two fails."""
         whole = asyncio.create_task(self._finish_after(finding_screens))
+        loss = asyncio.create_task(self._lanes.await_a_loss())
+        ends = [loss, self._failure, whole]
         try:
-            await asyncio.wait([whole, self._failure], return_when=asyncio.FIRST_COMPLETED)
-            (self._failure if self._failure.done() else whole).result()
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+            next(each for each in ends if each.done()).result()
         finally:
-            tasks = [whole, *self._under_way]
+            tasks = [*ends, *self._under_way]
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
