@@ -85,7 +85,7 @@ export class Carrier {
   }
 
   #note(depth?: number): Cause | undefined {
-    if (this.#noted >= CAUSES_PER_TASK) return undefined;
+    if (this.#noted >= CAUSES_PER_TASK || this.agent.lane?.needsLines() === false) return undefined;
     this.#noted++;
     this.#endTurnSoon();
     return causeNow(this.agent, this.#running, depth);

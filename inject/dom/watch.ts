@@ -25,7 +25,7 @@ export class Watch {
     this.#began?.listening.abort();
     const listening = new AbortController();
     this.#began = {
-      visible: this.#viewer.look(),
+      visible: this.#look(),
       departure: new Departure(listening.signal, onLeaving),
       listening,
     };
@@ -44,8 +44,13 @@ export class Watch {
     const { visible, departure, listening } = this.#began;
     // A `beforeunload` listener keeps a page out of Firefox's back/forward cache.
     this.agent.natives.setTimeout(() => listening.abort(), LISTEN_MS);
-    const shown = departure.navigating ? {} : changesBetween(visible, this.#viewer.look());
+    const shown = departure.navigating ? {} : changesBetween(visible, this.#look());
     return { ...shown, ...departure.take(), dialogs: this.dialogs.take() };
+  }
+
+  /** A sweep takes views of its own. */
+  #look(): Seen | null {
+    return this.agent.lane ? null : this.#viewer.look();
   }
 
   async bodiesRead(): Promise<void> {

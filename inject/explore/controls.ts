@@ -1,5 +1,5 @@
 // The tabs, buttons, selects, fields and forms of a page, with one standing for those of alike rows.
-import { isDisabled, nameOf, roleOf, shorten, tagOf, textOf, tidy } from "../dom/naming";
+import { isDisabled, isEditor, nameOf, roleOf, shorten, tagOf, textOf, tidy } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { is, isVisible, lineage } from "../dom/tree";
 import type { Control, ScreenContent } from "../protocol.gen";
@@ -139,7 +139,7 @@ function rowOf(element: Element): Element | undefined {
 
 /** "Remove Fern" is "Remove", and one of 50 buttons that each name a record is "a row". */
 function nameWithoutRecord(element: Element, neighbours: Element[]): string {
-  const isField = element.matches("input, select, textarea");
+  const isField = element.matches("input, select, textarea") || isEditor(element);
   const name = isField ? forms.fieldName(element) : nameOf(element) || textOf(element);
   const row = rowOf(element);
   const walker = row && document.createTreeWalker(row, NodeFilter.SHOW_TEXT);

@@ -90,6 +90,7 @@ export function refusingFields(): string[] {
 }
 
 export function fieldName(field: Element): string {
-  const name = nameOf(field) || field.getAttribute("name") || field.localName;
+  const name =
+    nameOf(field) || field.getAttribute("name") || (isEditor(field) ? "textbox" : field.localName);
   return shorten(name.replace(/[\s*:]+$/, ""), 40);
 }

@@ -4,6 +4,7 @@ import { containers } from "../frameworks";
 import type { View } from "../protocol.gen";
 import { defaultErrorPage } from "../sweep/error-page";
 import { choices, visibleMarks } from "../sweep/marks";
+import { reopenRoute } from "../sweep/reopening";
 import { showsSignInForm } from "../sweep/sign-in";
 import { isStored, storedWords } from "../sweep/stored-words";
 
@@ -12,9 +13,6 @@ declare module "../api" {
     sweep: { commands: Handlers<"sweep"> };
   }
 }
-
-const NOWHERE = "/z1-has-no-such-page";
-const ROUTER_MS = 100;
 
 export default function sweep(agent: Agent): Parts["sweep"] {
   const watch = agent.lane;
@@ -34,20 +32,7 @@ export default function sweep(agent: Agent): Parts["sweep"] {
         await watch.rest.pause(ms);
         return {};
       },
-      async reopen_route() {
-        const [url, state, before] = [location.href, history.state, lastMarks];
-        const go = async (to: string, given: unknown) => {
-          history.replaceState(given, "", to);
-          dispatchEvent(new PopStateEvent("popstate", { state: given }));
-          if (isByHash) dispatchEvent(new Event("hashchange"));
-          await watch.rest.pause(ROUTER_MS);
-        };
-        const isByHash = /^#!?\//.test(location.hash);
-        await go(isByHash ? location.hash.replace(/\/.*/, NOWHERE) : NOWHERE, null);
-        const has_left = agent.natives.stringify(visibleMarks()) !== before;
-        await go(url, state);
-        return { has_left };
-      },
+      reopen_route: async ({ url }) => ({ has_left: await reopenRoute(new URL(url), watch.rest) }),
       pass_time: (asked) => watch.rest.passTime(asked),
       async look({ has_last_view, has_endless_reply, has_answered_a_worker, most_ms }) {
         watch.work.hasEndlessReply = has_endless_reply;

@@ -92,3 +92,5 @@ class ReopenRoute(Command[Reopened]):
 
     command = "reopen_route"
     part = "sweep"
+
+    url: str

@@ -9,6 +9,7 @@ from dataclasses import replace
 from z1py.browser.driver import Browser, Page
 from z1py.contract.effects import Effects
 from z1py.contract.origin import Origin
+from z1py.contract.sources import ScriptSource
 from z1py.contract.steps import Step
 from z1py.core.rules.book import RuleBook
 from z1py.core.secrets.redaction import REDACTED
@@ -41,6 +42,9 @@ class PrivateHub(Hub):
 
     def read_pages_with(self, read: Callable[[str], str | None]) -> None:
         self._context.recorded_page = read
+
+    def share_sources(self, known: dict[tuple[str, int], ScriptSource]) -> None:
+        self._context.sources_of_a_sweep = known
 
     async def adopt(self, page: Page, browser: Browser) -> Tab:
         return (await self._context.browser.adopt(page, browser)).tab

@@ -52,7 +52,19 @@ class Sources:
             if source_map is None:
                 raise _not_found("webpack's devtool gives no source map")
         else:
-            code, source_map = await self._with_map(await self._get(address), path)
+            return await self._read_script(await self._get(address), path)
+        return await self._named(code, source_map, path)
+
+    async def _read_script(self, script: str, path: str) -> ScriptSource:
+        """Each load of a sweep asks for the same ones, and a bundle's map is slow to read."""
+        known = self._context.sources_of_a_sweep
+        if known is None:
+            return await self._named(*await self._with_map(script, path), path)
+        if (key := (path, hash(script))) not in known:
+            known[key] = await self._named(*await self._with_map(script, path), path)
+        return known[key]
+
+    async def _named(self, code: str, source_map: str | None, path: str) -> ScriptSource:
         if source_map is None:
             return ScriptSource(code=code, map=None, file=self._file_served_at(path, code))
         name = self._builds.project_file
@@ -101,7 +113,7 @@ class Sources:
         raise Z1Error(Code.DEV_SERVER_DOWN, "the dev server did not send the script", _NO_SCRIPT)
 
     async def _download(self, url: URL) -> str:
-        headers = {"Host": self._target.authority}
+        headers = {"Host": self._target.authority, "Accept-Encoding": "identity"}
         timeout = aiohttp.ClientTimeout(LOAD_SECONDS)
         # Dev servers sign their own certificates.
         async with (

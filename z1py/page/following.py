@@ -15,6 +15,7 @@ from z1py.page.loads import brings_the_agent, is_outside, keeps_the_old_page, re
 from z1py.page.tabs import Tab
 
 MAX_PAGES = 5  # That lead on to another by themselves.
+_RENDERING_TO_ASKING = 3
 
 
 class Navigation:
@@ -118,9 +119,10 @@ class Navigation:
     async def _await_shell(self, left: Document | None) -> None:
         until = self._context.pulse.until
         for page in self.pages()[-1:]:
-            if page.waits_for_server and await until(
-                partial(_has_begun, page), self._shell_seconds
-            ):
+            # A server that was slow to ask for the data is as slow to render without it.
+            slowness = min(_RENDERING_TO_ASKING * page.elapsed_ms / 1000, REMOTE_REPLY_SECONDS)
+            seconds = self._shell_seconds + slowness
+            if page.waits_for_server and await until(partial(_has_begun, page), seconds):
                 await until(lambda: self._tab.has_moved_on_from(left), RETURN_SECONDS)
 
     def _is_page_due(self, left: Document | None) -> bool:

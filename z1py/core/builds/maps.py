@@ -29,6 +29,9 @@ def with_project_files(source_map: str, script_path: str, name: Callable[[str], 
         # Vite fills in the older field, and may leave the standard one empty beside it.
         ignored = (section.pop(field, None) or () for field in _IGNORE_LISTS)
         section["ignoreList"] = sorted(set().union(*ignored))
+        # Most of a bundle's map is the text of its libraries, in which no line is ever named.
+        texts = zip(section["sources"], section.get("sourcesContent") or (), strict=False)
+        section["sourcesContent"] = [None if "node_modules" in e else text for e, text in texts]
         for inner in section.get("sections", ()):
             rename(inner["map"])
 

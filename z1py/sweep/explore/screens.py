@@ -188,7 +188,7 @@ class ScreenRecorder:
         try:
             if is_fresh:
                 await self._load(visitor)
-            await visitor.take_steps(1 if is_fresh else policy.recording.first_step)
+            await visitor.take_steps(traffic.step + 1)
             if visitor.visit.has_no_page:
                 return None
             if any(each.step >= policy.target_step for each in traffic.log.calls):

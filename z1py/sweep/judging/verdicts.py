@@ -7,7 +7,7 @@ from z1py.contract.sweep_results import NOT_FINDINGS, State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault, checks
 from z1py.sweep.evidence.evidence import Evidence
-from z1py.sweep.evidence.views import looks_the_same, summary_of, wording
+from z1py.sweep.evidence.views import looks_the_same, summary_of
 from z1py.sweep.evidence.writes import is_a_report
 from z1py.sweep.experiments import Trait, has
 
@@ -74,7 +74,7 @@ def is_the_same_fault(one: Judgement, other: Judgement) -> bool:
 
     def kind(each: Judgement) -> tuple[str, str | None]:
         error = each.fault and each.fault.error
-        return each.verdict, (error.source or wording(error.text)) if error else None
+        return each.verdict, error.source if error else None
 
     return kind(one) == kind(other) and bool(
         one.view and other.view and looks_the_same(one.view, other.view)

@@ -18,6 +18,7 @@ from z1py.contract.effects import Effects
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.model import validated
 from z1py.contract.origin import Origin
+from z1py.contract.sources import ScriptSource
 from z1py.contract.steps import Step
 from z1py.contract.text import one_line
 from z1py.contract.timing import LOAD_SECONDS, RETURN_SECONDS
@@ -62,6 +63,7 @@ class LaneHub(Protocol):
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse: ...
     def read_pages_with(self, read: Callable[[str], str | None]) -> None: ...
+    def share_sources(self, known: dict[tuple[str, int], ScriptSource]) -> None: ...
     async def adopt(self, page: Page, browser: Browser) -> Tab: ...
     async def take_step(self, tab: Tab, step: Step) -> tuple[Effects, Step]: ...
     async def close(self) -> None: ...
@@ -90,6 +92,7 @@ class Lane:
         self._own, self._app = maker.own, maker.settings.target
         self._recording = Recording()  # Of the last visit.
         hub.read_pages_with(self._recorded_page)
+        hub.share_sources(maker.modules.sources)
         self._modules = maker.modules
         self._cached_version = maker.modules.version
         hub.captures.dev_server_listeners.append(maker.modules.hear)

@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 
 from z1py.contract.origin import Origin
+from z1py.contract.sources import ScriptSource
 from z1py.contract.timing import LOAD_SECONDS
 from z1py.proxy.http_exchange import HttpExchange
 from z1py.proxy.messages import BrokenReply, Reply, encode_head
@@ -27,6 +28,7 @@ _HOT_UPDATE = re.compile(r'"type":\s*"(update|full-reload)"')
 class CachedModules:
     def __init__(self, app: Origin, own: Origin) -> None:
         self.version = 0  # A lane with another must clear its cache.
+        self.sources: dict[tuple[str, int], ScriptSource] = {}  # With their maps, for one sweep.
         self._app = app
         self._own = own
         self._tags: dict[str, bytes] = {}  # The ETag under each path and query.
@@ -38,6 +40,7 @@ class CachedModules:
 
     def begin_sweep(self) -> None:
         self._changes, self._may_have_changed = 0, True
+        self.sources.clear()
 
     def hear(self, dev_server_message: str) -> None:
         self._may_have_changed |= bool(_HOT_UPDATE.search(dev_server_message))
@@ -77,6 +80,7 @@ class CachedModules:
     async def forget(self) -> None:
         """The lanes' browser has stopped."""
         self._tags.clear()
+        self.sources.clear()
         self._pool.close()
 
     def _note_change(self) -> None:

@@ -33,6 +33,7 @@ class Traffic:
         self.policy = policy
         self.forcing = forcing
         self.is_first = not policy.recording.is_finished
+        self.is_confirming = False
         self.step = 0
         self.log = SentLog()
         self.kept_back: list[Capture] = []
@@ -107,7 +108,7 @@ class Traffic:
         """Its page stays open, with its sockets."""
         self.sockets, self._serving = earlier.sockets, earlier._serving
         self.sockets.follow(self.policy, lambda: self._is_recording)
-        self.step, self._first_id = self._recording.first_step - 1, earlier._first_id
+        self._first_id = earlier._first_id
         self.recorder.session = earlier.recorder.session
 
     def note_as_late(self, calls: int, recorded: int, *, is_background: bool) -> None:

@@ -71,8 +71,7 @@ class Trial:
         """Those that a verdict turns out to depend on."""
         judgements, empty = self._judge(self.states), state_with(Trait.EMPTY)
         doubted = [s for s, each in judgements.items() if each.verdict not in ("ok", "skipped")]
-        is_unknown = self.target.healthy.is_made_up and not self.evidence().successes
-        if self._screen.policy.moves and (doubted or is_unknown):
+        if self.target.healthy.is_made_up and _may_reject_the_status(self.evidence()):
             await self._visiting.visit_healthy_again(self.priority)
         # What an earlier failure has left in the app's state may show again beside an empty list.
         if isinstance(seen := self.seen.get(empty), Seen) and not seen.is_fresh:
@@ -115,7 +114,9 @@ class Trial:
             del self.seen[state]
 
         async def visit(some: list[State]) -> None:
-            await visiting.visit(targets, some, self.seen, self.priority, pictured=True)
+            await visiting.visit(
+                targets, some, self.seen, self.priority, pictured=True, is_confirming=True
+            )
             if some[-1] not in self.seen:
                 await visit(some[1:])
 
@@ -157,3 +158,12 @@ class Trial:
 def _have_one_fault(one: State, other: State, judgements: dict[State, Judgement]) -> bool:
     are_failures = has(one, Trait.FAILED) and has(other, Trait.FAILED)
     return one == other or (are_failures and is_the_same_fault(judgements[one], judgements[other]))
+
+
+def _may_reject_the_status(evidence: Evidence) -> bool:
+    """Whether the page may have taken a made-up success for a failure."""
+    refused = [v for state, v in evidence.forced.items() if has(state, Trait.NOT_APPLIED)]
+    successes = evidence.successes
+    return not (successes and refused) or any(
+        evidence.look_alike(each.final, successes[0].settled) for each in refused
+    )

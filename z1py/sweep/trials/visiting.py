@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 class Seen:
     visit: Visit
     pictures: Pictures
-    is_fresh: bool  # It was the first answer that its load was given.
+    is_fresh: bool  # No shortcut was taken: it was the first answer that its load was given.
 
 
 Sightings = dict[State, Seen | Judgement]  # A judgement for a visit that gives nothing to judge.
@@ -95,10 +95,12 @@ class Visiting:
         priority: Priority,
         *,
         pictured: bool,
+        is_confirming: bool = False,
     ) -> bool:
         """One load, for as many of the states as it serves. Whether the next may serve several."""
         first, *others = states
         traffic = Traffic(self._screen.policy, self._forcing(targets, first))
+        traffic.is_confirming = is_confirming
         try:
             async with self._lanes.lane_for(traffic, priority) as lane:
                 await self._tell(targets, first)
@@ -130,7 +132,8 @@ class Visiting:
 
 def _sighting(visitor: ForcedVisitor, visit: Visit) -> Seen | Judgement:
     if visit.was_forced:
-        return Seen(visit, visitor.watcher.pictures, not visitor.has_sent_again)
+        is_hasty = visit.has_no_page and not visitor.traffic.is_confirming
+        return Seen(visit, visitor.watcher.pictures, not (visitor.has_sent_again or is_hasty))
     log.debug("the request did not follow %s", visitor.watcher.requests.latest())
     return Judgement("skipped", "the page did not send it again")
 

@@ -10,7 +10,6 @@ from z1py.contract.controls import FindLastPressed
 from z1py.contract.dom import Click
 from z1py.contract.errors import Z1Error
 from z1py.contract.steps import Move, Step
-from z1py.contract.views import ReopenRoute
 from z1py.sweep.evidence.views import is_in_the_same_state, looks_the_same
 from z1py.sweep.evidence.visit import Reload, Visit
 from z1py.sweep.experiments import Experiment, Trait, experiments, state_with
@@ -72,7 +71,7 @@ class ForcedVisitor(Visitor):
         traffic, watcher, moves = self.traffic, self.watcher, self.traffic.policy.moves
         self.has_sent_again = self.cannot_send_again = True
         self._forcing.begin(experiments()[state_with(Trait.PENDING)])
-        traffic.begin_again()
+        traffic.forget_what_was_kept_back()
         watcher.forget_dialogs()
         first_of_the_step = sum(each.step < len(moves) for each in pending.sent)
         self._earlier_calls = slice(first_of_the_step, len(traffic.log.calls))
@@ -81,10 +80,7 @@ class ForcedVisitor(Visitor):
         )
         first = len(moves) - is_confirmed
         if not (moves and is_in_the_same_state(await watcher.look(), pending.loaded)):
-            traffic.begin_step(0)
-            reopened = await watcher.ask(ReopenRoute())
-            if reopened and reopened.has_left:
-                await watcher.settle()
+            if await self.reopen(0):
                 first = 1
             elif not moves:
                 return False
@@ -127,14 +123,16 @@ class ForcedVisitor(Visitor):
             await self._see_whether_it_waits()
         visit.sent = calls[: self._earlier_calls.start] + calls[self._earlier_calls.stop :]
         has_forgotten = Trait.FAILED in traits and self._has_forgotten()
-        self._may_go_on = (
-            self._is_on_the_page()
-            and not (has_forgotten or visit.waited_for or visit.unanswered)
-            and visit.storm_pause is None
-            and not forcing.experiment.then
+        is_still_waiting = (
+            forcing.has_held_request
             and not any(each.is_write for each in calls[known:])
             and looks_the_same(self.watcher.views[-1], visit.final)
-            and forcing.has_held_request == forcing.experiment.holds
+        )
+        self._may_go_on = (
+            self._is_on_the_page()
+            and not (has_forgotten or visit.unanswered or forcing.experiment.then)
+            and visit.storm_pause is None
+            and (is_still_waiting or not forcing.experiment.holds)
         )
         if has_forgotten:
             await self._see_what_it_remembers()

@@ -6,7 +6,7 @@ from z1py.contract.controls import FindGuardedLinks, ReadScreen, ScreenContent
 from z1py.contract.effects import Effects
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.steps import Move, Moves
-from z1py.contract.views import View
+from z1py.contract.views import ReopenRoute, View
 from z1py.sweep.evidence.views import has_content, is_named_for_waiting
 from z1py.sweep.evidence.visit import PageError, Visit
 from z1py.sweep.lanes.lane import Lane
@@ -52,9 +52,10 @@ class Visitor:
         await self._await_start()
         self.note_views()
 
-    def handed_to(self, traffic: Traffic, screen: Visit) -> "Visitor":
-        """A visitor for the same open page, which is as `screen` has left it."""
+    def handed_to(self, traffic: Traffic, screen: Visit, step: int) -> "Visitor":
+        """A visitor for the same open page, which has sent what `screen` has, and taken `step`."""
         self.lane.continue_with(traffic)
+        traffic.begin_step(step)
         visitor = Visitor(self.lane, traffic)
         visitor.watcher.continue_from(self.watcher)
         visitor.forget_errors()
@@ -69,21 +70,25 @@ class Visitor:
         for step, move in enumerate(moves[first - 1 :], first):
             if step == (older + 1 if older else len(moves)):
                 self.visit.before_trigger, watcher.views = watcher.views[-1], []
-            traffic.begin_step(step)
             document = self.lane.tab.document
-            try:
-                await self.take(move)
-            except Z1Error as error:
-                # An app may well lock its controls until the older reply has come.
-                is_locked = traffic.forcing and older and step > older
-                if error.code not in _CANNOT_BE_USED or not (move.is_optional or is_locked):
-                    raise
-                self.visit.was_locked |= not move.is_optional
-            await watcher.settle()
+            await self._take_step(step, move)
             if is_patient:
                 await self._await_start()
             self.has_reloaded = self.lane.tab.document is not document
             self.note_views()
+
+    async def reopen(self, steps: int) -> bool:
+        """Mounts the page anew with no load, and takes so many steps. False if it has no router."""
+        traffic = self.traffic
+        traffic.begin_again()
+        traffic.begin_step(0)
+        reopened = await self.watcher.ask(ReopenRoute(url=traffic.policy.start.url))
+        if not (reopened and reopened.has_left):
+            return False
+        await self.watcher.settle()
+        for step, move in enumerate(traffic.policy.moves[:steps], 1):
+            await self._take_step(step, move)
+        return True
 
     async def take(self, move: Move) -> None:
         masked = move
@@ -136,6 +141,19 @@ class Visitor:
     def left_for(self) -> str | None:
         stopped = self.traffic.left_for
         return self.watcher.navigation.address_of(stopped) if stopped else None
+
+    async def _take_step(self, step: int, move: Move) -> None:
+        older = self.traffic.policy.older_step
+        self.traffic.begin_step(step)
+        try:
+            await self.take(move)
+        except Z1Error as error:
+            # An app may well lock its controls until the older reply has come.
+            is_locked = self.traffic.forcing and older and step > older
+            if error.code not in _CANNOT_BE_USED or not (move.is_optional or is_locked):
+                raise
+            self.visit.was_locked |= not move.is_optional
+        await self.watcher.settle()
 
     async def _await_start(self) -> None:
         """Of a page that has not sent what the visit is about, or has not shown itself."""

@@ -12,7 +12,7 @@ from typing import TypeVar
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.model import Model
 from z1py.contract.operation import Command
-from z1py.contract.timing import ANSWER_SECONDS, NEXT_STEP_SECONDS, RETURN_SECONDS
+from z1py.contract.timing import ANSWER_SECONDS, NEXT_STEP_SECONDS, RETURN_SECONDS, WRAP_UP_SECONDS
 from z1py.contract.views import Look, Mark, PassTime, Pause, View
 from z1py.core.traffic.captures import Capture
 from z1py.core.traffic.joining import PageRequest
@@ -32,6 +32,7 @@ LONG_MS = 45_000  # Retries with backoff.
 MAX_LOOKS = 20
 MAX_SLOW_RETRIES = 16
 MAX_VIEWS = 150
+SHELL_SECONDS = 0.2  # For a server that streams to begin its page. A confirmation waits longer.
 
 A = TypeVar("A", bound=Model)
 
@@ -49,7 +50,8 @@ class Watcher:
         self.has_changed_document = False
         self.pictures = Pictures(lane.page)
         self.requests = OpenRequests(lane, traffic.policy.recording)
-        self.navigation = Navigation(lane.hub.pages, lane.tab)
+        shell_seconds = WRAP_UP_SECONDS if traffic.is_confirming else SHELL_SECONDS
+        self.navigation = Navigation(lane.hub.pages, lane.tab, shell_seconds)
         self._lane = lane
         self._seconds = traffic.policy.seconds
         self._left = lane.tab.document
