@@ -13,6 +13,7 @@ const { metafile } = await build({
   bundle: true,
   platform: "node",
   format: "esm",
+  packages: "external",
   sourcemap: "inline",
   metafile: true,
 });

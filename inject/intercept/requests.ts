@@ -3,6 +3,21 @@ import { type Answer, ask, type Call, failureOf, headOf, type Instead } from "./
 
 type Fetch = (input: RequestInfo, init?: RequestInit) => Promise<Response>;
 
+/** Chromium keeps sockets back for seconds if many are opening at once. */
+let lastOpening: Promise<unknown> = Promise.resolve();
+
+function inTurn(open: () => WebSocket): Promise<WebSocket> {
+  const made = lastOpening.then(open);
+  lastOpening = made.then(
+    (socket) =>
+      new Promise((resolve) => {
+        for (const type of ["open", "close"]) socket.addEventListener(type, resolve);
+      }),
+    () => {},
+  );
+  return made;
+}
+
 export async function askAbout(
   request: Request,
   open: () => WebSocket,
@@ -13,7 +28,7 @@ export async function askAbout(
   const body = bytes.length ? bytes : null;
   const headers: [string, string][] = [];
   request.headers.forEach((value, name) => void headers.push([name, value]));
-  const answer = await ask(open(), {
+  const answer = await ask(await inTurn(open), {
     head: { method: request.method, url: request.url, headers, key: key ?? null },
     body,
     signal: request.signal,

@@ -59,7 +59,7 @@ function installTimers(clock: Clock): void {
     });
   }
   // A held request must not run out sooner on a slow machine.
-  Object.defineProperty(XMLHttpRequest.prototype, "timeout", { value: 0, writable: true });
+  Object.defineProperty(XMLHttpRequest.prototype, "timeout", { get: () => 0, set() {} });
 }
 
 function installDate(now: () => number): void {

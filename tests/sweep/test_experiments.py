@@ -1,10 +1,15 @@
+from dataclasses import replace
 from typing import get_args
 
 import pytest
 
+from tests.harness.visits import visit
 from z1py.contract.sweep_results import State
+from z1py.sweep.checks import checks
 from z1py.sweep.emptying import emptied
-from z1py.sweep.experiments import experiments
+from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.experiments import Trait, experiments
+from z1py.sweep.judging.verdicts import judge
 from z1py.sweep.traffic.answers import obstacle_to
 from z1py.sweep.traffic.recording import Recorded
 
@@ -48,3 +53,22 @@ def test_a_state_that_cannot_be_forced_says_why(state, status, body, obstacle):
     healthy = Recorded(None, None, False, 0, None, status=status, body=bytearray(body))
 
     assert obstacle_to(experiments()[state], healthy) == obstacle
+
+
+@pytest.mark.parametrize("state", experiments())
+def test_every_state_has_a_check(state):
+    assert any(check.judges(state) for check in checks())
+
+
+@pytest.mark.parametrize(
+    ("traits", "verdict"), [(Trait.FAILED, "stuck"), (Trait.SESSION_ENDED, "unsure")]
+)
+def test_a_new_state_is_judged_by_its_traits_and_never_passes_unjudged(
+    monkeypatch, traits, verdict
+):
+    new = replace(experiments()["error"], state="teapot", traits=traits)
+    monkeypatch.setitem(experiments(), "teapot", new)
+    forced = {"loading": visit("h1>Plants", ".ring"), "teapot": visit("h1>Plants", ".ring")}
+    evidence = Evidence.model_construct(healthy=[visit("h1>Plants", "li>Fern")], forced=forced)
+
+    assert judge(evidence, "teapot").verdict == verdict

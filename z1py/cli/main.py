@@ -20,6 +20,7 @@ COMMANDS = {
     "status": "Show the proxy, the dev server and the tabs.",
     "stop": "End this project's proxy.",
     "sweep": "Find the states that a page or the whole app gets wrong.",
+    "judge": "Judge a sweep's saved evidence again, with no browser.",
     "run": "Run scenario files.",
     "export": "Write what Z1 has recorded to a file.",
     "setup": "Connect a coding agent to Z1.",

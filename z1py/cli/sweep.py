@@ -46,6 +46,7 @@ INTERRUPTED = 130
 @file_option("--report", "Write the findings with their pictures.", "FILE.html")
 @file_option("--junit", "Write JUnit XML.")
 @file_option("--sarif", "Write SARIF, for a pull request's lines.")
+@file_option("--save-evidence", "Write what the visits saw, for z1 judge.")
 @click.option("--json", "as_json", is_flag=True, help="Print the typed result.")
 @click.option("--shard", metavar="I/N", help="Take one of N shares of the work.")
 @click.option("--max-pages", type=int, metavar="N", help="Stop after N pages.  [default: 250]")
@@ -90,9 +91,11 @@ def command(as_json: bool, project: Path | None, **given: Any) -> None:
         given |= {"reads": list(given["reads"])}
         allowed = list(given.pop("allow_write"))
         given["allow_writes"] = given["allow_writes"] or allowed or False
+        evidence = given.pop("save_evidence")
+        given["save_evidence"] = bool(evidence) or None
         arguments = {name: value for name, value in given.items() if value is not None}
         ending = sweep_and_tell(
-            arguments, settings, gate, SignIn.read(setup, state), proxy, as_json=as_json
+            arguments, settings, gate, SignIn.read(setup, state), proxy, evidence, as_json=as_json
         )
     if ending.was_interrupted:
         sys.exit(INTERRUPTED)

@@ -2,33 +2,29 @@
 
 import json
 import os
-import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+import shutil
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
-from rich import progress
-from rich.console import Console
 
 from z1py.cli.project import SHELL_CLIENT
+from z1py.cli.sweep_progress import showing_progress
 from z1py.clients.gate import Gate
 from z1py.clients.link import HubLink
-from z1py.clients.protocol import Progress
 from z1py.clients.scenarios.reading import read_scenario
 from z1py.clients.sign_in import SignIn
 from z1py.clients.slate import Slate
 from z1py.contract.catalogue import parse_operation
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.sweep import FOUND, StopSweep, Sweep, Swept
+from z1py.contract.sweep import StopSweep, Sweep, Swept
 from z1py.contract.text import printable
 from z1py.workspace.project_file import SweepSettings
 from z1py.workspace.session import Session
 
 ARTIFACTS = Path("z1-results")
-SECONDS_BETWEEN_LINES = 10  # Of progress, where there is no terminal for a bar.
 
 
 @dataclass(frozen=True)
@@ -59,13 +55,14 @@ def sweep_and_tell(
     gate: Gate,
     sign_in: SignIn,
     proxy: AbstractContextManager[Session],
+    evidence: Path | None,
     *,
     as_json: bool,
 ) -> Ending:
     asked = parse_operation(Sweep.command, arguments)  # Like the next two, before anything starts.
     assert isinstance(asked, Sweep)
     gate.accepted()
-    _check_folders(gate)
+    _check_folders(gate.report, gate.junit, gate.sarif, evidence)
     was_interrupted, notes = False, []
     with ExitStack() as held:
         session = held.enter_context(proxy)
@@ -75,7 +72,7 @@ def sweep_and_tell(
             sweeper = slate = held.enter_context(closing(Slate(session)))
             notes = sign_in.enter(slate, ARTIFACTS)
         try:
-            with _progress_bar(
+            with showing_progress(
                 tells_findings=settings.applied_to(asked).scope != "load"
             ) as on_progress:
                 reply = sweeper.call(Sweep.command, arguments, on_progress=on_progress)
@@ -84,6 +81,9 @@ def sweep_and_tell(
         swept = Swept.model_validate(reply.value)
         project = Path(link.call("z1_status").value["project"]) if gate.sarif else Path()
         standing, written = gate.take(swept, link.call, project)
+        if evidence and swept.evidence:
+            written.append(_moved(swept.evidence, evidence))
+            reply.value["evidence"] = str(evidence)
     click.echo(json.dumps(reply.value, indent=2) if as_json else gate.text(swept, standing))
     notes += [f"no longer judged: {each}" for each in standing.lost if as_json]
     for line in [f"note: {each}" for each in notes + reply.notices] + [
@@ -93,36 +93,19 @@ def sweep_and_tell(
     return Ending(gate.fails(standing), bool(swept.unfinished), bool(swept.lost), was_interrupted)
 
 
-def _check_folders(gate: Gate) -> None:
-    for path in filter(None, (gate.report, gate.junit, gate.sarif)):
+def _moved(saved: str, path: Path) -> Path:
+    try:
+        shutil.move(saved, path)
+    except OSError as error:
+        cause = f"cannot write {path}: {error.strerror}"
+        raise Z1Error(Code.INVALID_FILE, cause, f"The evidence is in {saved}.") from None
+    return path
+
+
+def _check_folders(*paths: Path | None) -> None:
+    for path in filter(None, paths):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             cause = f"cannot write {path}: {error.strerror}"
             raise Z1Error(Code.INVALID_FILE, cause, "Name a place that you can write to.") from None
-
-
-@contextmanager
-def _progress_bar(*, tells_findings: bool) -> Iterator[Callable[[Progress], None]]:
-    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    text = progress.TextColumn("{task.description}", markup=False)
-    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), text)
-    with progress.Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("", total=None)
-
-        began = last_line = time.monotonic()
-
-        def tell(at: Progress) -> None:
-            nonlocal last_line
-            doing, now = printable(at.doing), time.monotonic()
-            if not doing.startswith(FOUND):
-                bar.update(task, completed=at.done, total=at.total, description=doing[:80])
-                if not console.is_terminal and now - last_line >= SECONDS_BETWEEN_LINES:
-                    last_line = now
-                    console.print(f"{now - began:.0f} s, step {at.done:.0f}: {doing[:120]}")
-            elif tells_findings:
-                console.print(doing)
-
-        yield tell

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from z1py.contract.access import Tier
 from z1py.contract.operation import Operation, Result
@@ -76,6 +77,7 @@ class Sweep(Operation[Swept]):
     shard: str | None = Field(default=None, description="I/N")
     max_pages: int = Field(default=MAX_PAGES, ge=1)
     max_seconds: int = Field(default=MAX_SECONDS, ge=1)
+    save_evidence: SkipJsonSchema[bool] = False  # For `z1 sweep`. An agent has no use for it.
 
     @model_validator(mode="before")
     @classmethod

@@ -92,6 +92,7 @@ class SweepResults(Model):
     unfinished: str | None = None  # Why a result with no findings is no clean bill.
     lost: Hindrance | None = None  # Its server, its browser or its sign-in.
     report: str | None = None  # Its path.
+    evidence: str | None = None  # Its path, if it was to be saved.
 
     def worst_first(self) -> list[StateResult]:
         return sorted((e for e in self.results if e.is_finding), key=lambda e: e.rank or 0)

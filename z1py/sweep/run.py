@@ -203,6 +203,7 @@ class SweepRun:
             self._waves.waiting += self._explorers[-1].first_uses()
 
     async def _try_a_wave(self) -> None:
+        await self._plan.finish_loads()
         async with aclosing(self._waves.next_wave()) as uses:
             async for use in uses:
                 self._pages.add_links(use.explorer.take_links(), use.explorer.page)

@@ -10,6 +10,7 @@ from z1py.contract.origin import Origin
 from z1py.contract.sweep import Sweep, Swept
 from z1py.proxy.interception.server_calls import Servers
 from z1py.sweep.caller import Listener, Progress, Source
+from z1py.sweep.evidence.saving import begin_file
 from z1py.sweep.explore.file_routes import pages_that_write
 from z1py.sweep.explore.screens import ScreenRecorder
 from z1py.sweep.judging.arrival import is_a_loss
@@ -26,7 +27,9 @@ from z1py.sweep.trials.page_health import PageHealth
 from z1py.sweep.trials.plan import Plan
 from z1py.workspace.kept_findings import keep_findings, kept_findings
 from z1py.workspace.settings import Settings
+from z1py.workspace.state import explaining_state_errors, state_folder
 
+EVIDENCE = "evidence.jsonl.gz"
 _LOSSES: dict[Code, tuple[str, Hindrance]] = {
     Code.DEV_SERVER_DOWN: ("its dev server", "server"),
     Code.NO_BROWSER: ("its browser", "browser"),
@@ -58,6 +61,10 @@ class Sweeper:
         progress = Progress(listener)
         app, ledger = self._maker.settings.target, source.guard.ledger
         results = Results(asked, listener, progress, app, ledger)
+        if asked.save_evidence:
+            results.evidence = state_folder(self._project) / EVIDENCE
+            with explaining_state_errors(results.evidence):
+                begin_file(results.evidence)
         listener.on_start(results.swept)
         session = UserSession(
             source.tab, source.pulse, self._tickets, self._maker.own, self._broker

@@ -1,50 +1,18 @@
-"""Every planted fault is found, and no correct variant raises an alarm."""
+"""The pages whose verdicts depend on how a visit waits. tests/sweep/test_verdicts.py has all."""
 
 import pytest
 
 from tests.harness.apps import APPS, running_app
+from tests.harness.verdicts import CASES, STUCK
 
-FAILURES = ("error", "offline", "malformed")
-STUCK = dict.fromkeys(FAILURES, "stuck")
-SILENT = dict.fromkeys(FAILURES, "silent")
-
-CORRECT = [
-    *("Plain", "Spinner", "Skeleton", "Backoff", "Cached", "Debounced", "GraphQl", "Restless"),
-    *("LateSpinner", "LingeringSpinner", "ErrorBoundary", "Toast", "Alert", "Polling", "Dependent"),
-    *("Wrapped", "NoEmptyMessage", "DisabledButton", "Xhr", "AlreadyNoisy", "RedirectsOnError"),
-    *("SlowToStart", "SlowToShow", "AsksAsItLeaves", "RedirectsToSlowPage", "RedirectsSlowly"),
-    *("LeavesOnError", "SignsInOnEveryLoad", "ReloadsInAWhile"),
+LIVE = [
+    *("correct/Restless", "correct/Toast", "correct/Alert", "correct/Dependent", "correct/Xhr"),
+    *("correct/LateSpinner", "correct/SlowToShow", "correct/AsksAsItLeaves", "correct/Polling"),
+    *("correct/RedirectsSlowly", "correct/LeavesOnError", "correct/SignsInOnEveryLoad"),
+    *("correct/ReloadsInAWhile", "libraries/TanStack", "libraries/SwrForever"),
+    *("faulty/ReloadsForever", "faulty/SwallowedAndRestless", "faulty/SwallowedAfterRetrying"),
+    *("faulty/OnlyStatusChecked", "faulty/GreetsUndefined"),
 ]
-# Every state that a case does not list is `ok`.
-CASES = {f"correct/{name}": {} for name in CORRECT} | {
-    "libraries/TanStack": {},
-    "libraries/Swr": {},
-    "libraries/TanStackForever": STUCK,
-    "libraries/SwrForever": STUCK,
-    "faulty/ForeverText": STUCK,
-    "faulty/ForeverSpinner": STUCK,
-    "faulty/ForeverAfterBackoff": STUCK,
-    "faulty/ForeverGraphQl": STUCK,
-    "faulty/ReloadsForever": STUCK,
-    "faulty/Swallowed": SILENT,
-    "faulty/SwallowedAndRestless": SILENT,
-    "faulty/SwallowedAfterRetrying": SILENT,
-    "faulty/SwallowedPolling": SILENT,
-    "faulty/NoCatch": dict.fromkeys(FAILURES, "crashed"),
-    "faulty/NoStatusCheck": {"error": "blank"},
-    "faulty/OnlyStatusChecked": {"offline": "crashed", "malformed": "crashed"},
-    "faulty/FirstOfNone": {"empty": "blank"},
-    "faulty/WrappedFirstOfNone": {"empty": "blank"},
-    "faulty/NoLoadingState": {"loading": "silent"},
-    "faulty/NoStatesAtAll": {"loading": "silent"} | SILENT,
-    "faulty/EmptySpinsForever": {"loading": "silent"},
-    "faulty/ErrorRendersNothing": SILENT,
-    "faulty/ErrorWithoutBoundary": dict.fromkeys(FAILURES, "blank"),
-    "faulty/EmptyBoundary": SILENT,
-    "faulty/HiddenMessage": SILENT,
-    "faulty/CountsZero": SILENT,
-    "faulty/GreetsUndefined": {"empty": "skipped"} | dict.fromkeys(FAILURES, "garbled"),
-}
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +25,7 @@ def not_ok(results):
     return {each["state"]: each["verdict"] for each in results if each["verdict"] != "ok"}
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", LIVE)
 def test_each_state_gets_its_verdict(z1, case):
     reply = z1.call("sweep", url=f"/{case}", timeout_ms=60_000)
 

@@ -100,6 +100,14 @@ class Visit(Model):
     def loaded(self) -> View:
         return self.before_trigger or self.settled
 
+    def every_view(self) -> list[View]:
+        others = (
+            self.before_trigger,
+            self.before_release,
+            self.reload.view if self.reload else None,
+        )
+        return [*self.while_held, *self.views, *filter(None, others)]
+
     @property
     def typed(self) -> list[str]:
         views = filter(None, (self.before_trigger, *self.views))

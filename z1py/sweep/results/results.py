@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from z1py.contract.coverage import LOSSES, Covered, Hindrance, not_reached_in
@@ -51,6 +52,7 @@ class Results:
         self.has_seen_a_broken_page = False  # It may be another shard's finding.
         self.doubt: str | None = None  # Why the sweep has not answered what it was asked.
         self.notes: list[str] = []
+        self.evidence: Path | None = None  # Where to save it.
         self.kept: list[KeptFinding] = []
         self._asked = asked
         self._listener = listener
@@ -145,6 +147,7 @@ class Results:
             kept_back=self._ledger.kept_back,
             healthy_screenshot=next((each.healthy_screenshot for each in results), None),
             notes=list(dict.fromkeys(self.notes)),
+            evidence=str(self.evidence) if self.evidence else None,
             loads=self._progress.loads,
             seconds=round(time.monotonic() - self._began, 1),
             unfinished=" ".join(filter(None, (stopped, hindered, self.doubt))) or None,

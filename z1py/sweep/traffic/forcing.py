@@ -51,8 +51,9 @@ class Forcing:
         self.healthy = healthy
         self.causes = causes
         self.is_stopped = self.has_ever_forced = False
+        self.may_hold = experiment.holds
         self._storm = storm
-        self._held: dict[Capture, asyncio.Event] = {}
+        self._held: dict[Capture, tuple[Endpoint, asyncio.Event]] = {}
         self.begin(experiment)
 
     def begin(self, experiment: Experiment) -> None:
@@ -73,15 +74,22 @@ class Forcing:
         """What is held gets this experiment's answer, and so does what comes later."""
         self.begin(experiment)
         self._holds, self.count = False, len(self._held)
-        for capture, released in self._held.items():
-            capture.resume()  # At once, or the page would seem to be at rest.
-            released.set()
+        self.release_only(*self.healthy)
+
+    def release_only(self, *endpoints: Endpoint) -> None:
+        for capture, (endpoint, released) in self._held.items():
+            if endpoint in endpoints:
+                capture.resume()  # At once, or the page would seem to be at rest.
+                released.set()
 
     def begin_document(self) -> None:
         """A page that keeps reloading is another fault than a storm."""
         self._tries.clear()
 
-    async def answer(self, exchange: Exchange, recorded: Recorded, sent: Sent) -> None:
+    async def answer(
+        self, exchange: Exchange, endpoint: Endpoint, recorded: Recorded | None, sent: Sent
+    ) -> None:
+        """`recorded` is the healthy visit's reply to this very request, if it has had one."""
         self.count += 1
         self.has_ever_forced = True
         self._tries.append(sent)
@@ -91,12 +99,14 @@ class Forcing:
         if self.storm_pause is not None:
             await hold(exchange)  # Or the page would never come to rest.
         if self._holds:
-            await self._hold(exchange.capture)
+            await self._hold(exchange.capture, endpoint)
         assert self.experiment.answer
-        await give(self.experiment.answer, exchange, recorded)
+        usual = recorded if recorded and recorded.is_sound else self.healthy[endpoint]
+        await give(self.experiment.answer, exchange, usual)
 
-    async def _hold(self, capture: Capture) -> None:
-        released = self._held[capture] = asyncio.Event()
+    async def _hold(self, capture: Capture, endpoint: Endpoint) -> None:
+        released = asyncio.Event()
+        self._held[capture] = endpoint, released
         capture.fall_under(HOLDER, "held")
         try:
             await released.wait()

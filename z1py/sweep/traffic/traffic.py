@@ -11,6 +11,7 @@ from z1py.proxy.exchange import Exchange
 from z1py.proxy.http_exchange import HttpExchange
 from z1py.proxy.messages import BrokenReply, Reply
 from z1py.sweep.effects import PLAIN_READ, SIGN_OUT, Effect
+from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.evidence.visit import Sent
 from z1py.sweep.safety.requests import is_a_file
 from z1py.sweep.traffic.forcing import Forcing
@@ -59,7 +60,11 @@ class Traffic:
     def stalling(self) -> list[str]:
         """Texts in the paths of the requests that this visit may hold."""
         forcing = self.forcing
-        return [each.pattern.required_text for each in forcing.healthy] if forcing else []
+        return (
+            [each.pattern.required_text for each in forcing.healthy]
+            if forcing and forcing.may_hold
+            else []
+        )
 
     @property
     def times_forced(self) -> int:
@@ -203,9 +208,8 @@ class Traffic:
             recorded = recorded if recorded.request.address == request.address else None
         if effect.kind == "renewal" and not self.is_disturbed:  # Its token has run out since.
             recorded = recorded or self.policy.shared.renewals.get(request.address.segments)
-        if forcing and (healthy := self._to_force(request, forcing)):
-            usual = recorded if recorded and recorded.is_sound else healthy
-            await forcing.answer(exchange, usual, sent)
+        if forcing and (endpoint := self._to_force(request, forcing)):
+            await forcing.answer(exchange, endpoint, recorded, sent)
         elif recorded and recorded.is_made_up and self._holds_made_up_replies:
             await hold(exchange)
         elif recorded and forcing and self._is_rendered_anew(recorded, forcing):
@@ -242,13 +246,13 @@ class Traffic:
         may_be_sent = not recorded.is_write or self.policy.guard.allows_every_write
         return may_be_sent and recorded.capture in forcing.causes
 
-    def _to_force(self, request: Request, forcing: Forcing) -> Recorded | None:
-        """The healthy visit's record of its endpoint."""
+    def _to_force(self, request: Request, forcing: Forcing) -> Endpoint | None:
         policy = self.policy
         is_due = self.step == policy.target_step and not forcing.is_stopped
         if not is_due or (policy.match and not policy.match.covers(request)):
             return None
-        return forcing.healthy.get(self._recording.ids.asked_for(request))
+        endpoint = self._recording.ids.asked_for(request)
+        return endpoint if endpoint in forcing.healthy else None
 
     def _next_recorded(self, request: Request) -> Recorded | None:
         likeness, alike = self._recording.alike(request, self.step)

@@ -40,8 +40,8 @@ def evidence_about(
     )
 
 
-def healthy_calls(screen: Screen, target: Target) -> list[Sent]:
-    return list(filter(_about(target).is_the_request, screen.visitor.visit.sent))
+def calls_to(target: Target, visit: Visit) -> list[Sent]:
+    return list(filter(_about(target).is_the_request, visit.sent))
 
 
 def _about(target: Target) -> Evidence:

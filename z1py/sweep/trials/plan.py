@@ -13,6 +13,7 @@ from z1py.contract.sweep_results import NEED_SHOWN_DATA, State, StateResult
 from z1py.sweep.caller import Progress
 from z1py.sweep.checks.silent import NO_PAGE
 from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.evidence.saving import append_to
 from z1py.sweep.experiments import experiments
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
@@ -23,6 +24,8 @@ from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.lanes.queue import Stage
 from z1py.sweep.results.results import Outcome, Results
 from z1py.sweep.tasks import together
+from z1py.sweep.trials.groups import FEWEST_TO_GROUP, run_alike, sort_by_handling
+from z1py.sweep.trials.redacting import to_save
 from z1py.sweep.trials.trials import Trial
 from z1py.sweep.trials.visiting import Visiting
 
@@ -40,7 +43,7 @@ class Plan:
         self._senders: dict[Hashable, str] = {}  # Where each was first seen.
         self._answered: set[Endpoint] = set()
         self._unseen_ids = set(asked.only or ())
-        self._under_way: set[asyncio.Task[None]] = set()
+        self._under_way: dict[asyncio.Task[None], Stage] = {}
         self._places = counting()
         self._failure: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
@@ -88,6 +91,12 @@ class Plan:
         if self._unseen_ids and not self._results.has_seen_a_broken_page:
             cause = f"no request that the sweep saw has the id {min(self._unseen_ids)}"
             raise Z1Error(Code.NOT_FOUND, cause, "Pass the `url`, `scope` and steps of its sweep.")
+
+    async def finish_loads(self) -> None:
+        """Until the states of every page's own load have been judged."""
+        loads = [task for task, stage in self._under_way.items() if stage == Stage.STATES_OF_LOADS]
+        if loads:
+            await asyncio.wait(loads)
 
     def note_page(self, page: str) -> None:
         """For a sweep that repeats the finding of a broken page."""
@@ -160,17 +169,32 @@ class Plan:
         # A refusal is told from all of a page's requests, and the server's share one finding.
         is_refused = any(each.healthy.is_refused for each in screen.targets)
         joint = [each for each in trials if is_refused or each.target.causes]
-        for group in filter(None, [joint, *([each] for each in trials if each not in joint)]):
-            task = asyncio.create_task(self._try(screen, {each: trials[each] for each in group}))
-            self._under_way.add(task)
+        others = [each for each in trials if each not in joint]
+        is_many = not screen.load and len(others) >= FEWEST_TO_GROUP
+        sets = [others] if is_many else [[each] for each in others]
+        work = [self._try(screen, visiting, {e: trials[e] for e in each}) for each in sets]
+        if joint:
+            work.append(self._try_jointly(screen, {each: trials[each] for each in joint}))
+        for task in map(asyncio.create_task, work):
+            self._under_way[task] = stage
             task.add_done_callback(self._note_the_end)
 
     def _note_the_end(self, task: asyncio.Task[None]) -> None:
-        self._under_way.remove(task)
+        del self._under_way[task]
         if not task.cancelled() and (error := task.exception()) and not self._failure.done():
             self._failure.set_exception(error)
 
-    async def _try(self, screen: Screen, trials: dict[Trial, list[StateResult]]) -> None:
+    async def _try(
+        self, screen: Screen, visiting: Visiting, trials: dict[Trial, list[StateResult]]
+    ) -> None:
+        async def try_alike(alike: list[Trial]) -> None:
+            async for each in run_alike(alike, visiting, pictures_all=self._asked.scope == "load"):
+                await self._publish(screen, each, trials[each])
+
+        sets = await sort_by_handling([*trials], visiting) if len(trials) > 1 else [[*trials]]
+        await together(map(try_alike, sets))
+
+    async def _try_jointly(self, screen: Screen, trials: dict[Trial, list[StateResult]]) -> None:
         await together(each.run(pictures_all=self._asked.scope == "load") for each in trials)
         _keep_one_for_the_page(list(trials))
         if not self._note_a_refusal(screen, [each for trial in trials for each in trial.outcomes]):
@@ -182,6 +206,8 @@ class Plan:
         self._progress.note_done()
         covered = _covered(screen, trial.outcomes, is_ignored=trial.is_ignored)
         await results.add(place, screen, trial.outcomes, covered)
+        if results.evidence and trial.seen:
+            append_to(results.evidence, to_save(screen, target, trial.states, trial.evidence()))
         for result in place if self._asked.only else ():
             needs_data = {subject.id_of(target, result.state, each) for each in NEED_SHOWN_DATA}
             for each in subject.ids_of(target, result.state) & set(self._asked.only or ()):

@@ -1,6 +1,7 @@
 """Judges the states of one target. Each problem that it reports was seen on a fresh load."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from z1py.contract.sweep_results import State
 from z1py.sweep.evidence.evidence import Evidence
@@ -61,6 +62,14 @@ class Trial:
             for state, each in judgements.items()
         ]
         self.is_ignored = self._is_ignored()
+
+    def follow(self, model: "Trial", seen: Sightings) -> None:
+        """Takes the verdicts of another. `seen` has shown that its request is handled alike."""
+        self.is_ignored = model.is_ignored
+        for each in model.outcomes:
+            own = seen.get(each.state)
+            picture = own.pictures.picture_of(own.visit.final) if isinstance(own, Seen) else None
+            self.outcomes.append(replace(each, target=self.target, picture=picture))
 
     def evidence(self, without: Collection[State] = ()) -> Evidence:
         seen = self.seen.items()

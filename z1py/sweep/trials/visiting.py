@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from z1py.contract.errors import Z1Error
 from z1py.contract.sweep_results import State
+from z1py.contract.views import View
 from z1py.sweep.caller import Progress
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.experiments import Trait, experiments, has, state_with
@@ -18,7 +19,7 @@ from z1py.sweep.lanes.queue import Priority
 from z1py.sweep.tasks import together
 from z1py.sweep.traffic.forcing import Forcing, StormLimit
 from z1py.sweep.traffic.traffic import Traffic
-from z1py.sweep.trials.gathering import healthy_calls
+from z1py.sweep.trials.gathering import calls_to
 from z1py.sweep.visits.forced import ForcedVisitor
 from z1py.sweep.visits.pictures import Pictures
 from z1py.sweep.visits.visitor import Visitor
@@ -99,7 +100,9 @@ class Visiting:
     ) -> bool:
         """One load, for as many of the states as it serves. Whether the next may serve several."""
         first, *others = states
-        traffic = Traffic(self._screen.policy, self._forcing(targets, first))
+        forcing = self._forcing(targets, first)
+        forcing.may_hold |= bool(others)
+        traffic = Traffic(self._screen.policy, forcing)
         traffic.is_confirming = is_confirming
         try:
             async with self._lanes.lane_for(traffic, priority) as lane:
@@ -120,8 +123,20 @@ class Visiting:
             seen[first] = _mishap(error)
             return False
 
+    async def fail_one_by_one(self, targets: list[Target], priority: Priority) -> list[View]:
+        """On one load. Nothing if the page does not last through it."""
+        traffic = Traffic(self._screen.policy, self._forcing(targets, state_with(Trait.PENDING)))
+        try:
+            async with self._lanes.lane_for(traffic, priority) as lane:
+                return await ForcedVisitor(
+                    lane, traffic, self.healthy[0], pictured=False
+                ).fail_one_by_one()
+        except (LeftTheApp, Z1Error) as error:
+            log.debug("its requests could not be sorted: %s", _mishap(error).reason)
+            return []
+
     def _forcing(self, targets: list[Target], state: State) -> Forcing:
-        calls = [call for each in targets for call in healthy_calls(self._screen, each)]
+        calls = [call for each in targets for call in calls_to(each, self.healthy[0])]
         healthy = {each.endpoint: each.healthy for each in targets}
         return Forcing(experiments()[state], healthy, StormLimit.beside(calls), targets[0].causes)
 

@@ -10,6 +10,7 @@ from z1py.contract.controls import FindLastPressed
 from z1py.contract.dom import Click
 from z1py.contract.errors import Z1Error
 from z1py.contract.steps import Move, Step
+from z1py.contract.views import View
 from z1py.sweep.evidence.views import is_in_the_same_state, looks_the_same
 from z1py.sweep.evidence.visit import Reload, Visit
 from z1py.sweep.experiments import Experiment, Trait, experiments, state_with
@@ -66,6 +67,16 @@ class ForcedVisitor(Visitor):
             self.cannot_send_again = True
             return None
         return self.visit
+
+    async def fail_one_by_one(self) -> list[View]:
+        """The page while all forced requests are held, and after each endpoint has failed."""
+        await self.load()
+        views, forcing = self.watcher.views[-1:], self._forcing
+        forcing.experiment = experiments()[state_with(Trait.FAILED)]
+        for endpoint in forcing.healthy:
+            forcing.release_only(endpoint)
+            views.append(await self.watcher.look())
+        return views
 
     async def _resend(self, pending: Visit) -> bool:
         traffic, watcher, moves = self.traffic, self.watcher, self.traffic.policy.moves

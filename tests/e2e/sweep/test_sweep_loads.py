@@ -1,0 +1,159 @@
+"""One load serves many states and controls, and no shortcut changes a verdict."""
+
+import gzip
+import json
+from collections import Counter
+from itertools import islice, product
+from threading import Event
+
+import pytest
+
+from tests.harness.site import as_json, html
+from tests.harness.small_pages import APP_SCRIPT, links_to, scripted
+from tests.harness.z1_process import run_z1
+
+ROUTER = """const main = document.querySelector("main");
+  (onpopstate = () => {
+    main.replaceChildren();
+    if (location.pathname === "/") render(main.appendChild(document.createElement("p")));
+  })();"""
+FAILURES = ("error", "offline", "malformed")
+
+
+@pytest.fixture(autouse=True)
+def api(site):
+    site.routes |= APP_SCRIPT | {"/api/news": as_json(["Frost"]), "/api/beds": as_json(["North"])}
+
+
+def routed(z1, site, render):
+    site.routes["/"] = scripted(f"{render};{ROUTER}", "<h1>Garden</h1><main></main>")
+    swept = z1.value("sweep", url="/")
+    return {e["state"]: e["verdict"] for e in swept["results"] if e["verdict"] != "ok"}, swept[
+        "loads"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("read", "verdicts", "loads"),
+    [("careful", {}, 3), ("careless", dict.fromkeys(FAILURES, "stuck"), 4)],
+)
+def test_with_a_router_all_states_share_a_load_and_a_problem_is_confirmed_once(
+    z1, site, read, verdicts, loads
+):
+    assert routed(z1, site, f'const render = (out) => {read}("/api/news", out)') == (
+        verdicts,
+        loads,
+    )
+
+
+def test_the_message_of_one_failure_does_not_excuse_the_next(z1, site):
+    render = """const banner = part();
+      const render = (out) => (out.textContent = "One moment", fetch("/api/news").then((reply) =>
+        reply.ok ? reply.json().then(show(out)) : (banner.textContent = "No luck", out.remove()))
+        .catch(() => {}))"""
+
+    assert routed(z1, site, render)[0] == {"offline": "stuck", "malformed": "stuck"}
+
+
+def test_a_failure_that_the_app_remembers_is_not_taken_for_its_empty_page(z1, site):
+    render = """let failed = false;
+      const render = (out) => (out.textContent = "One moment", get("/api/news")
+        .catch(() => (failed = true, [])).then((all) => show(out)(failed ? ["No luck"] : all)))"""
+
+    assert routed(z1, site, render)[0] == {}
+
+
+def test_a_fault_that_only_a_second_try_has_is_not_reported(z1, site):
+    render = """let tries = 0;
+      const render = (out) => (tries++ ? careless : careful)("/api/news", out)"""
+
+    assert routed(z1, site, render)[0] == {}
+
+
+def test_controls_that_leave_no_trace_share_a_load(z1, site):
+    idle = "".join(f"<button>{name}</button>" for name in ("Dig", "Rake", "Hoe"))
+    body = f"""<button onclick="d.showModal()">Help</button><dialog id=d>Ask</dialog>{idle}
+      <button onclick="careful('/api/beds')">Beds</button>"""
+    site.routes["/"] = scripted("", body)
+
+    swept = z1.value("sweep", url="/", scope="page", states=["empty"])
+
+    assert [(e["steps"], e["verdict"]) for e in swept["results"]] == [(['click "Beds"'], "ok")]
+    assert swept["loads"] == 3  # The page, its five controls, and the one state.
+
+
+def test_sixty_requests_take_few_loads_and_the_odd_ones_are_found(z1, site):
+    names = ["/api/" + "".join(each) for each in islice(product("abcd", repeat=3), 60)]
+    site.routes |= {each: as_json([f"Seeds {each[5:]}"]) for each in names}
+    odd = {names[17]: "careless", names[41]: "careless"} | dict.fromkeys(names[50:], "unshown")
+    calls = "\n".join(f'{odd.get(each, "careful")}("{each}");' for each in names)
+    site.routes["/"] = scripted(f"const unshown = (url) => get(url).catch(() => {{}});\n{calls}")
+
+    swept = z1.value("sweep", url="/", states=["error", "offline"])
+
+    found = {(e["endpoint"][4:], e["verdict"]) for e in swept["results"] if e["verdict"] != "ok"}
+    assert found == {(names[17], "stuck"), (names[41], "stuck")}
+    assert Counter(each["endpoint"][4:] for each in swept["results"]) == dict.fromkeys(names, 2)
+    assert swept["loads"] < 40
+
+
+def test_a_sweep_that_is_cut_short_has_judged_every_load_and_says_how_far_it_is(z1, site):
+    released = Event()
+    pages = ["/", "/ferns", "/mosses"]
+    for page in pages:
+        site.routes[f"/api{page}x"] = as_json(["Frost"])
+        body = f"{links_to(*pages)}<button onclick=\"careful('/api/slow')\">More</button>"
+        site.routes[page] = scripted(f'careless("/api{page}x")', body)
+    site.routes["/api/slow"] = lambda _: released.wait(60) and html("")
+    limits = ("--max-seconds=15", "--timeout-ms=60000")
+
+    run = run_z1(
+        "sweep", "--scope=app", "--url=/", "--state=error", "--json", *limits, cwd=z1.project
+    )
+    released.set()
+
+    swept = json.loads(run.stdout)
+    assert [(e["page"], e["verdict"]) for e in swept["results"]] == [(e, "stuck") for e in pages]
+    untried = {(e["page"], e["control"]) for e in swept["not_reached"]}
+    assert untried == {(each, 'the button "More"') for each in pages}
+    assert "\n10 s, " in f"\n{run.stderr}"
+
+
+def test_a_refusal_of_a_made_up_token_is_no_lost_sign_in(z1, site):
+    site.routes["/api/me"] = as_json({}, status=401)
+    script = """const enter = () => get("/api/entries", {method: "POST"}).then(() =>
+      get("/api/me", {headers: {authorization: "Bearer x"}}))
+        .catch(() => part().textContent = "No")"""
+    site.routes["/"] = scripted(script, "<button onclick=enter()>Enter</button>")
+
+    swept = z1.value("sweep", url="/", scope="page", states=["loading"])
+
+    assert swept["unfinished"] is None
+    assert [each["endpoint"] for each in swept["results"]] == ["POST /api/entries"]
+
+
+def test_saved_evidence_holds_no_secret_and_is_judged_again(z1, site, tmp_path):
+    site.routes["/api/news"] = as_json({"items": ["Frost"], "access_token": "hush-one"})
+    script = """get("/api/news?api_key=hush-two").then((all) => show(part())(all.items));
+      const save = () => get("/api/beds", {method: "POST", body: JSON.stringify({pin: p.value})})
+        .then(() => part().textContent = "Saved", () => {})"""
+    body = "<input id=p type=password autocomplete=new-password><button onclick=save()>Go</button>"
+    site.routes["/"] = scripted(script, body)
+    steps = json.dumps([{"fill": {"selector": "#p", "value": "hush-three"}}, {"click": "text=Go"}])
+    file = tmp_path / "new" / "evidence.gz"
+
+    swept = run_z1(
+        "sweep",
+        "--url=/",
+        "--steps",
+        steps,
+        "--state=error",
+        "--save-evidence",
+        file,
+        cwd=z1.project,
+    )
+    judged = run_z1("judge", file, cwd=tmp_path)
+
+    assert (swept.returncode, judged.returncode) == (1, 1), swept.stderr + judged.stderr
+    assert "error: silent  nothing says that it failed" in judged.stdout
+    assert b"Frost" in (saved := gzip.decompress(file.read_bytes())) and b"hush" not in saved
