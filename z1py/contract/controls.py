@@ -1,4 +1,4 @@
-"""What a page offers to a sweep that explores it."""
+"""The controls and links of a screen, for a sweep that explores it."""
 
 from typing import Literal
 

@@ -30,7 +30,7 @@ from z1py.proxy.answering import Answering
 from z1py.proxy.client import Client, Written
 from z1py.proxy.dev_server import DevServerRoute
 from z1py.proxy.http_exchange import HttpExchange, Route
-from z1py.proxy.interception.exchange import Desk
+from z1py.proxy.interception.exchange import AskedCalls
 from z1py.proxy.interception.routes import Interception
 from z1py.proxy.interception.server_calls import ServerCalls, Servers
 from z1py.proxy.messages import BrokenReply, Diagnosed, Reply
@@ -65,8 +65,8 @@ class Proxy:
         if replay:
             self.answering.replaying = Replaying(read_replay(replay), target, project)
         self.on_fetched: Callable[[HttpExchange, Reply], Awaitable[None]] | None = None
-        self._desk = Desk(target)
-        self._interception = Interception(self._desk, captures, self.answering)
+        self._calls = AskedCalls(target)
+        self._interception = Interception(self._calls, captures, self.answering)
         self._servers = servers
         self._server_calls = servers and ServerCalls(
             servers, self._interception, captures, self._texts_for_server
@@ -171,7 +171,7 @@ class Proxy:
 
     def _begin(self, client: Client, route: Route) -> tuple[Capture, bool]:
         """The request's capture, and whether it is decided already that it goes to the server."""
-        headers, arrivals = client.request.headers, self._desk.arrivals
+        headers, arrivals = client.request.headers, self._calls.arrivals
         method = WEBSOCKET if client.is_websocket else client.request.method
         destination = headers.get("sec-fetch-dest")
         if arrivals.expected and (arrival := arrivals.claim(method, route.origin, route.target)):

@@ -95,8 +95,10 @@ class SweepRun:
 
     async def repeat(self, findings: list[KeptFinding]) -> None:
         loads: dict[str, Screen | None] = {}
-        ways = {(e.result.url, e.result.state == "healthy", *e.result.steps): e for e in findings}
-        for kept in ways.values():
+        distinct = {
+            (e.result.url, e.result.state == "healthy", *e.result.steps): e for e in findings
+        }
+        for kept in distinct.values():
             result, moves = kept.result, self._moves_of(kept)
             path = self._path or result.url
             if path not in loads:

@@ -1,4 +1,4 @@
-"""The way into the sweep, and what the sweeps of one proxy share."""
+"""Starts a sweep, and keeps what the sweeps of one proxy share."""
 
 import asyncio
 from collections.abc import Callable

@@ -18,6 +18,7 @@ SECTIONS = {
     "scaling": scaling.measure,
     "sweep": sweep.measure_the_demo,
     "app": sweep.measure_whole_apps,
+    "requests": sweep.measure_many_requests,
     "finding": finding.measure,
 }
 

@@ -79,6 +79,24 @@ export function Page() {
   );
 }
 """
+_BOXES = """import { useEffect, useState } from "react";
+import { createRoot } from "react-dom/client";
+
+function Box({ name, isFaulty }) {
+  const [text, setText] = useState("Loading");
+  useEffect(() => {
+    fetch(`/api/${name}`)
+      .then((reply) => (reply.ok ? reply.json() : Promise.reject(reply)))
+      .then((rows) => setText(rows.map((row) => row.name).join() || "Nothing yet"))
+      .catch(() => isFaulty || setText("Could not load"));
+  }, [name, isFaulty]);
+  return <section><h2>{name}</h2><p>{text}</p></section>;
+}
+
+createRoot(document.getElementById("root")).render(
+  %r.map((name, at) => <Box key={name} name={name} isFaulty={at %% 10 === 9} />),
+);
+"""
 
 
 def app_of(pages: int, folder: Path) -> Path:
@@ -92,4 +110,13 @@ def app_of(pages: int, folder: Path) -> Path:
     for number, name in enumerate(names):
         fault = "" if number % FAULTY_EVERY else 'setName("");'
         (app / "src" / "pages" / f"{name}.jsx").write_text(_PAGE % {"name": name, "fault": fault})
+    return app
+
+
+def app_with_requests(count: int, folder: Path) -> Path:
+    """One page, on which every tenth box has no error state."""
+    app = vite.copy_of_demo(folder)
+    names = ["".join(each) for each in islice(product("bdklmrs", "aeiou", "bdklmrs"), count)]
+    (app / "vite.config.js").write_text(_CONFIG)
+    (app / "src" / "main.jsx").write_text(_BOXES % names)
     return app

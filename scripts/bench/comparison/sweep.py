@@ -22,6 +22,7 @@ ROUNDS = 3
 STATES = 10
 MORE_MODULES = 500
 PAGES, GROWTH = 20, 10
+REQUESTS = 100
 RELOAD = "a reload"
 BY_HAND = "Playwright Test"
 _PLAYWRIGHT = ROOT / "tests" / "apps" / "playwright" / "node_modules"
@@ -76,6 +77,25 @@ def measure_whole_apps(folder: Path) -> Iterator[Row]:
     yield Row("Ten times the app, s", times, [at_most_times(GROWTH, small)])
     peaks = {name: [memory[name]] for name in (large, small)}
     yield Row("Ten times the app: peak memory of `z1 proxy`, MB", peaks, [at_most_times(1, small)])
+
+
+def measure_many_requests(folder: Path) -> Iterator[Row]:
+    seconds, alone = {}, []
+    for count in (REQUESTS, REQUESTS // 4):
+        with (
+            vite.dev_server(
+                many_pages.app_with_requests(count, folder / f"{count}-requests")
+            ) as app,
+            z1_proxy(folder, app, rules=0) as z1,
+        ):
+            swept = Swept.model_validate(z1.link.call("z1_sweep", {"url": "/"}).value)
+            if (len(swept.results), swept.findings) != (5 * count, 3 * (count // 10)):
+                raise RuntimeError(f"{swept.findings} findings in {len(swept.results)} states")
+            seconds[f"{count} requests"] = [swept.seconds]
+            only = [COMMAND, "sweep", f"--only={swept.worst_first()[0].id}"]
+            alone = [_time_command(only, z1.project, exit_code=1) for _ in range(ROUNDS)]
+    yield Row("Four times the requests on a page, s", seconds, [at_most_times(4, [*seconds][-1])])
+    yield Row("`--only` for one finding, as a command, ms", {Z1: alone}, [at_most(3000)])
 
 
 def _sweep_an_app(folder: Path, pages: int) -> tuple[float, float]:

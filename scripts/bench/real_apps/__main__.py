@@ -10,19 +10,30 @@ import click
 
 from scripts.bench.real_apps.manifest import App
 from scripts.bench.real_apps.running import Run, gate, overloaded, patched
-from scripts.bench.real_apps.tables import FIRST_CONTACT, LATEST, table
+from scripts.bench.real_apps.tables import FIRST_CONTACT, LATEST, speed_table, table
 
-STAGES = ("baseline", "quiet", "busy", "regressions")
+STAGES = ("baseline", "quiet", "busy", "regressions", "repeats", "beside")
+QUIET_REPEATS = BUSY_REPEATS = 5
 
 
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--app", "names", multiple=True, help="Only these apps.")
 @click.option("--stage", "stages", multiple=True, type=click.Choice(STAGES), default=STAGES)
-@click.option("--busy", default=4, help="How many processes overload the cores.")
+@click.option(
+    "--beside",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Another checkout of Z1, to time.",
+)
+@click.option("--busy", default=12, help="How many processes overload the cores.")
 @click.option("--tables-only", is_flag=True, help="Score the saved runs again.")
 def main(
-    folder: Path, names: tuple[str, ...], stages: tuple[str, ...], busy: int, tables_only: bool
+    folder: Path,
+    names: tuple[str, ...],
+    stages: tuple[str, ...],
+    beside: Path | None,
+    busy: int,
+    tables_only: bool,
 ) -> None:
     """FOLDER holds the apps, each with its manifest NAME.toml."""
     files = {each.stem: each for each in sorted(folder.glob("*.toml"))}
@@ -31,7 +42,12 @@ def main(
     apps = [App(files[name]) for name in names or files]
     for app in () if tables_only else apps:
         _measure(app, stages, busy)
+        if "repeats" in stages:
+            _repeat(app, busy)
+        if beside and "beside" in stages:
+            _keep(app, "beside", partial(gate, app, None, checkout=beside.resolve()))
     click.echo(f"First contact\n\n{table(apps, FIRST_CONTACT)}\n\nLatest\n\n{table(apps, LATEST)}")
+    click.echo(f"\nSpeed and steadiness\n\n{speed_table(apps)}")
 
 
 def _measure(app: App, stages: tuple[str, ...], busy: int) -> None:
@@ -52,6 +68,15 @@ def _measure(app: App, stages: tuple[str, ...], busy: int) -> None:
         if "regressions" in stages:
             with patched(app, regression.patch):
                 _keep(app, f"regression-{number}", partial(gate, app, baseline))
+
+
+def _repeat(app: App, busy: int) -> None:
+    """With the runs of the first three stages, these make five quiet ones and five busy ones."""
+    for number in range(3, QUIET_REPEATS + 1):
+        _keep(app, f"quiet-{number}", partial(gate, app, None))
+    with overloaded(busy):
+        for number in range(2, BUSY_REPEATS + 1):
+            _keep(app, f"busy-{number}", partial(gate, app, None))
 
 
 def _keep(app: App, name: str, sweep: Callable[[], Run]) -> None:

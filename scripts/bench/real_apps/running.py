@@ -18,6 +18,7 @@ from z1py.contract.model import Model
 from z1py.contract.timing import START_SECONDS
 from z1py.workspace.process_group import end_tree
 
+ROOT = Path(__file__).parents[3]
 MAX_SECONDS = 600  # No team waits longer for a gate.
 _QUIET = {
     **dict.fromkeys(("NEXT_TELEMETRY_DISABLED", "NUXT_TELEMETRY_DISABLED", "DO_NOT_TRACK"), "1"),
@@ -37,12 +38,21 @@ class Run(Model):
     has_changed_data: bool | None  # None if the app has no data to dump.
 
 
-def gate(app: App, baseline: Path, *flags: str) -> Run:
-    """From the seed data, with nothing of the app running before or after."""
+def gate(app: App, baseline: Path | None, *flags: str, checkout: Path = ROOT) -> Run:
+    """From the seed data, with nothing of the app running before or after. `checkout` is Z1's."""
     manifest = app.manifest
     command = [
-        *(sys.executable, "-m", "z1py", "sweep", "--scope=app", "--json", *flags),
-        *(f"--url={manifest.url}", f"--baseline={baseline}", f"--max-seconds={MAX_SECONDS}"),
+        *(
+            str(checkout / ".venv" / "bin" / "python"),
+            "-m",
+            "z1py",
+            "sweep",
+            "--scope=app",
+            "--json",
+            *flags,
+        ),
+        *(f"--url={manifest.url}", f"--max-seconds={MAX_SECONDS}"),
+        *([f"--baseline={baseline}"] if baseline else []),
         *(f"--target={manifest.port}", f"--spawn={manifest.start}"),
         *([f"--setup={app.folder / manifest.setup}"] if manifest.setup else []),
     ]
@@ -58,7 +68,7 @@ def gate(app: App, baseline: Path, *flags: str) -> Run:
         (app.runs / "data-before.txt").write_text(before, encoding="utf-8")
         (app.runs / "data-after.txt").write_text(after, encoding="utf-8")
     return Run(
-        z1=_git(Path(__file__).parent, "rev-parse", "--short", "HEAD").strip(),
+        z1=_git(checkout, "rev-parse", "--short", "HEAD").strip(),
         exit_code=run.returncode,
         swept=json.loads(run.stdout) if run.stdout else None,
         messages=run.stderr,

@@ -108,3 +108,12 @@ def _is_placed(finding: StateResult, label: Label) -> bool:
         if file.lstrip("/") == name and int(first) <= int(line) <= int(last or first):
             return True
     return False
+
+
+def seconds_per_state(swept: Swept) -> float | None:
+    judged = sum(each.verdict not in ("skipped", "unsure") for each in swept.results)
+    return swept.seconds / judged if judged else None
+
+
+def verdicts_in(swept: Swept) -> list[tuple[str, str]]:
+    return sorted((each.id, each.verdict) for each in swept.results)

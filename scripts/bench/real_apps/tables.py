@@ -5,7 +5,14 @@ from pathlib import Path
 
 from scripts.bench.real_apps.manifest import App
 from scripts.bench.real_apps.running import Run
-from scripts.bench.real_apps.scoring import count_findings, count_requests, is_caught, swept_in
+from scripts.bench.real_apps.scoring import (
+    count_findings,
+    count_requests,
+    is_caught,
+    seconds_per_state,
+    swept_in,
+    verdicts_in,
+)
 
 FIRST_CONTACT, LATEST = "first-contact", "latest"
 _COLUMNS = (
@@ -13,19 +20,63 @@ _COLUMNS = (
     *("Regressions caught", "Green: quiet", "Green: busy", "Data changed"),
     *("Seconds", "Processor seconds", "Loads"),
 )
+_SPEED_COLUMNS = (
+    "App",
+    "A judged state, ms",
+    "Beside, ms",
+    "Ratio",
+    "Same verdicts: quiet",
+    "Busy",
+)
 
 
 def table(apps: list[App], series: str) -> str:
     counted = {app.name: _count(app, app.runs / series) for app in apps}
     rows = {name: counts for name, counts in counted.items() if counts}
     rows["All"] = sum(rows.values(), Counter[str]())
-    lines = [_COLUMNS, ("---", *["---:"] * (len(_COLUMNS) - 1))]
-    lines += [(name, *_cells(counts)) for name, counts in rows.items()]
+    return _markdown(_COLUMNS, [(name, *_cells(counts)) for name, counts in rows.items()])
+
+
+def speed_table(apps: list[App]) -> str:
+    rows = []
+    for app in apps:
+        runs = _runs_in(app.runs / LATEST)
+        swept = {name: each for name, run in runs.items() if (each := swept_in(run))}
+        if (own := swept.get("baseline")) is None:
+            continue
+        other = swept.get("beside")
+        times = [seconds_per_state(own), seconds_per_state(other) if other else None]
+        ratio = f"{times[0] / times[1]:.2f}" if times[0] and times[1] else "-"
+        alike = [
+            [
+                name in swept and verdicts_in(swept[name]) == verdicts_in(own)
+                for name in runs
+                if name.startswith(kinds)
+            ]
+            for kinds in (("baseline", "quiet"), ("busy",))
+        ]
+        rows.append(
+            (
+                app.name,
+                *(f"{each * 1000:,.0f}" if each else "-" for each in times),
+                ratio,
+                *(f"{sum(each)} of {len(each)}" for each in alike),
+            )
+        )
+    return _markdown(_SPEED_COLUMNS, rows)
+
+
+def _markdown(columns: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
+    lines = [columns, ("---", *["---:"] * (len(columns) - 1)), *rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def _runs_in(folder: Path) -> dict[str, Run]:
+    return {each.stem: Run.model_validate_json(each.read_bytes()) for each in folder.glob("*.run")}
+
+
 def _count(app: App, folder: Path) -> Counter[str]:
-    runs = {e.stem: Run.model_validate_json(e.read_bytes()) for e in folder.glob("*.run")}
+    runs = _runs_in(folder)
     if (first := runs.get("baseline")) is None:
         return Counter()
     swept, manifest = swept_in(first), app.manifest

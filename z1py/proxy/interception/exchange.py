@@ -23,7 +23,7 @@ Delivery = Callable[[Client], Awaitable[None]]
 
 
 @dataclass
-class Desk:
+class AskedCalls:
     """What the asked calls of one proxy share."""
 
     app: Origin
@@ -44,7 +44,7 @@ class AskedExchange(WholeExchange):
         request: Request,
         target: str,
         capture: Capture,
-        desk: Desk,
+        calls: AskedCalls,
     ) -> None:
         self.capture = capture
         self.target = target
@@ -52,7 +52,7 @@ class AskedExchange(WholeExchange):
         self.is_at_the_proxy = False  # Which then ends its capture.
         self._socket = socket
         self._request = request
-        self._desk = desk
+        self._calls = calls
 
     async def read(self, body_limit: int) -> Request:
         return self._request
@@ -65,7 +65,7 @@ class AskedExchange(WholeExchange):
         is_decided = capture.rule is not None
         arrival = Arrival(capture.origin, self.target, capture, is_decided)
         try:
-            with self._desk.arrivals.expecting(arrival):
+            with self._calls.arrivals.expecting(arrival):
                 await self._socket.send_json({"step": "pass"})
                 outcome = await self._outcome()
         finally:
@@ -85,7 +85,7 @@ class AskedExchange(WholeExchange):
 
     async def _fetch(self, target: str, details: dict[str, object]) -> Reply:
         stand_in = self.capture.log.stand_in_for(self.capture)
-        with self._desk.arrivals.expecting(Arrival(stand_in.origin, target, stand_in, True)):
+        with self._calls.arrivals.expecting(Arrival(stand_in.origin, target, stand_in, True)):
             await self._socket.send_json({"step": "fetch", **details})
             head = await self._outcome()
         if head.status is None:
@@ -118,10 +118,10 @@ class AskedExchange(WholeExchange):
     def _adapt(self, reply: Reply) -> None:
         """The sender gets it from Z1's address, whatever the call's was."""
         capture = self.capture
-        if not capture.cause and not capture.origin.same_server(self._desk.app):
+        if not capture.cause and not capture.origin.same_server(self._calls.app):
             reply.remove_headers((b"set-cookie",))
         if reply.is_redirect:
-            is_own = not capture.cause and capture.origin.same_server(self._desk.app)
+            is_own = not capture.cause and capture.origin.same_server(self._calls.app)
             base = f"{'' if is_own else capture.origin}{self.target}"
             with suppress(ValueError):
                 location = urljoin(base, reply.header(b"location").decode("latin-1"))
@@ -143,13 +143,13 @@ class AskedExchange(WholeExchange):
                 if not ended.done():
                     ended.set_result(failure)
 
-        self._desk.replies[ticket] = collect
+        self._calls.replies[ticket] = collect
         try:
             await self._socket.send_json({"step": "collect", "ticket": ticket})
             if failure := await ended:
                 raise failure
         finally:
-            self._desk.replies.pop(ticket, None)
+            self._calls.replies.pop(ticket, None)
 
     async def _outcome(self) -> CallOutcome:
         while not isinstance(message := await self.incoming.get(), CallOutcome):

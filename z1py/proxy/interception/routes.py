@@ -16,16 +16,16 @@ from z1py.core.rules.matching import Address
 from z1py.core.traffic.captures import Capture, CaptureLog, Message
 from z1py.proxy.answering import Answering
 from z1py.proxy.client import Client, Written
-from z1py.proxy.interception.exchange import AskedExchange, Desk, raw_headers
+from z1py.proxy.interception.exchange import AskedCalls, AskedExchange, raw_headers
 from z1py.proxy.messages import BrokenReply, as_fields
 
 MAX_REMEMBERED_CALLS = 2000
 
 
 class Interception:
-    def __init__(self, desk: Desk, captures: CaptureLog, answering: Answering) -> None:
+    def __init__(self, calls: AskedCalls, captures: CaptureLog, answering: Answering) -> None:
         self.by_key: dict[str, Capture] = {}  # The server's calls, which it reports more of later.
-        self._desk = desk
+        self._calls = calls
         self._captures = captures
         self._answering = answering
 
@@ -48,7 +48,7 @@ class Interception:
                     headers.setdefault("origin", str(client.origin))
                 request = Request(address, headers, body, capture.side)
                 await self._follow(
-                    socket, AskedExchange(socket, request, target, capture, self._desk)
+                    socket, AskedExchange(socket, request, target, capture, self._calls)
                 )
         await socket.close()
         return socket
@@ -63,7 +63,7 @@ class Interception:
         parts = urlsplit(asked.url)
         target = f"{parts.path}?{parts.query}" if "?" in asked.url else parts.path
         if origin.same_server(own):
-            origin = self._desk.app
+            origin = self._calls.app
         headers = raw_headers(asked.headers)
         capture = self._captures.begin(asked.method, origin, target, headers, "api", cause)
         capture.intercepted = True
@@ -80,7 +80,7 @@ class Interception:
         with suppress(ConnectionError, web.RequestPayloadError):
             if client.request.body_exists:
                 await client.discard_body(Message(None))
-            if deliver := self._desk.replies.pop(ticket, None):
+            if deliver := self._calls.replies.pop(ticket, None):
                 await deliver(client)
             else:
                 client.send_network_error()

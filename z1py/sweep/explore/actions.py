@@ -261,7 +261,7 @@ def _why_nothing_was_sent(screen: Screen, control: Control, *, has_led_on: bool)
 
 
 def _content(screen: Screen) -> ScreenContent:
-    assert screen.content, "an exploring sweep reads every page's offer"
+    assert screen.content, "an exploring sweep reads every screen's controls"
     return screen.content
 
 

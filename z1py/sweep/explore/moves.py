@@ -30,7 +30,7 @@ def accepting(moves: Moves) -> Moves:
 
 
 def rivals_of(control: Control, moves: Moves, text: str | None) -> list[Moves]:
-    """What a user might do next, before the reply to `way` has come."""
+    """What a user might do next, before the reply to `moves` has come."""
     if control.kind in ("field", "form") and control.values:
         more = (text or control.values[0].value) + NARROWING
         again = using(control, more, enter=len(moves) > 1)

@@ -91,7 +91,7 @@ class PageQueue:
         return None
 
     def arrive(self, screen: Screen, asked: Page | None) -> bool:
-        """Names the branch's page. False if it has turned out to be one that was seen before."""
+        """Names the screen's page. False if it has turned out to be one that was seen before."""
         assert screen.content
         self._ids.merge(screen.policy.recording.ids)
         self.add_routes(screen.content.routes)

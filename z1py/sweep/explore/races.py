@@ -9,7 +9,7 @@ from z1py.sweep.judging.arrival import is_a_loss
 
 
 async def race_after(screens: ScreenRecorder, screen: Screen, rivals: list[Moves]) -> Screen | None:
-    """The first of them that replaces what the branch's read has brought."""
+    """The first of them that replaces what the screen's read has brought."""
     older = len(screen.policy.moves)
     writes = [each.healthy for each in screen.targets if each.healthy.is_write]
     if len(writes) == len(screen.targets) or any(not each.kept_back for each in writes):

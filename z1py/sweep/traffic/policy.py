@@ -16,7 +16,7 @@ from z1py.sweep.traffic.shared_replies import SharedReplies
 
 @dataclass(frozen=True)
 class Policy:
-    """What the visits of one way through one page share."""
+    """What the visits of one screen share."""
 
     start: BrowserState
     recording: Recording
@@ -28,8 +28,10 @@ class Policy:
     page: str = ""  # Such as `/orders/:id`.
     moves: Moves = field(default_factory=list)
     older_step: int | None = None  # In a race: the one whose reads the later steps overtake.
-    is_exploring: bool = False  # The sweep has chosen the page or the way, which may send nothing.
-    is_search: bool = False  # The last control that the way uses is marked as one.
+    is_exploring: bool = (
+        False  # The sweep has chosen the page or the steps, which may send nothing.
+    )
+    is_search: bool = False  # The last control that its steps use is marked as one.
 
     @property
     def target_step(self) -> int:

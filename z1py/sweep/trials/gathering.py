@@ -1,4 +1,4 @@
-"""Turns what a branch has recorded about a target into the plain data that checks read."""
+"""Turns what a screen's visit has recorded about a target into the plain data that checks read."""
 
 from itertools import islice
 

@@ -6,12 +6,11 @@ from dataclasses import replace
 from itertools import count as counting
 from typing import Any
 
-from z1py.contract.coverage import NEEDLESS, STOPPED_FIRST, Covered
+from z1py.contract.coverage import STOPPED_FIRST
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.sweep import Sweep
 from z1py.contract.sweep_results import NEED_SHOWN_DATA, State, StateResult
 from z1py.sweep.caller import Progress
-from z1py.sweep.checks.silent import NO_PAGE
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.evidence.saving import append_to
 from z1py.sweep.experiments import experiments
@@ -19,11 +18,16 @@ from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
 from z1py.sweep.explore.targets import Omission, Target
 from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, not_reached
-from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.lanes.queue import Stage
 from z1py.sweep.results.results import Outcome, Results
 from z1py.sweep.tasks import together
+from z1py.sweep.trials.conclusions import (
+    coverage_of,
+    keep_one_for_the_page,
+    refused_request,
+    standing_of,
+)
 from z1py.sweep.trials.groups import FEWEST_TO_GROUP, run_alike, sort_by_handling
 from z1py.sweep.trials.redacting import to_save
 from z1py.sweep.trials.trials import Trial
@@ -34,7 +38,10 @@ _NO_STATE = Omission("excluded", "none of the states that were asked for suits i
 
 class Plan:
     def __init__(self, asked: Sweep, lanes: LanePool, progress: Progress, results: Results) -> None:
-        self.wants_races = "reordered" in (asked.states or ["reordered"])
+        self.wants_races = any(
+            each.then == "overtake" and state in (asked.states or [state])
+            for state, each in experiments().items()
+        )
         self.has_had_targets = False
         self._asked = asked
         self._lanes = lanes
@@ -196,7 +203,7 @@ class Plan:
 
     async def _try_jointly(self, screen: Screen, trials: dict[Trial, list[StateResult]]) -> None:
         await together(each.run(pictures_all=self._asked.scope == "load") for each in trials)
-        _keep_one_for_the_page(list(trials))
+        keep_one_for_the_page(list(trials))
         if not self._note_a_refusal(screen, [each for trial in trials for each in trial.outcomes]):
             for trial, place in trials.items():
                 await self._publish(screen, trial, place)
@@ -204,7 +211,7 @@ class Plan:
     async def _publish(self, screen: Screen, trial: Trial, place: list[StateResult]) -> None:
         results, subject, target = self._results, screen.subject, trial.target
         self._progress.note_done()
-        covered = _covered(screen, trial.outcomes, is_ignored=trial.is_ignored)
+        covered = coverage_of(screen, trial.outcomes, is_ignored=trial.is_ignored)
         await results.add(place, screen, trial.outcomes, covered)
         if results.evidence and trial.seen:
             append_to(results.evidence, to_save(screen, target, trial.states, trial.evidence()))
@@ -214,52 +221,13 @@ class Plan:
                 if each in needs_data and result.verdict == "ok" and trial.is_ignored:
                     results.doubt = f"{each} is not judged: the page no longer shows its data."
                 else:
-                    results.notes.append(_standing(each, result))
+                    results.notes.append(standing_of(each, result))
 
     def _note_a_refusal(self, screen: Screen, outcomes: list[Outcome]) -> bool:
-        if (refused := _refused(screen, outcomes)) is None:
+        if (refused := refused_request(screen, outcomes)) is None:
             return False
         error = not_reached(screen.url, f"the server refuses {refused.label}", SIGN_IN_REMEDY)
         if self._asked.scope != "app":
             raise error
         self._results.note_unseen(screen.page, error)
         return True
-
-
-def _refused(screen: Screen, outcomes: list[Outcome]) -> Target | None:
-    """A request that gets a 401 or a 403, on a page that shows the data of no other."""
-    judged = (e.judgement for e in outcomes if e.judgement.verdict not in ("skipped", "unsure"))
-    tried = {each.target for each in outcomes}
-    is_whole = all(each in tried for each in screen.targets if not each.healthy.is_refused)
-    if screen.load or not is_whole or any(each.reason != NEEDLESS for each in judged):
-        return None
-    return next((each for each in screen.targets if each.healthy.is_refused), None)
-
-
-def _covered(screen: Screen, outcomes: list[Outcome], *, is_ignored: bool) -> Covered:
-    """For the outcomes of one request."""
-    name, judgements = outcomes[0].target.name, [each.judgement for each in outcomes]
-    if all(each.verdict in ("skipped", "unsure") for each in judgements):
-        doubt = next((each for each in judgements if each.verdict == "unsure"), judgements[0])
-        return screen.entry_for(name, Omission("gap", doubt.reason or doubt.verdict))
-    reason = NEEDLESS if is_ignored else None
-    return Covered(kind="request", page=screen.page, name=name, status="judged", reason=reason)
-
-
-def _standing(repeated: str, result: StateResult) -> str:
-    if result.id == repeated:
-        return f"{repeated} is {'not fixed' if result.is_finding else result.verdict}"
-    return f"{repeated} is {'fixed' if result.verdict == 'ok' else f'now {result.verdict}'}"
-
-
-def _keep_one_for_the_page(trials: list[Trial]) -> None:
-    """One loading page mends it for all of the server's requests."""
-    first: Outcome | None = None
-    # Calls that start together arrive in any order, and the finding must keep its id.
-    for trial in sorted(trials, key=lambda each: (each.target.endpoint.label(), each.target.label)):
-        for at, outcome in enumerate(trial.outcomes):
-            if outcome.judgement.reason != NO_PAGE:
-                continue
-            if (first := first or outcome) is not outcome:
-                same = Judgement("skipped", f"the same as for {first.target.label}")
-                trial.outcomes[at] = replace(outcome, judgement=same, picture=None)
