@@ -3,7 +3,6 @@
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
-from pydantic.json_schema import SkipJsonSchema
 
 from z1py.contract.access import Tier
 from z1py.contract.operation import Operation, Result
@@ -21,7 +20,7 @@ MAX_SECONDS = 1800
 
 class Swept(SweepResults, Result):
     def render(self) -> str:
-        return for_an_agent(self)
+        return for_an_agent(self) + (f"\nEvidence: {self.evidence}" if self.evidence else "")
 
 
 def as_list(given: object) -> object:
@@ -77,7 +76,7 @@ class Sweep(Operation[Swept]):
     shard: str | None = Field(default=None, description="I/N")
     max_pages: int = Field(default=MAX_PAGES, ge=1)
     max_seconds: int = Field(default=MAX_SECONDS, ge=1)
-    save_evidence: SkipJsonSchema[bool] = False  # For `z1 sweep`. An agent has no use for it.
+    save_evidence: bool = False
 
     @model_validator(mode="before")
     @classmethod
