@@ -5,6 +5,7 @@ import type { Clock } from "./clock";
 
 const FRAME_MS = 16;
 const IDLE_MS = 1;
+const HEARTBEAT_MS = 10_000;
 const IDLE_DEADLINE = { didTimeout: false, timeRemaining: () => 50 };
 
 export function installClock(clock: Clock, start: number): void {
@@ -28,7 +29,9 @@ function installTimers(clock: Clock): void {
     patch(window, name, (proceed, [callback, ms, ...rest]) => {
       const repeats = name === "setInterval";
       const isVitesPing = repeats && new Error().stack?.includes("/@vite/client");
-      if (typeof callback !== "function" || isVitesPing) return proceed();
+      // It waits for the server's next sign of life, which comes in real time.
+      const isAHeartbeat = Number(ms) >= HEARTBEAT_MS && window.event?.target instanceof WebSocket;
+      if (typeof callback !== "function" || isVitesPing || isAHeartbeat) return proceed();
       return clock.set(() => callback.apply(window, rest), Number(ms) | 0, repeats);
     });
   }
@@ -77,10 +80,10 @@ function installDate(now: () => number): void {
 function installFrames(clock: Clock, now: () => number): void {
   const waiting = new Map<number, FrameRequestCallback>();
   let lastId = 0;
-  let isAskedFor = false;
+  let timer: number | undefined;
 
   function frame(): void {
-    isAskedFor = false;
+    timer = undefined;
     const time = now();
     for (const id of [...waiting.keys()]) {
       const callback = waiting.get(id);
@@ -94,8 +97,8 @@ function installFrames(clock: Clock, now: () => number): void {
   }
 
   patch(window, "requestAnimationFrame", (_, [callback]) => {
-    if (!isAskedFor) clock.set(frame, FRAME_MS);
-    isAskedFor = true;
+    if (timer) clock.share(timer);
+    timer ??= clock.set(frame, FRAME_MS);
     waiting.set(++lastId, callback as FrameRequestCallback);
     return lastId;
   });

@@ -98,6 +98,14 @@ export class Clock {
     return this.#timers.delete(id) || this.#immediate.delete(id);
   }
 
+  /** For a timer that now also stands for what the running code has asked for. */
+  share(id: number): void {
+    const timer = this.#timers.get(id);
+    if (!timer || timer.hops <= this.#cause.hops) return;
+    Object.assign(timer, this.#cause, { setAt: this.elapsed });
+    this.#latest.push(timer);
+  }
+
   beginStep(): void {
     this.#cause = { step: ++this.step, waits: 0, hops: 0 };
   }

@@ -6,6 +6,8 @@ import { OUTSIDE_MS, type Work } from "./work";
 
 /** A feed would never fall silent. */
 const MOST_MESSAGES = 5;
+/** An `EventSource` has no event of its own for that. */
+const CLOSED = "z1:closed";
 
 /** Gives a function for each look, which is told whether a worker's own request has had its reply. */
 export function watchOutsideWork(work: Work, natives: Natives): (isDue: boolean) => void {
@@ -46,10 +48,15 @@ export function watchOutsideWork(work: Work, natives: Natives): (isDue: boolean)
     watchConstructor(name, async (source, [, protocols]) => {
       if (String(protocols).startsWith("vite-")) return;
       listen(source);
-      await work.until(source, ["open", "error", "close"]);
+      await work.until(source, ["open", "error", "close", CLOSED]);
+      if (source.readyState !== source.OPEN) return;
       await work.until(source, ["message", "error", "close"], OUTSIDE_MS.quiet);
     });
   }
+  patch(EventSource.prototype, "close", (proceed, _, source) => {
+    proceed();
+    source.dispatchEvent(new Event(CLOSED));
+  });
   patch(WebSocket.prototype, "send", (proceed, _, socket) => {
     proceed();
     void expectAnswer(socket, OUTSIDE_MS.quiet);

@@ -110,8 +110,9 @@ function watchStreamedBodies(work: Work): void {
   const seen = new WeakSet<Response>();
   Object.defineProperty(Response.prototype, "body", {
     get(this: Response) {
-      const isEvents = this.headers.get("content-type")?.includes("event-stream");
-      if (this.url && !seen.has(this) && !this.bodyUsed && !isEvents && !work.hasEndlessReply) {
+      // With a copy, cancelling a stream would wait for its end.
+      const hasAnEnd = this.headers.has("content-length") && !work.hasEndlessReply;
+      if (this.url && hasAnEnd && !seen.has(this) && !this.bodyUsed) {
         clone
           .call(this)
           .arrayBuffer()

@@ -32,7 +32,7 @@ export default function sweep(agent: Agent): Parts["sweep"] {
         await watch.rest.pause(ms);
         return {};
       },
-      reopen_route: async ({ url }) => ({ has_left: await reopenRoute(new URL(url), watch.rest) }),
+      reopen_route: (asked) => reopenRoute(asked, watch.rest),
       pass_time: (asked) => watch.rest.passTime(asked),
       async look({ has_last_view, has_endless_reply, has_answered_a_worker, most_ms }) {
         watch.work.hasEndlessReply = has_endless_reply;

@@ -85,6 +85,7 @@ class Pause(Command[Done]):
 
 class Reopened(Model):
     has_left: bool  # The page has shown something else in between.
+    remembers: bool  # One of the messages has come back, if only for an instant.
 
 
 class ReopenRoute(Command[Reopened]):
@@ -94,3 +95,4 @@ class ReopenRoute(Command[Reopened]):
     part = "sweep"
 
     url: str
+    messages: list[str] = []  # Texts that the page has shown for a failure.

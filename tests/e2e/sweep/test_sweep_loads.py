@@ -63,6 +63,39 @@ def test_a_failure_that_the_app_remembers_is_not_taken_for_its_empty_page(z1, si
     assert routed(z1, site, render)[0] == {}
 
 
+def test_a_message_that_a_store_has_kept_does_not_excuse_the_next_failure(z1, site):
+    render = """let error = "", all = [];
+      const draw = (out) => out.textContent = error || all.join() || "None";
+      const render = (out) => (draw(out), out.textContent = "One moment", get("/api/news")
+        .then((got) => (all = got, error = ""), (reply) => { if (reply.status) error = "No luck" })
+        .then(() => draw(out)))"""
+
+    assert routed(z1, site, render)[0] == {"offline": "silent", "malformed": "silent"}
+
+
+def test_a_message_that_is_never_cleared_does_not_excuse_the_next_failure(z1, site):
+    render = """let error = "", all = [];
+      const render = (out) => (out.textContent = "One moment", get("/api/news")
+        .then((got) => all = got, (reply) => { if (reply.status) error = "No luck" })
+        .then(() => out.textContent = error || all.join() || "None"))"""
+
+    assert routed(z1, site, render)[0] == {"offline": "silent", "malformed": "silent"}
+
+
+def test_a_count_that_stays_at_zero_is_not_taken_for_the_flags_beside_it(z1, site):
+    flags = [f"/api/flag-{each}" for each in "abcdefghijkl"]
+    site.routes |= dict.fromkeys(flags, as_json({"on": True})) | {"/api/unread": as_json({"n": 42})}
+    script = f"""{json.dumps(flags)}.forEach((url) => get(url).catch(() => {{}}));
+      get("/api/unread").then(({{n}}) => unread.textContent = n, () => {{}})"""
+    site.routes["/"] = scripted(script, "<h1>Garden</h1><b id=unread>0</b>")
+
+    results = z1.value("sweep", url="/", states=["error"])["results"]
+
+    assert [(e["endpoint"], e["verdict"]) for e in results if e["rank"]] == [
+        ("GET /api/unread", "silent")
+    ]
+
+
 def test_a_fault_that_only_a_second_try_has_is_not_reported(z1, site):
     render = """let tries = 0;
       const render = (out) => (tries++ ? careless : careful)("/api/news", out)"""
@@ -134,7 +167,8 @@ def test_a_refusal_of_a_made_up_token_is_no_lost_sign_in(z1, site):
 
 def test_saved_evidence_holds_no_secret_and_is_judged_again(z1, site, tmp_path):
     site.routes["/api/news"] = as_json({"items": ["Frost"], "access_token": "hush-one"})
-    script = """get("/api/news?api_key=hush-two").then((all) => show(part())(all.items));
+    script = """get("/api/news?api_key=hush-two")
+        .then((all) => show(part())([...all.items, all.access_token]));
       const save = () => get("/api/beds", {method: "POST", body: JSON.stringify({pin: p.value})})
         .then(() => part().textContent = "Saved", () => {})"""
     body = "<input id=p type=password autocomplete=new-password><button onclick=save()>Go</button>"

@@ -58,6 +58,9 @@ TOASTS = {
     "a frame after a frame": """requestAnimationFrame(() => requestAnimationFrame(() => {
       const toast = part(); toast.textContent = "No luck";
       setTimeout(() => toast.remove(), 60)}));""",
+    "a frame of an endless loop": """(function spin() { requestAnimationFrame(spin) })();
+      setTimeout(() => setTimeout(() => requestAnimationFrame(() =>
+        part().textContent = "No luck"), 100), 3000)""",
     "a database and a digest": """const opening = indexedDB.open("log");
       opening.onsuccess = () => crypto.subtle.importKey("raw", new Uint8Array(8), "PBKDF2", false,
         ["deriveBits"]).then((key) => crypto.subtle.deriveBits({name: "PBKDF2", hash: "SHA-256",
@@ -94,6 +97,15 @@ def test_controls_are_read_only_once_a_module_from_the_cache_has_rendered(z1, si
     found = [verdicts(z1, site, script, scope="page") for _ in range(2)]
 
     assert found == [[("GET /api/beds", 'click "Beds"', "stuck")]] * 2
+
+
+def test_rows_that_each_retry_without_end_are_a_storm(z1, site):
+    site.routes |= {f"/api/beds/{each}": as_json(["North"]) for each in range(1, 16)}
+    script = """const load = (id, out) => get(`/api/beds/${id}`).then(show(out),
+        () => setTimeout(load, 1000, id, out));
+      for (let id = 1; id <= 15; id++) load(id, part())"""
+
+    assert verdicts(z1, site, script) == [("GET /api/beds/:id", "storm")]
 
 
 def test_a_tip_that_is_chosen_at_random_is_the_same_on_every_load(z1, site):

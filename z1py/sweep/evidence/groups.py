@@ -26,7 +26,9 @@ def is_a_multiple(group: Visit, count: int, one: Visit, healthy: Visit) -> bool:
     added = [_shown(visit.final) - usual for visit in (one, group)]
     ever_added = [reduce(or_, map(_shown, visit.views)) - usual for visit in (one, group)]
     # Where nothing is added, only what is missing shows that each has had an effect.
-    removed = [_by_slot(usual - _shown(visit.final)) for visit in (one, group)]
+    removed = [
+        _by_slot(_as_written(healthy.settled) - _as_written(visit.final)) for visit in (one, group)
+    ]
     errors = [_errors(visit) - _errors(healthy) for visit in (one, group)]
     return (
         all(times(single) == several for single, several in (added, ever_added))
@@ -59,6 +61,11 @@ def _is_plain(visit: Visit, healthy: Visit) -> bool:
 
 def _shown(view: View) -> Shown:
     return Counter({(mark.slot, wording(mark.text)): mark.count for mark in view.marks})
+
+
+def _as_written(view: View) -> Shown:
+    """A count that has not come is 0 where it should be 42."""
+    return Counter({(mark.slot, mark.text): mark.count for mark in view.marks})
 
 
 def _by_slot(shown: Shown) -> Counter[int]:

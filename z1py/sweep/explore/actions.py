@@ -185,7 +185,7 @@ class Explorer:
 
     def _follow(self, screen: Screen, use: Use) -> list[Use]:
         """What the action has brought up. One that leads to another page gives that page."""
-        content, left_for = _content(screen), screen.visitor.traffic.left_for
+        content, left_for = _content(screen), screen.left_for
         sent = screen.visitor.visit.sent
         if any(each.ends_session and each.step for each in sent):
             screen.leave_out(screen.targets, "excluded", "its control signs out")
@@ -193,7 +193,7 @@ class Explorer:
         has_written = any(each.healthy.is_write for each in screen.targets)
         is_ours = left_for and screen.visitor.watcher.navigation.is_of_the_app(left_for)
         if is_ours and not has_written and not _leaves_by_a_write(screen):
-            path = screen.visitor.traffic.left_for_target
+            path = screen.left_for_target
             self._links.append(Link(path=path, name=use.control.name, group="button"))
         if screen.visitor.has_reloaded:
             _leave_out_reads(screen, "the page loads again, and sends it as it did then")
@@ -237,22 +237,22 @@ def _leave_out_reads(screen: Screen, proof: str) -> None:
 
 
 def _leaves_by_a_write(screen: Screen) -> bool:
-    left_for = screen.visitor.traffic.left_for
+    left_for = screen.left_for
     return any(e.is_write and e.capture is left_for for e in screen.policy.recording.requests)
 
 
 def _why_nothing_was_sent(screen: Screen, control: Control, *, has_led_on: bool) -> str | None:
-    traffic, step = screen.visitor.traffic, len(screen.policy.moves)
+    step = len(screen.policy.moves)
     sent = [each for each in screen.visitor.visit.sent if each.step == step and not each.is_late]
     if any(each.ends_session for each in sent):
         return "it signs out"
-    if traffic.left_for and traffic.left_for.method != "GET":
+    if screen.left_for and screen.left_for.method != "GET":
         return "it posts a whole page, and the browser itself shows how that goes"
     if _leaves_by_a_write(screen):
         return "it may change data"
-    if traffic.sockets.kept_events:
+    if screen.kept_events:
         return "it goes over a WebSocket"
-    if not (control.kind == "form" or control.must_send) or sent or traffic.left_for:
+    if not (control.kind == "form" or control.must_send) or sent or screen.left_for:
         return None
     if refusing := _content(screen).refusing:
         return f"its {refusing[0]} field refused the value"

@@ -58,6 +58,12 @@ class Screen:
     unseen: Unseen | None = None  # Why a load shows no page that could be swept.
     left_out: dict[str, Omission] = field(default_factory=dict)  # By the request's name.
 
+    def __post_init__(self) -> None:
+        """Its page may go on to serve other controls."""
+        traffic = self.visitor.traffic
+        self.left_for, self.left_for_target = traffic.left_for, traffic.left_for_target
+        self.kept_events = dict(traffic.sockets.kept_events)
+
     def leave_out(
         self, targets: Iterable[Target], status: Literal["same", "excluded", "gap"], reason: str
     ) -> None:

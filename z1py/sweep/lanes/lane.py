@@ -87,7 +87,7 @@ class Lane:
         hub = self.hub = maker.new_hub()
         self._browser = maker.browser
         self.session: UserSession | None = None  # Of the sweep that has it.
-        self.has_worker = False
+        self.is_spoiled = False  # A reset would not mend it: it has a worker, or its page hangs.
         self._start = start
         self._own, self._app = maker.own, maker.settings.target
         self._recording = Recording()  # Of the last visit.
@@ -162,6 +162,9 @@ class Lane:
         if self._traffic is None:
             reason = one_line(self._reset_failure or "its page does not answer", 200)
             raise Z1Error(Code.TIMEOUT, f"a lane could not be reset: {reason}", "Sweep again.")
+
+    def note(self, error: Exception) -> None:
+        self.is_spoiled |= isinstance(error, Z1Error) and error.code in (Code.TIMEOUT, Code.NO_TAB)
 
     def continue_with(self, traffic: Traffic) -> None:
         """The page stays open, and its next requests belong to another visit."""
@@ -250,7 +253,7 @@ class Lane:
     async def _direct(self, exchange: Exchange) -> None:
         # MSW's worker keeps nothing, and does nothing that a page has not asked for.
         is_worker = exchange.capture.destination in ("serviceworker", "sharedworker")
-        self.has_worker |= is_worker and "mockServiceWorker" not in exchange.target
+        self.is_spoiled |= is_worker and "mockServiceWorker" not in exchange.target
         if behind_z1 := self._detour_for(exchange):
             await exchange.send(Reply.made(307, [(b"Location", behind_z1.encode())]))
             return

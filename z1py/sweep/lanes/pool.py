@@ -76,13 +76,14 @@ class LanePool:
                     yield lane
                 except Exception as error:
                     await self.check_for_losses(traffic)
-                    is_clean = _is_mended_by_a_reset(error)
+                    lane.note(error)
+                    is_clean = True
                     raise
                 await self.check_for_losses(traffic)
                 is_clean = True
             finally:
                 lane.end_visit()
-                if is_clean and not lane.has_worker:  # A worker would outlive the reset.
+                if is_clean and not lane.is_spoiled:
                     self._idle.append(lane)
                 else:
                     await asyncio.shield(lane.close())
@@ -116,8 +117,3 @@ class LanePool:
     async def _abandon(self, lane: Lane) -> None:
         await asyncio.gather(self._openings.pop(lane), return_exceptions=True)
         await lane.close()
-
-
-def _is_mended_by_a_reset(error: Exception) -> bool:
-    """Unlike a page that hangs."""
-    return not isinstance(error, Z1Error) or error.code not in (Code.TIMEOUT, Code.NO_TAB)

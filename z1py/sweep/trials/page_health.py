@@ -171,7 +171,7 @@ def _write_behind(page: Screen, load: Load, breakage: Breakage | None) -> Unseen
     if _is_broken(page, breakage):  # The rest are socket messages and scripts.
         matches += awaited * is_missed + sorted(recording.kept_back - writes.keys())
     if not shows_data(view, load.replies):
-        events = page.visitor.traffic.sockets.kept_events
+        events = page.kept_events
         matches += [match for match, expects_reply in events.items() if expects_reply]
         matches += [each for each in awaited if _asks_over_a_long_poll(writes[each].request)]
     if not matches:

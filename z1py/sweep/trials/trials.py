@@ -34,6 +34,7 @@ class Trial:
         self.is_ignored = False  # The page looks the same with this read's data and without it.
         self._screen = screen
         self._visiting = visiting
+        self._healthy = visiting.healthy[:1]  # Another trial's second visit may end at any time.
 
     @property
     def needed(self) -> list[State]:
@@ -53,7 +54,7 @@ class Trial:
             ]
             # With steps, the forced visits themselves show what differs from load to load.
             if not self._screen.policy.moves:
-                work.append(visiting.visit_healthy_again(self.priority))
+                work.append(self._visit_healthy_again())
             await together(work)
             await self._add_references()
         judgements, stand_ins = await self._confirm(self._judge(self.states))
@@ -74,19 +75,30 @@ class Trial:
     def evidence(self, without: Collection[State] = ()) -> Evidence:
         seen = self.seen.items()
         forced = {s: e.visit for s, e in seen if isinstance(e, Seen) and s not in without}
-        return evidence_about(self._screen, self.target, self._visiting.healthy, forced)
+        return evidence_about(self._screen, self.target, self._healthy, forced)
+
+    async def _visit_healthy_again(self) -> None:
+        await self._visiting.visit_healthy_again(self.priority)
+        self._healthy = self._visiting.healthy
 
     async def _add_references(self) -> None:
         """Those that a verdict turns out to depend on."""
         judgements, empty = self._judge(self.states), state_with(Trait.EMPTY)
         doubted = [s for s, each in judgements.items() if each.verdict not in ("ok", "skipped")]
         if self.target.healthy.is_made_up and _may_reject_the_status(self.evidence()):
-            await self._visiting.visit_healthy_again(self.priority)
+            await self._visit_healthy_again()
         # What an earlier failure has left in the app's state may show again beside an empty list.
         if isinstance(seen := self.seen.get(empty), Seen) and not seen.is_fresh:
             others = self._judge([each for each in doubted if each != empty], without=[empty])
             if any(each.verdict != judgements[state].verdict for state, each in others.items()):
                 await self._visit_afresh([empty])
+                fresh = self.seen[empty]
+                if isinstance(fresh, Seen) and not looks_the_same(
+                    fresh.visit.final, seen.visit.final
+                ):
+                    await self._visit_afresh(
+                        [each for each in self.seen if not self._is_fresh(each)]
+                    )
 
     async def _confirm(
         self, judgements: dict[State, Judgement]
@@ -131,7 +143,7 @@ class Trial:
 
         together_with_the_first = 2 if is_shared else 1
         loads = [states[:together_with_the_first], *([e] for e in states[together_with_the_first:])]
-        await together(map(visit, loads))
+        await together(map(visit, filter(None, loads)))
 
     def _is_fresh(self, state: State) -> bool:
         return isinstance(seen := self.seen[state], Seen) and seen.is_fresh
@@ -159,7 +171,7 @@ class Trial:
     def _is_ignored(self) -> bool:
         lacking = (e for s, e in self.seen.items() if has(s, Trait.PENDING | Trait.EMPTY))
         views = [each.visit.final for each in lacking if isinstance(each, Seen)]
-        healthy = [each.settled for each in self._visiting.healthy]
+        healthy = [each.settled for each in self._healthy]
         is_alike = all(any(looks_the_same(view, each) for each in healthy) for view in views)
         return not self.target.healthy.is_write and bool(views) and is_alike
 

@@ -28,7 +28,7 @@ class ForcedVisitor(Visitor):
         self.has_sent_again = False  # Then what it shows is not from a fresh load.
         self.cannot_send_again = False
         self._forcing = traffic.forcing
-        self._stored = frozenset(healthy.settled.stored)
+        self._healthy = healthy.settled
         self._is_pictured = pictured
         self._may_go_on = False
         self._earlier_calls = slice(0, 0)  # Those of the states before.
@@ -64,6 +64,7 @@ class ForcedVisitor(Visitor):
         except (LeftTheApp, Z1Error) as error:
             if isinstance(error, Z1Error) and is_a_loss(error):
                 raise
+            self.lane.note(error)
             self.cannot_send_again = True
             return None
         return self.visit
@@ -91,10 +92,12 @@ class ForcedVisitor(Visitor):
         )
         first = len(moves) - is_confirmed
         if not (moves and is_in_the_same_state(await watcher.look(), pending.loaded)):
-            if await self.reopen(0):
-                first = 1
-            elif not moves:
+            usual = {mark.text for view in (*pending.views, self._healthy) for mark in view.marks}
+            messages = {mark.text for mark in self.visit.final.marks if mark.text} - usual
+            reopened = await self.reopen(0, messages)
+            if reopened.remembers if reopened else not moves:
                 return False
+            first = 1 if reopened else first
         self.visit = Visit()  # The last one is finished.
         await self.take_steps(first or 1, is_patient=False)
         is_back = self._is_on_the_page() and is_in_the_same_state(watcher.views[-1], pending.final)
@@ -176,7 +179,7 @@ class ForcedVisitor(Visitor):
             visit.waited_for = named(failed[0])
 
     def _has_forgotten(self) -> bool:
-        view, healthy = self.watcher.views[-1], self._stored
+        view, healthy = self.watcher.views[-1], set(self._healthy.stored)
         had = healthy if self.watcher.has_changed_document else healthy & set(view.ever_stored)
         return bool(had.difference(view.stored))
 

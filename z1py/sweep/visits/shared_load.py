@@ -1,6 +1,6 @@
 """Lets one load serve several controls of a screen, for as long as they leave no trace."""
 
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 
 from z1py.contract.dom import Interact
 from z1py.contract.errors import Z1Error
@@ -8,7 +8,6 @@ from z1py.contract.steps import Step
 from z1py.contract.views import View
 from z1py.sweep.evidence.views import is_in_the_same_state
 from z1py.sweep.evidence.visit import Visit
-from z1py.sweep.routes import route_of
 from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.visitor import Visitor
 from z1py.sweep.visits.watcher import LeftTheApp
@@ -25,13 +24,11 @@ class SharedLoad:
         self._open: tuple[Visitor, AsyncExitStack] | None = None
 
     def keep(self, visitor: Visitor, lane: AsyncExitStack) -> None:
-        """Takes the lane over, if the control has sent nothing, or has only led to another page."""
+        """Takes the lane over, if the control has sent nothing. The app may cache a reply."""
         traffic, visit = visitor.traffic, visitor.visit
         policy, first = traffic.policy, traffic.policy.recording.first_step
-        requests = [each for each in policy.recording.requests if each.step >= first]
-        has_moved = route_of(visit.final.path) != route_of(self._screen.settled.path)
         has_left_a_trace = (
-            any(each.is_write or not has_moved for each in requests)
+            any(each.step >= first for each in policy.recording.requests)
             or traffic.left_for
             or visitor.watcher.has_changed_document
             or traffic.sockets.kept_events
@@ -68,7 +65,7 @@ class SharedLoad:
         if len(watcher.views[-1].typed) > len(self._screen.settled.typed):
             return False  # It would count as the next control's input.
         known = len(traffic.log.calls)
-        with suppress(Z1Error, LeftTheApp):
+        try:
             if self._is_the_screen(watcher.views[-1]):
                 return True
             if watcher.views[-1].path == self._screen.settled.path:
@@ -76,13 +73,14 @@ class SharedLoad:
                 await watcher.settle()
             if not self._is_the_screen(watcher.views[-1]) and self._may_reopen:
                 self._may_reopen = False
-                self._may_reopen = await visitor.reopen(steps) and self._is_the_screen(
-                    watcher.views[-1]
-                )
+                self._may_reopen = bool(await visitor.reopen(steps))
+                self._may_reopen &= self._is_the_screen(watcher.views[-1])
             has_written = any(each.is_write for each in traffic.log.calls[known:])
             is_disturbed = has_written or traffic.left_for or watcher.has_changed_document
             return not is_disturbed and self._is_the_screen(watcher.views[-1])
-        return False
+        except (Z1Error, LeftTheApp) as error:
+            visitor.lane.note(error)
+            return False
 
     def _is_the_screen(self, view: View) -> bool:
         screen = self._screen.settled

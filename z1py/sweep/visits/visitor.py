@@ -1,12 +1,13 @@
 """Loads a page in a lane, takes its steps, and notes what it did."""
 
 import time
+from collections.abc import Iterable
 
 from z1py.contract.controls import FindGuardedLinks, ReadScreen, ScreenContent
 from z1py.contract.effects import Effects
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.steps import Move, Moves
-from z1py.contract.views import ReopenRoute, View
+from z1py.contract.views import Reopened, ReopenRoute, View
 from z1py.sweep.evidence.views import has_content, is_named_for_waiting
 from z1py.sweep.evidence.visit import PageError, Visit
 from z1py.sweep.lanes.lane import Lane
@@ -77,18 +78,20 @@ class Visitor:
             self.has_reloaded = self.lane.tab.document is not document
             self.note_views()
 
-    async def reopen(self, steps: int) -> bool:
-        """Mounts the page anew with no load, and takes so many steps. False if it has no router."""
+    async def reopen(self, steps: int, messages: Iterable[str] = ()) -> Reopened | None:
+        """Mounts the page anew with no load, and takes so many steps. None if it has no router."""
         traffic = self.traffic
         traffic.begin_again()
         traffic.begin_step(0)
-        reopened = await self.watcher.ask(ReopenRoute(url=traffic.policy.start.url))
+        reopened = await self.watcher.ask(
+            ReopenRoute(url=traffic.policy.start.url, messages=[*messages])
+        )
         if not (reopened and reopened.has_left):
-            return False
+            return None
         await self.watcher.settle()
         for step, move in enumerate(traffic.policy.moves[:steps], 1):
             await self._take_step(step, move)
-        return True
+        return reopened
 
     async def take(self, move: Move) -> None:
         masked = move

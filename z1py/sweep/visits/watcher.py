@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 # The longest delay of a timer that is waited for, in the page's time.
 SHORT_MS = 1500  # Debounces, and spinners that come late or stay a while.
-LONG_MS = 45_000  # Retries with backoff.
+LONG_MS = 44_000  # Retries with backoff. At 45 s, socket.io takes its server for dead.
 # A page that polls or retries is never still for long.
 MAX_LOOKS = 20
 MAX_SLOW_RETRIES = 16
@@ -76,8 +76,8 @@ class Watcher:
         """Whether any timer has run. Retries of a forced request are followed to their end."""
         traffic, forcing = self.traffic, self.traffic.forcing
         asked = PassTime(longest_ms=longest_ms, begins_round=True, is_for_the_step=is_for_the_step)
-        retries, has_run = 0, False
-        for _ in range(MAX_VIEWS):
+        views, retries, has_run = 0, 0, False
+        while views < MAX_VIEWS:
             if forcing and forcing.storm_pause is not None:
                 break
             before = len(traffic.log.calls), len(traffic.policy.recording.requests)
@@ -93,6 +93,8 @@ class Watcher:
                 break
             is_a_retry = longest_ms == LONG_MS and traffic.times_forced > forced
             retries += is_a_retry
+            # Those that are brisk end in a storm, however many requests that takes.
+            views += not (is_a_retry and forcing and forcing.is_retried_briskly)
             if retries >= MAX_SLOW_RETRIES and not (forcing and forcing.is_retried_briskly):
                 break
             asked.begins_round, asked.follows_a_retry = False, is_a_retry
