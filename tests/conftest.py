@@ -19,10 +19,10 @@ if sys.platform == "win32":
 
 # They go first, or one worker would be left alone with them at the end.
 LONGEST_FILES = (
-    *("test_sweep_verdicts.py", "test_mishaps.py", "test_server_calls.py", "test_sweep_app.py"),
-    *("test_manual.py", "test_sweep_lanes.py", "test_sweep.py", "test_sweep_libraries.py"),
-    *("test_package.py", "test_launched_life.py", "test_attribution.py", "test_healing.py"),
-    *("test_angular.py", "test_meta_frameworks.py"),
+    *("test_mishaps.py", "test_server_calls.py", "test_package.py", "test_sweep_lanes.py"),
+    *("test_launched_life.py", "test_sweep_app.py", "test_attribution.py", "test_launched.py"),
+    *("test_sweep_verdicts.py", "test_manual.py", "test_staying_connected.py", "test_sweep.py"),
+    *("test_healing.py", "test_sweep_loads.py"),
 )
 
 

@@ -76,7 +76,7 @@ def _runs_in(folder: Path) -> dict[str, Run]:
 
 
 def _count(app: App, folder: Path) -> Counter[str]:
-    runs = _runs_in(folder)
+    runs = {name: run for name, run in _runs_in(folder).items() if name != "beside"}
     if (first := runs.get("baseline")) is None:
         return Counter()
     swept, manifest = swept_in(first), app.manifest
