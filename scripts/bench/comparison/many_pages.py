@@ -116,7 +116,7 @@ def app_of(pages: int, folder: Path) -> Path:
 def app_with_requests(count: int, folder: Path) -> Path:
     """One page, on which every tenth box has no error state."""
     app = vite.copy_of_demo(folder)
-    names = ["".join(each) for each in islice(product("bdklmrs", "aeiou", "bdklmrs"), count)]
+    names = ["".join(each) for each in islice(product("bkpvz", "aeiou", "fjkvz"), count)]
     (app / "vite.config.js").write_text(_CONFIG)
     (app / "src" / "main.jsx").write_text(_BOXES % names)
     return app
