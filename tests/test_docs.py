@@ -4,12 +4,12 @@ import shlex
 import click
 import pytest
 
-from scripts import commands_reference, tools_reference
+from scripts import commands_reference, states_reference, tools_reference
 from tests.harness.manual import PAGES, commands
 from z1py.cli.main import z1
 
 
-@pytest.mark.parametrize("script", [commands_reference, tools_reference])
+@pytest.mark.parametrize("script", [commands_reference, states_reference, tools_reference])
 def test_a_generated_reference_is_current(script):
     assert script.REFERENCE.read_text() == script.reference(), f"run {script.__file__}"
 

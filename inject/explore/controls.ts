@@ -1,5 +1,15 @@
 // The tabs, buttons, selects, fields and forms of a page, with one standing for those of alike rows.
-import { isDisabled, isEditor, nameOf, roleOf, shorten, tagOf, textOf, tidy } from "../dom/naming";
+import {
+  isDisabled,
+  isEditor,
+  nameOf,
+  roleOf,
+  shorten,
+  stableId,
+  tagOf,
+  textOf,
+  tidy,
+} from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { is, isVisible, lineage } from "../dom/tree";
 import type { Control, ScreenContent } from "../protocol.gen";
@@ -14,6 +24,8 @@ const PRESSED = `button, summary, a[href], [onclick], [role=button], [role=switc
   [role=checkbox], [role=combobox]:not(input, select), [type=checkbox], ${CHOICES},
   input:is([type=submit], [type=button], [type=image])`;
 const MODALS = "dialog:modal, [aria-modal=true]";
+const ICON_CLASS =
+  /^(?:lucide|fa|bi|mdi|ion|pi|ti|ri|icon|anticon|feather|i-\w+)[-:](?!solid$|regular$|fw$|\w\w$)(.+)/;
 const MOST_UNLIKE = 8; // More buttons than this in one place are a list of records.
 const MOST_ALIKE = 40;
 const MAX_CONTROLS = 500;
@@ -153,5 +165,24 @@ function nameWithoutRecord(element: Element, neighbours: Element[]): string {
     const isCommon = neighbours.filter((each) => nameOf(each) === name).length > 1;
     if (!isCommon && !element.closest("[role=toolbar], nav")) return "a row";
   }
-  return shorten(tidy(general), 40) || roleOf(element) || tagOf(element);
+  // A row may well repeat its button's label, in a tooltip or a status.
+  const isOwnLabel = neighbours.every((each) => nameOf(each) === nameOf(element));
+  const words = tidy((tidy(general) || (isOwnLabel ? name : "")).replace(/\p{Co}/gu, ""));
+  if (name && !tidy(general) && !isOwnLabel) return "a row";
+  const icon = /\p{L}|\p{Extended_Pictographic}/u.test(words) ? "" : iconOf(element);
+  return shorten(tidy(`${icon} ${words}`), 40) || roleOf(element) || tagOf(element);
+}
+
+/** What a control with no words is known by: its tooltip, its icon's name, or its own id. */
+function iconOf(element: Element): string {
+  const tip = element.closest("[title], [data-tip], [data-tooltip]");
+  const told = ["title", "data-tip", "data-tooltip"].map((name) => tip?.getAttribute(name));
+  const names = [element, ...element.querySelectorAll("*")].flatMap((each) => [
+    ...[...each.classList].map((name) => ICON_CLASS.exec(name)?.[1]),
+    each.localName.includes("icon") && each.getAttribute("name"),
+    each.getAttribute("data-icon"),
+  ]);
+  const icon = names.find(Boolean);
+  const id = element.getAttribute("data-testid") ?? stableId(element);
+  return told.find(Boolean) ?? (icon ? `${icon.replaceAll("-", " ")} icon` : (id ?? ""));
 }

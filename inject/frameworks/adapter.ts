@@ -1,7 +1,7 @@
 // All that Z1 asks of a UI framework. Nothing outside this folder knows any one of them.
 // To add one: write a `Probe` and an `Adapter` in a folder here, give each a file in parts/,
 // and list the framework's sign in probes.ts.
-import type { ComponentDetail, ComponentLine, Components } from "../protocol.gen";
+import type { ComponentDetail, ComponentLine, Components, Writer } from "../protocol.gen";
 import type { Frame } from "../sources/frames";
 import type { Place } from "../sources/script";
 import type { Trail } from "../sources/trail";
@@ -14,6 +14,10 @@ export interface Adapter {
   isDevelopment(): boolean;
   /** The app's component that wrote the element, and where. Null if it is not this framework's. */
   describe(element: Element): Promise<Described | null>;
+  /** Where the app writes the element, then where it uses that component, and so on. */
+  writers(element: Element): Promise<Writer[]>;
+  /** The place of the error boundary that shows the element, or of the route that lacks one. */
+  boundaryOf?(element: Element): Promise<string | null>;
   /** `element` is what the selector found. */
   components(asked: Components, element: Element | null): Promise<Shown>;
   state(): Promise<FoundState>;

@@ -2,7 +2,7 @@
 // that rejects such a reply shows its failure, which must not be taken for its success.
 import { patch } from "../patch";
 
-/** As in z1py/sweep/visits/plausible.py. */
+/** As in z1py/sweep/traffic/recording.py. */
 const HEADER = "z1-made-up";
 const ENDING = "\t \t\n";
 const BODY = "a body";
@@ -10,7 +10,13 @@ const BODY = "a body";
 const MAY_BE_ABSENT = /^([_$@].*|then|toJSON|length|nodeType|is[A-Z].*|\d+|.*[eE]rrors?|message)$/;
 const OF_PROTOCOLS = /^(extensions|hasNext|incremental|payload|path|meta|context|redirect)$/;
 
-export function watchMadeUpReplies(missed: Set<string>): void {
+export interface UseOfReplies {
+  missed: Set<string>;
+  hasFound: boolean;
+}
+
+export function watchMadeUpReplies(use: UseOfReplies): void {
+  const { missed } = use;
   const parse = JSON.parse;
   const watchers = new WeakMap<object, object>();
   const handler: ProxyHandler<object> = {
@@ -19,6 +25,7 @@ export function watchMadeUpReplies(missed: Set<string>): void {
       if (typeof key === "string" && !(key in target)) {
         if (!MAY_BE_ABSENT.test(key) && !OF_PROTOCOLS.test(key)) missed.add(key);
       }
+      use.hasFound ||= Object.hasOwn(target, key);
       // A proxy must give a frozen object's own values.
       return Object.isFrozen(target) ? value : watched(value);
     },

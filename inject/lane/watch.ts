@@ -1,5 +1,6 @@
 // Runs first in each document of a lane, puts it on the lane's clock, and watches what it does.
 import type { Agent } from "../api";
+import { traceNow } from "../attribution/cause";
 import { holdsSecret } from "../dom/secrets";
 import { patch } from "../patch";
 import { LANE_HOOK } from "../sweep/install";
@@ -7,7 +8,7 @@ import { storedWords } from "../sweep/stored-words";
 import { Clock } from "./clock";
 import { installClock, seedRandomNumbers } from "./clock-globals";
 import { watchCode } from "./code";
-import { watchMadeUpReplies } from "./made-up-replies";
+import { type UseOfReplies, watchMadeUpReplies } from "./made-up-replies";
 import { watchOutsideWork } from "./outside";
 import { Rest } from "./rest";
 import { Work, watchWork } from "./work";
@@ -22,9 +23,11 @@ export interface LaneWatch {
   dialogs: string[];
   isLeaving: boolean;
   typed: Map<Element, string>;
-  missedInReply: Set<string>;
+  madeUpReplies: UseOfReplies;
   everStored: Set<number>;
   lastPressed?: Element;
+  /** Its stack is that of the last call that has removed something from the storage. */
+  lastForgetting?: Error;
 }
 
 declare module "../api" {
@@ -36,6 +39,7 @@ declare module "../api" {
 const TEXT_FIELDS = "textarea, input:not([type=checkbox], [type=radio], [type=range], [type=file])";
 
 const MAX_STORAGE_LOOKS = 20;
+const STACK_DEPTH = 30;
 
 // The agent calls this once it has saved the native timers, so its own keep real time.
 Object.defineProperty(window, LANE_HOOK, { value: watchDocument });
@@ -58,7 +62,7 @@ function watchDocument(agent: Agent): void {
     dialogs: [],
     isLeaving: false,
     typed: new Map(),
-    missedInReply: new Set(),
+    madeUpReplies: { missed: new Set(), hasFound: false },
     everStored: new Set(),
   };
   agent.lane = watch;
@@ -77,7 +81,8 @@ function watchDocument(agent: Agent): void {
   });
   watchInput(watch);
   watchRequests(watch);
-  watchMadeUpReplies(watch.missedInReply);
+  watchForgetting(watch);
+  watchMadeUpReplies(watch.madeUpReplies);
   for (const name of ["alert", "confirm", "prompt"] as const) {
     patch(window, name, (_proceed: unknown, [message]: unknown[]) => {
       rest.events++;
@@ -121,6 +126,15 @@ function watchInput(watch: LaneWatch): void {
     const text = field.isContentEditable ? field.textContent : field.value;
     if (isText && text && !holdsSecret(field)) watch.typed.set(field, text);
   });
+}
+
+function watchForgetting(watch: LaneWatch): void {
+  const note = <T>(proceed: () => T): T => {
+    watch.lastForgetting = traceNow(STACK_DEPTH);
+    return proceed();
+  };
+  patch(Storage.prototype, "removeItem", note);
+  patch(Storage.prototype, "clear", note);
 }
 
 /** Also notes what is stored as a request goes out, because its failure may remove that. */

@@ -1,4 +1,4 @@
-// The verdicts of the panel's sweeps, and the one that is opened.
+// The problems and verdicts of the panel's sweeps, and the one that is opened.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ShownSweep, StateResult, Swept } from "../protocol.gen";
 import { Pairs } from "./controls";
@@ -8,11 +8,10 @@ import { SidePane } from "./side-pane";
 import type { Store } from "./store";
 
 export const SCOPES = { load: "Its load", page: "Its controls too", app: "Every page" } as const;
-const GRAVE_RANK = 20;
 
-function toneOf({ verdict, rank }: StateResult): string {
-  if (rank === null) return verdict === "ok" ? "good" : "";
-  return rank <= GRAVE_RANK ? "bad" : "warn";
+function toneOf({ verdict, severity }: StateResult): string {
+  if (severity === null) return verdict === "ok" ? "good" : "";
+  return severity === "minor" ? "warn" : "bad";
 }
 
 function gapText({ page, control, reason }: Swept["not_reached"][number]): string {
@@ -37,7 +36,7 @@ function rowsOf({ results }: Swept): StateResult[][] {
 }
 
 function captionOf({ swept, match, has_ended_early }: ShownSweep): string {
-  const found = `${counted(swept.findings, "finding")} on ${swept.url}`;
+  const found = `${counted(swept.problems.length, "problem")} on ${swept.url}`;
   const facts = [found, SCOPES[swept.scope], match ?? "Every API call"];
   return [...facts, ...(has_ended_early ? ["Stopped early"] : [])].join(" · ");
 }
@@ -62,6 +61,7 @@ export function SweepResults({ store, shown }: { store: Store; shown: ShownSweep
                 ["Steps", chosen.steps.join(", ") || null],
                 ["Component", chosen.component],
                 ["Source", chosen.source ?? chosen.no_source],
+                ["Fix at", chosen.fix_at],
                 ["Remedy", chosen.remedy],
               ]}
             />
@@ -104,8 +104,21 @@ function Verdicts(props: {
 
   return (
     <>
-      <table class="verdicts">
-        <caption>{captionOf(props.sweep)}</caption>
+      <p class="caption">{captionOf(props.sweep)}</p>
+      <ol class="problems">
+        {swept.problems.map(({ id, severity, title, fix_at, findings }) => {
+          const worst = swept.results.find((each) => each.id === findings[0]) as StateResult;
+          return (
+            <li key={id}>
+              <button type="button" onClick={() => props.onChoose(worst)}>
+                <span class={`tag ${toneOf(worst)}`}>{severity}</span> {title}{" "}
+                <code class="muted">{fix_at}</code>
+              </button>
+            </li>
+          );
+        })}
+      </ol>
+      <table class="verdicts" aria-label="Every state">
         <thead>
           <tr>
             {["endpoint", ...states].map((name) => (

@@ -1,9 +1,11 @@
 import type { Agent, Handlers, Parts } from "../api";
+import { pick } from "../dom/locate";
 import { failure } from "../failure";
 import { containers } from "../frameworks";
 import type { View } from "../protocol.gen";
 import { defaultErrorPage } from "../sweep/error-page";
 import { choices, visibleMarks } from "../sweep/marks";
+import { locateParts, writersOf } from "../sweep/places";
 import { reopenRoute } from "../sweep/reopening";
 import { showsSignInForm } from "../sweep/sign-in";
 import { isStored, storedWords } from "../sweep/stored-words";
@@ -32,6 +34,13 @@ export default function sweep(agent: Agent): Parts["sweep"] {
         await watch.rest.pause(ms);
         return {};
       },
+      locate_parts: (asked) => locateParts(agent, asked),
+      async locate_control(at) {
+        const found = pick(at.selector, at.nth ?? null);
+        return {
+          writers: typeof found === "function" ? [] : await writersOf(agent, found.element),
+        };
+      },
       reopen_route: (asked) => reopenRoute(asked, watch.rest),
       pass_time: (asked) => watch.rest.passTime(asked),
       async look({ has_last_view, has_endless_reply, has_answered_a_worker, most_ms }) {
@@ -58,7 +67,8 @@ export default function sweep(agent: Agent): Parts["sweep"] {
           has_stored_input: typed.some(isStored),
           stored: storedWords(),
           ever_stored: [...watch.everStored],
-          missed_in_reply: [...watch.missedInReply],
+          missed_in_reply: [...watch.madeUpReplies.missed],
+          has_used_reply: watch.madeUpReplies.hasFound,
         };
       },
     },

@@ -15,13 +15,15 @@ const PAINTS = [
   ...["color", "background-color", "border-top-color", "fill", "filter"],
   ...["animation-name", "cursor", "font-style", "text-decoration-line"],
 ];
+const BUSY = "progress, [role=progressbar], [aria-busy=true], svg:has([repeatCount=indefinite])";
 const TRANSPARENT = /^(transparent|rgba\(.*,\s*0\))$/;
 
-export function visibleMarks(): Mark[] {
+/** `see` is shown the element of each. */
+export function visibleMarks(see?: (mark: Omit<Mark, "count">, element: Element) => void): Mark[] {
   const marks = new Map<string, Mark>();
 
   function add(mark: Omit<Mark, "count">, details?: () => Partial<Mark>): void {
-    const key = `${mark.slot} ${mark.text.replace(/\d+/g, "0")}`;
+    const key = keyOf(mark);
     const known = marks.get(key);
     if (known) known.count++;
     else if (marks.size < MAX_MARKS) marks.set(key, { ...mark, ...details?.(), count: 1 });
@@ -42,6 +44,7 @@ export function visibleMarks(): Mark[] {
     const is_shape = !text && !holdsText && isPainted(element, style);
     if (text || holdsText || is_shape) {
       const { isSmallBox: _, ...where } = around;
+      see?.({ slot, element: name, text, is_shape }, element);
       add({ slot, element: name, text, is_shape }, () => ({
         ...where,
         ...looksOf(element, style),
@@ -56,6 +59,10 @@ export function visibleMarks(): Mark[] {
   return [...marks.values()];
 }
 
+export function keyOf({ slot, text }: Pick<Mark, "slot" | "text">): string {
+  return `${slot} ${text.replace(/\d+/g, "0")}`;
+}
+
 function looksOf(element: Element, style: CSSStyleDeclaration): Partial<Mark> {
   const paints = PAINTS.map((name) => style.getPropertyValue(name));
   // A class often gives a button its spinner in this way.
@@ -65,7 +72,7 @@ function looksOf(element: Element, style: CSSStyleDeclaration): Partial<Mark> {
   return {
     paint: hash([...paints, ...added, !isMoving && style.opacity].join()),
     is_field: element.matches("input, textarea") || (element as HTMLElement).isContentEditable,
-    is_busy: isMoving || element.matches("progress, [role=progressbar], [aria-busy=true]"),
+    is_busy: isMoving || element.matches(BUSY),
   };
 }
 

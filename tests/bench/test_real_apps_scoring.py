@@ -2,7 +2,7 @@ import pytest
 
 from scripts.bench.real_apps.manifest import KnownRequest, Label, Regression
 from scripts.bench.real_apps.running import Run
-from scripts.bench.real_apps.scoring import count_findings, count_requests, is_caught
+from scripts.bench.real_apps.scoring import count_problems, count_requests, is_caught
 from z1py.contract.coverage import Covered
 from z1py.contract.sweep import Swept
 from z1py.contract.sweep_results import StateResult
@@ -45,7 +45,7 @@ def test_only_a_real_finding_inside_the_lines_of_its_fix_names_the_place():
     labels = {"a": real, "b": real, "c": real.model_copy(update={"label": "minor"})}
     places = {"a": "src/a.js:20", "b": "src/a.js:21", "c": "src/a.js:15", "d": None}
 
-    counts = count_findings(labels, swept(*(finding(k, source=v) for k, v in places.items())))
+    counts = count_problems(labels, swept(*(finding(k, source=v) for k, v in places.items())))
 
     assert counts == {"real": 2, "minor": 1, "unlabelled": 1, "causes": 1, "placed": 1}
 

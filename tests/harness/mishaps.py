@@ -24,6 +24,7 @@ VERDICTS = {
     "/crashed": dict.fromkeys(FAILURES, "crashed"),
     "/takedown": dict.fromkeys(FAILURES, "crashed"),
     "/silent": dict.fromkeys(FAILURES, "silent"),
+    "/frozen": {"empty": "frozen"},
 }
 
 

@@ -1,10 +1,14 @@
+import json
 from dataclasses import replace
 from typing import get_args
 
 import pytest
 
 from tests.harness.visits import visit
+from z1py.contract.origin import Origin
 from z1py.contract.sweep_results import State
+from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Address
 from z1py.sweep.checks import checks
 from z1py.sweep.emptying import emptied
 from z1py.sweep.evidence.evidence import Evidence
@@ -46,13 +50,14 @@ def test_one_call_of_a_batch_keeps_its_envelope():
         ("empty", None, b"", "needs the real reply: pass allow_writes"),
         ("empty", 200, b'\xef\xbb\xbf{"user": {"roles": [1]}}', None),
         ("malformed", 200, b"Ada", "the reply is not JSON"),
-        ("malformed", None, b"", None),
+        ("malformed", None, b"", "its reply is not known to be JSON"),
     ],
 )
 def test_a_state_that_cannot_be_forced_says_why(state, status, body, obstacle):
-    healthy = Recorded(None, None, False, 0, None, status=status, body=bytearray(body))
+    request = Request(Address.of("GET", Origin.of("http://localhost"), "/api/user"), {}, None)
+    healthy = Recorded(request, None, False, 0, None, status=status, body=bytearray(body))
 
-    assert obstacle_to(experiments()[state], healthy) == obstacle
+    assert obstacle_to(experiments()[state], healthy, is_reply_used=True) == obstacle
 
 
 @pytest.mark.parametrize("state", experiments())
@@ -72,3 +77,20 @@ def test_a_new_state_is_judged_by_its_traits_and_never_passes_unjudged(
     evidence = Evidence.model_construct(healthy=[visit("h1>Plants", "li>Fern")], forced=forced)
 
     assert judge(evidence, "teapot").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/graphql", {"errors": [{"message": "PersistedQueryNotFound"}]}),
+        ("/_serverFn/abc", {"t": 10, "i": 0, "p": {"k": ["result"], "v": [{"t": 9, "a": []}]}}),
+    ],
+)
+def test_a_protocols_own_lists_are_not_emptied(path, body):
+    query = b'{"extensions": {"persistedQuery": {"sha256Hash": "abc"}}, "operationName": "Beds"}'
+    address = Address.of("POST", Origin.of("http://localhost"), path)
+    request = Request(address, {"content-type": "application/json"}, query)
+    reply = bytearray(json.dumps(body).encode())
+    healthy = Recorded(request, None, False, 0, None, status=200, body=reply, is_complete=True)
+
+    assert obstacle_to(experiments()["empty"], healthy, is_reply_used=True)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from z1py.clients.playwright.writing import spec_of_finding
+from z1py.clients.playwright.findings import spec_of_finding
 from z1py.workspace.kept_findings import keep_findings, kept_findings
 from z1py.workspace.state import state_folder
 
@@ -31,10 +31,10 @@ def version_1(state, **fields):
 @pytest.mark.parametrize(
     ("stored", "forced_by"),
     [
-        (version_1("error"), "reply(route, 500,"),
-        (version_1("error", is_graphql=True), '\\"errors\\"'),
-        (version_1("malformed"), "reply(route, 200,"),
-        (version_1("unauthorized"), "reply(route, 401,"),
+        (version_1("error"), "status: 500"),
+        (version_1("error", is_graphql=True), '"errors"'),
+        (version_1("malformed"), "status: 200"),
+        (version_1("unauthorized"), "status: 401"),
         (version_1("offline"), "route.abort()"),
     ],
 )

@@ -20,9 +20,9 @@ def sign_in_options(command: Command) -> Command:
 
 
 def baseline_options(command: Command) -> Command:
-    meaning = "Accept the findings, and drop the fixed ones."
+    meaning = "Accept the problems, and drop the fixed ones."
     command = click.option("--update-baseline", is_flag=True, help=meaning)(command)
-    return file_option("--baseline", "Only findings that are not in this file fail.")(command)
+    return file_option("--baseline", "Only problems that are not in this file fail.")(command)
 
 
 def replay_option(command: Command) -> Command:

@@ -20,7 +20,7 @@ _TESTS = ("scenario", "playwright")
 @click.argument("what", type=click.Choice(_KINDS, case_sensitive=False))
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True))
 @click.option("--last", type=click.IntRange(1), metavar="N", help="Only the last N steps.")
-@click.option("--finding", metavar="ID", help="A test that fails until this finding is fixed.")
+@click.option("--finding", metavar="ID", help="A test for this problem, or this finding.")
 @project_option
 def command(
     what: str, file: str, last: int | None, finding: str | None, project: Path | None
@@ -65,7 +65,7 @@ def _export_calls(what: str, file: str, value: dict[str, Any], app: str) -> None
         cause = "no call since the proxy started has changed or checked anything"
         raise Z1Error(Code.NOT_FOUND, cause, "Drive the app with Z1's tools first.")
     if what == "playwright":
-        text, gaps = spec_of_calls(_name_of(file), recording, app)
+        text, gaps = spec_of_calls(_name_of(file), recording, app, is_typed=_is_typed(file))
     else:
         text = _scenario_text(file, recording)
         gaps = [f"{e.name} is left out, because {e.gap}" for e in recording.steps if e.gap]
@@ -76,16 +76,21 @@ def _export_calls(what: str, file: str, value: dict[str, Any], app: str) -> None
 
 
 def _export_finding(what: str, file: str, finding: str, project: Path | None) -> None:
-    from z1py.clients.playwright.writing import spec_of_finding
-    from z1py.core.scenarios.recording import recording_of_finding
-    from z1py.workspace.kept_findings import find_finding
+    from z1py.clients.playwright.findings import spec_of_finding
+    from z1py.core.scenarios.recording import recording_of_findings
+    from z1py.workspace.kept_findings import find_findings
 
-    kept = find_finding(project, finding)
-    recording = recording_of_finding(kept)
-    _write(file, spec_of_finding(kept) if what == "playwright" else _scenario_text(file, recording))
-    click.echo(f"wrote {file}, which fails until {kept.result.id} is fixed", err=True)
+    kept, *others = find_findings(project, finding)
+    recording = recording_of_findings([kept] if what == "playwright" else [kept, *others])
+    if what == "playwright":
+        _write(file, spec_of_finding(kept, is_typed=_is_typed(file)))
+        advice = "Z1 has not run it: see that it fails before you fix the fault"
+        click.echo(f"wrote {file}, a test for the state {kept.result.state}. {advice}", err=True)
+    else:
+        _write(file, _scenario_text(file, recording))
+        click.echo(f"wrote {file}, which repeats what Z1 has seen fail", err=True)
     url = recording.steps[0].arguments["url"]
-    if url != kept.result.url:
+    if "${env:" in url:
         _note(f"the page's address held a secret, so the test opens {url}")
     if what == "playwright":  # It has one variable for whatever its steps type.
         names = (name if f"${{env:{name}}}" in url else "SECRET" for name in recording.variables)
@@ -118,6 +123,10 @@ def _scenario_text(file: str, recording: "Recording") -> str:
     from z1py.clients.scenarios.writing import as_json, as_yaml
 
     return (as_json if file.lower().endswith(".json") else as_yaml)(_name_of(file), recording)
+
+
+def _is_typed(file: str) -> bool:
+    return file.lower().endswith(("ts", "tsx"))
 
 
 def _name_of(file: str) -> str:

@@ -35,7 +35,7 @@ INTERRUPTED = 130
 @click.option(
     "--exclude", multiple=True, metavar="MATCH", help="Leave this page or endpoint alone."
 )
-@click.option("--only", multiple=True, metavar="ID", help="Repeat only these findings.")
+@click.option("--only", multiple=True, metavar="ID", help="Repeat only these problems or findings.")
 @click.option(
     "--read", "reads", multiple=True, metavar="MATCH", help="This request changes nothing."
 )
@@ -43,7 +43,12 @@ INTERRUPTED = 130
 @click.option("--allow-writes", is_flag=True, help="Let every write through, once.")
 @sign_in_options
 @baseline_options
-@file_option("--report", "Write the findings with their pictures.", "FILE.html")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["critical", "major", "minor"], case_sensitive=False),
+    help="The least severity that fails the run.  [default: minor]",
+)
+@file_option("--report", "Write the problems with their pictures.", "FILE.html")
 @file_option("--junit", "Write JUnit XML.")
 @file_option("--sarif", "Write SARIF, for a pull request's lines.")
 @file_option("--save-evidence", "Write what the visits saw, for z1 judge.")
@@ -59,7 +64,7 @@ INTERRUPTED = 130
 def command(as_json: bool, project: Path | None, **given: Any) -> None:
     """Force each state of MATCH, or of every API call, and judge what the app makes of it.
 
-    It works in copies of your tab. Exits with 1 on findings, and with 3 if it could not judge
+    It works in copies of your tab. Exits with 1 on problems, and with 3 if it could not judge
     the app. The table [sweep] of z1.toml gives defaults for the flags.
 
     \b
@@ -76,9 +81,9 @@ def command(as_json: bool, project: Path | None, **given: Any) -> None:
     with _as_could_not_sweep():
         settings = sweep_settings(folder)
     given |= {name: path for name, path in settings.files(folder).items() if not given[name]}
-    gate = Gate(
-        *(given.pop(e) for e in ("baseline", "update_baseline", "report", "junit", "sarif"))
-    )
+    names = ("baseline", "update_baseline", "report", "junit", "sarif", "fail_on")
+    given["fail_on"] = given["fail_on"] or settings.fail_on
+    gate = Gate(*map(given.pop, names))
     if gate.updates_baseline and not gate.baseline:
         raise click.UsageError("--update-baseline needs --baseline FILE.")
     target, spawn, setup, state = (

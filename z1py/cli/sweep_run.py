@@ -79,8 +79,7 @@ def sweep_and_tell(
         except KeyboardInterrupt:
             was_interrupted, reply = True, link.call(StopSweep.command, {"sweep": arguments})
         swept = Swept.model_validate(reply.value)
-        project = Path(link.call("z1_status").value["project"]) if gate.sarif else Path()
-        standing, written = gate.take(swept, link.call, project)
+        standing, written = gate.take(swept, link.call)
         if evidence and swept.evidence:
             written.append(_moved(swept.evidence, evidence))
             reply.value["evidence"] = str(evidence)

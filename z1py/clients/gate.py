@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,14 +10,18 @@ from typing import Any
 from z1py.clients.artifacts import write_file
 from z1py.clients.protocol import Reply
 from z1py.contract.errors import Code, Z1Error
+from z1py.contract.operation import Image
 from z1py.contract.sweep import Swept
+from z1py.contract.sweep_results import Severity
 from z1py.contract.sweep_text import as_text, headline
-from z1py.contract.text import one_line, printable
+from z1py.contract.text import counted, one_line, printable
 from z1py.core.findings.baseline import Baseline, Standing, baseline_text, parse_baseline
 from z1py.core.findings.junit import sweep_junit
-from z1py.core.findings.report import render_report
 from z1py.core.findings.sarif import sarif_log
+from z1py.sweep.report.exhibits import Exhibits
+from z1py.sweep.report.page import render_report
 from z1py.workspace.atomic_file import write_atomically
+from z1py.workspace.source_files import repository_of
 
 Call = Callable[[str, dict[str, Any]], Reply]
 
@@ -30,6 +33,7 @@ class Gate:
     report: Path | None = None
     junit: Path | None = None
     sarif: Path | None = None
+    fail_on: Severity = "minor"
 
     def accepted(self) -> Baseline | None:
         """Ask before the sweep as well, so that a bad file costs no waiting."""
@@ -41,41 +45,52 @@ class Gate:
             cause = f"cannot read the baseline {self.baseline}: {error.strerror}"
             raise Z1Error(Code.INVALID_FILE, cause, "Write it with --update-baseline.") from None
 
-    def take(self, swept: Swept, call: Call, project: Path) -> tuple[Standing, list[Path]]:
+    def take(self, swept: Swept, call: Call) -> tuple[Standing, list[Path]]:
         """Gives the files that it has written too."""
         standing, written = Standing.of(swept, self.accepted()), []
+        project = Path(call("z1_status", {}).value["project"] if self.report or self.sarif else "")
         if self.baseline and self.updates_baseline and not swept.unfinished:
-            written.append(_replace(self.baseline, baseline_text(standing.to_accept())))
+            written.append(_replace(self.baseline, baseline_text(standing.accepted)))
         if self.report:
-            page = render_report(swept, standing, partial(_image_url, call))
+            page = render_report(swept, standing, Exhibits(partial(_picture, call), project))
             written.append(write_file(self.report, page.encode()))
         if self.junit:
-            written.append(write_file(self.junit, sweep_junit(swept, standing)))
+            written.append(write_file(self.junit, sweep_junit(swept, standing, self.fail_on)))
         if self.sarif:
-            log = sarif_log(swept, standing, _within_repository(project), _anchor_in(project))
+            folder = project.resolve().relative_to(repository_of(project)).as_posix()
+            log = sarif_log(swept, standing, folder, _anchor_in(project))
             written.append(write_file(self.sarif, json.dumps(log, indent=2).encode()))
         return standing, written
 
     def fails(self, standing: Standing) -> bool:
-        return bool(standing.new or standing.lost) and not self.updates_baseline
+        has_new = any(each.is_at_least(self.fail_on) for each in standing.new)
+        return (has_new or bool(standing.lost)) and not self.updates_baseline
 
     def text(self, swept: Swept, standing: Standing) -> str:
-        """Known findings are only counted."""
+        """Known problems are only counted, and of one that has spread only the new part is told."""
         if self.baseline is None:
             return printable(as_text(swept))
-        counts = (
-            f"{len(standing.new)} new, {len(standing.known)} known, {len(standing.fixed)} fixed"
-        )
-        others = [each for each in swept.results if each not in standing.known]
-        unknown = swept.model_copy(update={"results": others})
+        counts = f"{len(standing.known)} known, {len(standing.fixed)} fixed"
         counts += f", {len(standing.lost)} no longer judged" if standing.lost else ""
-        lines = [as_text(unknown, title=f"{headline(swept)}: {counts}")]
+        title = f"{headline(swept, counted(len(standing.new), 'new problem'))}: {counts}"
+        spread = "A known problem has spread: "
+        problems = [
+            each.model_copy(update={"title": spread * standing.has_spread(each) + each.title})
+            for each in standing.new
+        ]
+        results = [e for e in swept.results if not e.is_finding or e.id in standing.new_findings]
+        unknown = swept.model_copy(update={"results": results, "problems": problems})
+        lines = [as_text(unknown, title=title)]
         if standing.lost:
             lines += ["No longer judged:", *(f"  {one_line(str(e), 300)}" for e in standing.lost)]
             lines += ["Mend that, or accept it with --update-baseline."] * self.fails(standing)
         if self.updates_baseline and swept.unfinished:
             lines.append("The baseline was left as it is, because the sweep is unfinished.")
         return printable("\n".join(lines))
+
+
+def _picture(call: Call, name: str) -> Image:
+    return Image.model_validate(call("z1_screenshots", {"name": name}).images[0])
 
 
 def _replace(path: Path, text: str) -> Path:
@@ -86,19 +101,6 @@ def _replace(path: Path, text: str) -> Path:
     except OSError as error:
         raise Z1Error(Code.INVALID_FILE, f"cannot write {path}: {error.strerror}") from None
     return path
-
-
-def _image_url(call: Call, name: str) -> str:
-    with suppress(Z1Error):  # A report is worth having without a picture.
-        image = call("z1_screenshots", {"name": name}).images[0]
-        return f"data:{image['mime_type']};base64,{image['base64']}"
-    return ""
-
-
-def _within_repository(project: Path) -> str:
-    project = project.resolve()
-    root = next((each for each in (project, *project.parents) if (each / ".git").exists()), project)
-    return project.relative_to(root).as_posix()
 
 
 def _anchor_in(project: Path) -> str:

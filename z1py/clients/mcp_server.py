@@ -28,7 +28,7 @@ reproduce a bug, or test loading, empty and error states.
 - Act: z1_navigate, z1_click, z1_fill, z1_eval. An action replies with what it caused, so you \
 rarely need to look again.
 - Find the states that a page or the whole app gets wrong, such as endless spinners, false \
-successes, lost input and races: z1_sweep with scope page or app. Fix a finding, repeat it by its \
+successes, lost input and races: z1_sweep with scope page or app. Fix a problem, repeat it by its \
 id in only, then keep a test: run `z1 export playwright FILE --finding ID`.
 - Test a loading state: z1_inject with action hold, act, look, then z1_release. A timed delay \
 races with your thinking; a hold does not.

@@ -4,14 +4,18 @@ from typing import Literal
 
 from z1py.contract.model import Model
 from z1py.contract.steps import Moves
-from z1py.contract.sweep_results import State, StateResult
+from z1py.contract.sweep_results import StateResult
+from z1py.contract.text import compact_json
 
 Expectation = Literal[
     "no_error",
     "content",
-    "news",  # The page shows something that it does not in any state of `unlike`.
+    "message",  # The page says something of the failure.
+    "waiting_sign",
     "text_shown",
-    "text_gone",
+    "gone",  # The text, or else the selector's element.
+    "never_shown",  # Not even for a moment.
+    "stays_on_page",
     "input_kept",
     "choices_kept",
     "looks_kept",
@@ -19,7 +23,9 @@ Expectation = Literal[
     "no_write",
     "one_write",
     "signed_in",
+    "responds",
 ]
+Batching = Literal["plain", "streamed"]
 
 
 class Proof(Model):
@@ -27,13 +33,19 @@ class Proof(Model):
 
     expects: Expectation
     text: str = ""
-    waits: bool = False  # The page pauses between its requests.
-    unlike: list[State | Literal["healthy"]] = []
+    selector: str = ""
+    known: list[str] = []  # Words that the faulty page shows, which are no message and no sign.
+    seconds: float = 0  # From the forced reply until the fault shows.
 
 
 class FixedReply(Model):
     status: int
     body: str
+    headers: dict[str, str] = {"content-type": "application/json"}  # In place of the real ones.
+
+    @classmethod
+    def of_json(cls, status: int, value: object) -> "FixedReply":
+        return cls(status=status, body=compact_json(value))
 
 
 class KeptFinding(Model):
@@ -47,9 +59,13 @@ class KeptFinding(Model):
     reply: FixedReply | None = None  # As the sweep forced it, in the protocol's form.
     is_write: bool = False
     is_graphql: bool = False
-    success: str | None = None  # A reply that the page takes for a good write.
+    is_action: bool = False  # A Server Action, whose id differs between installs.
+    batch: Batching | None = None  # Of tRPC or GraphQL calls.
+    layout: list[str] = []  # Texts of other pages, if the verdict rests on them.
+    start: str = "/"  # The first page of its sweep.
     # For a test's guard: matches that are no writes despite their method, GETs that are, and the
     # names of the socket messages that may pass.
     reads: list[str] = []
     writes: list[str] = []
     subscriptions: list[str] = []
+    has_graphql: bool = True

@@ -13,7 +13,7 @@ from z1py.contract.sweep_text import for_an_agent
 # As it is copied from a reply, or read from YAML.
 FindingId = Annotated[str, BeforeValidator(lambda given: str(given).strip("[] ").lower())]
 
-FOUND = "found on "  # Begins a progress message that tells of findings.
+FOUND = "found on "  # Begins a progress message that tells of a problem.
 MAX_PAGES = 250
 MAX_SECONDS = 1800
 
@@ -38,9 +38,9 @@ _OBJECTS = WithJsonSchema({"type": "array", "items": {"type": "object"}})
 
 class Sweep(Operation[Swept]):
     """Find the states that an app gets wrong, in one call. Makes each API call hang, come back
-    empty, fail, repeat and race, and reports crashes, endless spinners, false successes, lost input
-    and more, each with source line and [id], which also names its screenshot. Works in copies of
-    your tab, and changes no data. If it times out, call it again to collect the result."""
+    empty, fail, repeat and race, and reports problems (crashes, endless spinners, false successes,
+    lost input), each with the line to fix and an [id], which names its screenshot. Works in
+    copies of your tab, and changes no data. If it times out, call again to collect the result."""
 
     command = "z1_sweep"
     tier = Tier.WRITE
@@ -64,7 +64,7 @@ class Sweep(Operation[Swept]):
         default=[], max_length=200, description="Pages and endpoints"
     )
     only: list[FindingId] | None = Field(
-        default=None, min_length=1, description="Finding ids to repeat"
+        default=None, min_length=1, description="Problem ids to repeat"
     )
     reads: Annotated[list[str], BeforeValidator(as_list)] = Field(
         default=[], max_length=200, description="Matches that change nothing"

@@ -1,10 +1,11 @@
 """What a sweep has found."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from z1py.contract.coverage import Covered, Crossing, Hindrance, NotReached
 from z1py.contract.faults import Side
 from z1py.contract.model import Model
+from z1py.contract.places import Region
 from z1py.contract.text import one_line
 
 State = Literal[
@@ -20,6 +21,8 @@ State = Literal[
 ]
 
 Scope = Literal["load", "page", "app"]
+Severity = Literal["critical", "major", "minor"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
 NOT_FINDINGS = ("ok", "skipped", "unsure")  # Any other verdict is the name of a check.
 NEED_SHOWN_DATA = ("stuck", "silent")  # A page that never shows its data cannot have them.
@@ -46,8 +49,12 @@ class StateResult(Model):
     component: str | None = None
     source: str | None = None
     no_source: str | None = None  # Why there is no `source`.
+    problem: str | None = None  # The id of a finding's problem.
+    severity: Severity | None = None
+    fix_at: str | None = None  # A file and a line.
     screenshot: str | None = None
     healthy_screenshot: str | None = None
+    marked: list[Region] = []  # The faulty parts of `screenshot`.
 
     @property
     def is_finding(self) -> bool:
@@ -71,6 +78,20 @@ class StateResult(Model):
         return " ".join(filter(None, (self.reason and one_line(self.reason, 130), shown)))
 
 
+class Problem(Model):
+    """The findings that one edit would fix."""
+
+    id: str  # The same for as long as the text of the line to fix is.
+    severity: Severity
+    title: str
+    fix_at: str | None
+    remedy: str
+    findings: list[str]  # Their ids, worst first.
+
+    def is_at_least(self, severity: Severity) -> bool:
+        return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)
+
+
 class SweepResults(Model):
     url: str
     trigger: str | None
@@ -78,6 +99,7 @@ class SweepResults(Model):
     allow_writes: bool | list[str]
     reads: list[str] = []
     task: str | None = None  # The same for sweeps that should judge the same. None with `only`.
+    problems: list[Problem] = []  # Worst first.
     results: list[StateResult]
     findings: int
     pages: list[str] = []
@@ -95,4 +117,12 @@ class SweepResults(Model):
     evidence: str | None = None  # Its path, if it was to be saved.
 
     def worst_first(self) -> list[StateResult]:
-        return sorted((e for e in self.results if e.is_finding), key=lambda e: e.rank or 0)
+        return worst_first(self.results)
+
+    def findings_of(self, problem: Problem) -> list[StateResult]:
+        return worst_first([each for each in self.results if each.problem == problem.id])
+
+
+def worst_first(results: list[StateResult]) -> list[StateResult]:
+    findings = (each for each in results if each.is_finding)
+    return sorted(findings, key=lambda e: (SEVERITIES.index(e.severity or "minor"), e.rank or 0))

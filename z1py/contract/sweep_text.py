@@ -1,5 +1,6 @@
-"""A sweep's result as text: the findings, worst first, and a count of the rest."""
+"""A sweep's result as text: the problems, worst first, and a count of the rest."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
@@ -12,6 +13,7 @@ PAGE_LENGTH = 1900
 APP_LENGTH = 3900
 UNCUT = 10**9
 _MORE_LINE_LENGTH = 60
+_INDENT = " " * 10
 
 
 def for_an_agent(swept: SweepResults) -> str:
@@ -28,47 +30,71 @@ def as_text(swept: SweepResults, limit: int = UNCUT, title: str | None = None) -
     tail += within(crossing_lines(swept, limit // 16), limit // 5)
     tail += within(_notes(swept), limit // 6)
     tail += [f"Report: {swept.report}"] if swept.report else []
+    problems = _lines_of_problems(swept)
     if swept.scope == "load":  # A few requests: how each state came out is worth reading.
-        groups = by_request(chain(swept.worst_first(), swept.results))
-        rows = [[e for e in swept.results if _request_of(e) == key] for key in groups]
-        body = [line for row in rows for line in _lines(row, brief=len(rows) > 1)]
-        whole = "\n".join([*head, *body, *_remedies(swept), *tail])
-        if len(whole) <= limit:
+        rows = by_request(chain(swept.worst_first(), swept.results))
+        states = [[e for e in swept.results if _request_of(e) == key] for key in rows]
+        body = [line for each in problems for line in each[:2] + each[3:]]
+        body += [line for row in states for line in _lines(row, brief=len(rows) > 1)]
+        if len(whole := "\n".join([*head, *body, *tail])) <= limit:
             return whole
     tail.insert(0, f"{_the_rest(swept)} {judged_share(swept)}".strip())
     room = limit - len("\n".join(head + tail)) - _MORE_LINE_LENGTH
-    body, left_out = [], 0
-    for row in by_request(swept.worst_first()).values():
-        lines = finding_lines(row, with_page=swept.scope == "app")
-        if left_out or _length(body + lines) > room:
-            left_out += len(row)
-        else:
-            body += lines
-    if left_out:
-        body.append(f"… and {counted(left_out, 'more finding')}")
-    for remedy in _remedies(swept):
-        body += [remedy] if _length([*body, remedy]) <= room else []
-    return "\n".join(filter(None, [*head, *body, *tail]))
+    return "\n".join([*head, *_fitted(problems, room), *tail])
 
 
-def headline(swept: SweepResults) -> str:
-    total = f"{counted(swept.findings, 'finding')} in {counted(len(swept.results), 'state')}"
-    if swept.unfinished:
-        total = f"Unfinished, with {total}"
+def _fitted(problems: list[list[str]], room: int) -> list[str]:
+    """Every problem's title and place come before any one's further lines."""
+    shown: list[list[str]] = []
+    for lines in problems:
+        if _length(lines[:2]) > room:
+            break
+        shown.append(lines[:2])
+        room -= _length(lines[:2])
+    for kept, lines in zip(shown, problems, strict=False):
+        if _length(lines[2:]) <= room:
+            kept += lines[2:]
+            room -= _length(lines[2:])
+    left_out = len(problems) - len(shown)
+    return [*chain(*shown), *[f"… and {counted(left_out, 'more problem')}"] * bool(left_out)]
+
+
+def _lines_of_problems(swept: SweepResults) -> list[list[str]]:
+    """Its title, its place, what was seen, and its remedy unless an earlier one has the same."""
+    remedies, problems = set(), []
+    for problem in swept.problems:
+        found = swept.findings_of(problem)
+        place = f"fix at {one_line(problem.fix_at, 200)}   " if problem.fix_at else ""
+        lines = [place + reach_of(found, with_page=swept.scope == "app")]
+        lines += [f"{found[0].verdict}: {found[0].summary}"]
+        lines += [problem.remedy] * (problem.remedy not in remedies)
+        remedies.add(problem.remedy)
+        title = f"{problem.severity:<{len(_INDENT)}}{problem.title} [{problem.id}]"
+        problems.append([title, *(_INDENT + each for each in lines)])
+    return problems
+
+
+def reach_of(findings: list[StateResult], *, with_page: bool = True) -> str:
+    """Of one problem."""
+    first, pages = findings[0], {each.page for each in findings}
+    requests = {each.request for each in findings}
+    what = one_line(first.request, 100) if len(requests) == 1 else f"{len(requests)} requests"
+    where = one_line(first.page, 60) if len(pages) == 1 else f"{len(pages)} pages"
+    states = ", ".join(dict.fromkeys(each.state for each in findings))
+    return f"{what}{f' on {where}' * with_page}: {states}"
+
+
+def headline(swept: SweepResults, count: str | None = None) -> str:
+    total = count or counted(len(swept.problems), "problem")
+    total = f"Unfinished, with {total}" if swept.unfinished else re.sub("^0 ", "No ", total)
     if swept.scope == "app" or len(swept.pages) > 1:
         return f"{total} on {counted(len(swept.pages), 'page')} ({swept.seconds:.0f} s)"
-    return f"{total} on {one_line(swept.url, 80)}"
+    return f"{total} in {counted(len(swept.results), 'state')} on {one_line(swept.url, 80)}"
 
 
 def sentence_about(result: StateResult) -> str:
     where = ", ".join(filter(None, (f"{result.request} on {result.page}", result.after)))
     return f"{where}: {result.verdict} in the state {result.state}: {result.summary}."
-
-
-def finding_lines(results: list[StateResult], *, with_page: bool) -> list[str]:
-    """For the results of one request."""
-    first, *others = _lines(results, brief=True)
-    return [f"{one_line(results[0].page, 60)}  {first}" if with_page else first, *others]
 
 
 def _lines(results: list[StateResult], *, brief: bool) -> list[str]:
@@ -77,7 +103,9 @@ def _lines(results: list[StateResult], *, brief: bool) -> list[str]:
     usual_place = max(places, key=places.count)
     title = one_line(results[0].request, 100) + (f" ({usual_place})" if usual_place else "")
     lines = [", ".join(filter(None, (title, results[0].after)))]
-    if why := next((each.no_source for each in results if each.is_finding), None):
+    if why := next(
+        (each.no_source for each in results if each.is_finding and not each.fix_at), None
+    ):
         lines[0] += f" - no source line: {one_line(why, 120)}"
     alike: dict[str, list[StateResult]] = {}
     for result in results:
@@ -100,10 +128,6 @@ def by_request(results: Iterable[StateResult]) -> dict[tuple[str, ...], list[Sta
     for result in results:
         groups.setdefault(_request_of(result), []).append(result)
     return groups
-
-
-def _remedies(swept: SweepResults) -> list[str]:
-    return list(dict.fromkeys(f"To fix {e.verdict}: {e.remedy}" for e in swept.worst_first()))
 
 
 def _the_rest(swept: SweepResults) -> str:

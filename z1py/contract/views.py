@@ -42,6 +42,7 @@ class View(Model):
     ever_stored: list[int] = []  # The same, as this document's requests went out.
     times_forced: int = 0  # How many requests the sweep had answered its own way by then.
     missed_in_reply: list[str] = []  # Fields that the app looked for in a made-up reply.
+    has_used_reply: bool = False  # It has read a field of one.
 
 
 class Look(Command[View]):

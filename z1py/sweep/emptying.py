@@ -5,11 +5,12 @@ from typing import Any
 
 from z1py.core.batches.trpc import is_superjson
 
-# Exported tests use these too, so JavaScript must read them alike.
-COUNT = re.compile(r"(^c|_c|C)ount$")
-TOTAL = re.compile(r"^total(_?(items|results|elements|records|hits|pages))?$", re.IGNORECASE)
-HAS_MORE = re.compile(r"^has_?(more|next)", re.IGNORECASE)
-NEXT = re.compile(r"^(next(_?(page|cursor|url|link|page_?token))?|end_?cursor)$", re.IGNORECASE)
+_COUNT = re.compile(r"(^c|_c|C)ount$")
+_TOTAL = re.compile(r"^total(_?(items|results|elements|records|hits|pages))?$", re.IGNORECASE)
+_HAS_MORE = re.compile(r"^has_?(more|next)", re.IGNORECASE)
+_NEXT = re.compile(r"^(next(_?(page|cursor|url|link|page_?token))?|end_?cursor)$", re.IGNORECASE)
+_COUNT_HEADER = re.compile(r"-(count|total(-?(items|results|elements|records|pages))?)$")
+_NEXT_HEADER = re.compile(r"^link$|-(next(-(page|cursor))?|cursor)$")
 
 
 def holds_list(value: Any) -> bool:
@@ -37,7 +38,16 @@ def emptied(value: Any, name: str = "") -> Any:
     if isinstance(value, dict):
         return {key: emptied(item, key) for key, item in value.items()}
     if isinstance(value, bool):
-        return value and not HAS_MORE.search(name)
-    if isinstance(value, int) and (COUNT.search(name) or TOTAL.search(name)):
+        return value and not _HAS_MORE.search(name)
+    if isinstance(value, int) and (_COUNT.search(name) or _TOTAL.search(name)):
         return 0
-    return None if NEXT.search(name) else value
+    return None if _NEXT.search(name) else value
+
+
+def emptied_headers(headers: dict[str, str]) -> dict[str, str]:
+    """Those that count the records or lead to more of them. Their names are in lower case."""
+    counts = {name: "0" for name in headers if _COUNT_HEADER.search(name)}
+    changed = counts | {name: "" for name in headers if _NEXT_HEADER.search(name)}
+    if span := headers.get("content-range"):
+        changed["content-range"] = re.sub(r"\d+-\d+", "*", re.sub(r"/\d+", "/0", span))
+    return changed

@@ -71,6 +71,7 @@ class SweepRun:
     async def sweep_the_page(self) -> None:
         if load := await self._first_page(explores=True):
             self._take_in(load)
+        self._plan.layouts.finish()
         with self._accounting_for_controls():
             while self._waves.waiting:
                 await self._try_a_wave()
@@ -83,6 +84,7 @@ class SweepRun:
                 if first := await self._open(self._path, None, explores=True, queue=pages):
                     self._take_in(first)
                 await self._open_further_pages()
+                self._plan.layouts.finish()
                 while self._waves.waiting:
                     await self._try_a_wave()
                     await self._open_further_pages()
@@ -100,7 +102,8 @@ class SweepRun:
         }
         for kept in distinct.values():
             result, moves = kept.result, self._moves_of(kept)
-            path = self._path or result.url
+            is_elsewhere = self._asked.scope == "app" and REDACTED not in result.url
+            path = result.url if is_elsewhere else self._path or result.url
             if path not in loads:
                 loads[path] = await self._open(path, result.page, explores=bool(moves))
             if (screen := loads[path]) is None or result.state == "healthy":
@@ -199,6 +202,7 @@ class SweepRun:
                 self._take_in(load)
 
     def _take_in(self, load: Screen) -> None:
+        self._plan.layouts.add(load)
         self._plan.add(load)
         if self._asked.states != ["healthy"] or self._asked.scope == "app":
             self._explorers.append(Explorer(self._screens, load, self._tried_in_layout))

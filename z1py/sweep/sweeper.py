@@ -20,13 +20,15 @@ from z1py.sweep.lanes.lane import LaneHub, LaneMaker
 from z1py.sweep.lanes.modules import CachedModules
 from z1py.sweep.lanes.pool import LanePool, SpareLanes
 from z1py.sweep.lanes.user_session import UserSession
+from z1py.sweep.results.repeats import Repeats, narrowed
 from z1py.sweep.results.results import Results
 from z1py.sweep.run import SweepRun
 from z1py.sweep.safety.broker import TokenBroker
 from z1py.sweep.trials.page_health import PageHealth
-from z1py.sweep.trials.plan import Plan
+from z1py.sweep.trials.plan import Plan, UnknownId
 from z1py.workspace.kept_findings import keep_findings, kept_findings
 from z1py.workspace.settings import Settings
+from z1py.workspace.source_files import SourceFiles
 from z1py.workspace.state import explaining_state_errors, state_folder
 
 EVIDENCE = "evidence.jsonl.gz"
@@ -56,11 +58,30 @@ class Sweeper:
         self._turn = asyncio.Lock()
 
     async def sweep(self, asked: Sweep, source: Source, listener: Listener) -> Swept:
+        repeats = Repeats(asked.only or [], kept_findings(self._project) if asked.only else {})
+        try:
+            findings = asked.model_copy(update={"only": repeats.ids}) if asked.only else asked
+            return await self._sweep(findings, source, listener, repeats)
+        except UnknownId:
+            if repeats.are_all_known or source.guard.may_write:
+                raise
+            # A problem that another machine has found is known only once its findings are.
+            everything = asked.model_copy(update={"only": None})
+            whole = await self._sweep(everything, source, listener, Repeats([], {}))
+            if swept := narrowed(whole, asked.only or []):
+                return swept
+            raise
+
+    async def _sweep(
+        self, asked: Sweep, source: Source, listener: Listener, repeats: Repeats
+    ) -> Swept:
         self._maker.modules.begin_sweep()
         source.guard.writing_pages = await asyncio.to_thread(pages_that_write, self._project)
         progress = Progress(listener)
         app, ledger = self._maker.settings.target, source.guard.ledger
-        results = Results(asked, listener, progress, app, ledger)
+        results = Results(
+            asked, listener, progress, app, ledger, SourceFiles(self._project), repeats
+        )
         if asked.save_evidence:
             results.evidence = state_folder(self._project) / EVIDENCE
             with explaining_state_errors(results.evidence):
@@ -72,7 +93,9 @@ class Sweeper:
         results.notes = session.notes
         try:
             async with AsyncExitStack() as on_exit:
-                on_exit.callback(lambda: keep_findings(self._project, results.kept))
+                on_exit.callback(
+                    lambda: keep_findings(self._project, results.kept, are_whole=not asked.only)
+                )
                 on_exit.enter_context(self._broker.during_a_sweep())
                 await on_exit.enter_async_context(self._maker.browser.in_use())
                 await self._maker.browser.running()  # First, so that the copy is fresh when used.
@@ -83,7 +106,7 @@ class Sweeper:
                 health = PageHealth(asked, lanes, results)
                 run = SweepRun(asked, source, app, screens, health, plan, results)
                 async with asyncio.timeout(asked.max_seconds) as limit:
-                    await plan.carry_out(self._run(asked, run))
+                    await plan.carry_out(self._run(asked, run, repeats))
                 await lanes.check_for_losses()
         except TimeoutError:
             if not limit.expired():
@@ -100,10 +123,9 @@ class Sweeper:
     async def close(self) -> None:
         await self._maker.browser.close()
 
-    async def _run(self, asked: Sweep, run: SweepRun) -> None:
-        known = kept_findings(self._project) if asked.only else {}
-        if asked.only and all(each in known for each in asked.only):
-            await run.repeat([known[each] for each in asked.only])
+    async def _run(self, asked: Sweep, run: SweepRun, repeats: Repeats) -> None:
+        if repeats.are_all_known:
+            await run.repeat(repeats.known)
         elif asked.scope == "app":
             await run.sweep_the_app(self._project)
         else:
@@ -115,7 +137,7 @@ def _check_that_it_saw(asked: Sweep, results: Results, *, has_had_targets: bool)
     judged = [each for each in results.all if each.verdict not in ("skipped", "unsure")]
     has_an_outcome = results.has_seen_a_broken_page or results.coverage.hindrance()
     is_shared = asked.share()[1] > 1 and (has_had_targets or has_an_outcome)
-    is_about_pages = asked.states == ["healthy"] or (asked.only and results.notes)
+    is_about_pages = asked.states == ["healthy"] or results.repeats.standings
     if judged or is_shared or (is_about_pages and results.pages):
         return
     if first := next(iter(results.all), None):

@@ -28,6 +28,16 @@ ACTING_ON_A_RECORD = listed(
     bookmark increment decrement increase decrease promote demote dismiss trash empty apply enroll
     reserve transfer rename renew touch void annuler valider cancelar aprobar annulla"""
 )
+# Doing one of these twice costs twice, or makes two.
+DONE_EACH_TIME = listed(
+    """pay payment charge refund buy purchase order reorder checkout transfer withdraw donate send
+    resend duplicate clone copy"""
+)
+# In the path or the fields of a request, these say that it only tells what the user has done.
+REPORTING = listed(
+    """analytic track tracking event log metric telemetry collect capture beacon stat ping pixel
+    impression view pageview click hit audit activity usage rum vital trace"""
+)
 # With nothing to act on, these only open a form.
 OPENING = listed(
     """add create insert update set put post submit upload import invite register generate change

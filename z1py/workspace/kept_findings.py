@@ -3,13 +3,15 @@
 import json
 import logging
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.findings import FixedReply, KeptFinding
+from z1py.contract.findings import FixedReply, KeptFinding, Proof
 from z1py.contract.model import Model
+from z1py.contract.sweep_results import worst_first
 from z1py.contract.text import one_line
 from z1py.workspace.atomic_file import write_atomically
 from z1py.workspace.state import PRIVATE_FILE, PRIVATE_FOLDER, state_path
@@ -53,7 +55,8 @@ def kept_findings(project: Path, environ: Mapping[str, str] = os.environ) -> dic
 
 def _from_1(stored: dict[str, Any]) -> KeptFinding:
     fields = {"moves" if name == "way" else name: value for name, value in dict(stored).items()}
-    kept = KeptFinding.model_validate(fields)
+    fields.pop("success", None)
+    kept = KeptFinding.model_validate(fields | {"proof": _proof_from_1(stored)})
     reply = _REPLIES_OF_1.get(kept.result.state)
     if kept.is_graphql and kept.result.state == "error":
         reply = _GRAPHQL_ERROR_OF_1
@@ -61,22 +64,50 @@ def _from_1(stored: dict[str, Any]) -> KeptFinding:
     return kept
 
 
-def find_finding(project: Path | None, given: str) -> KeptFinding:
+def _proof_from_1(stored: dict[str, Any]) -> Proof:
+    proof, result = stored["proof"], stored["result"]
+    renamed = {
+        "news": "waiting_sign" if result["state"] == "loading" else "message",
+        "text_gone": "never_shown" if result["verdict"] == "garbled" else "gone",
+    }
+    expects = renamed.get(proof["expects"], proof["expects"])
+    element = re.match(r"[\w.#-]*", result.get("shown") or "")
+    selector = element[0] if element and expects == "gone" else ""
+    return Proof.model_validate(
+        {"expects": expects, "text": proof.get("text", ""), "selector": selector}
+    )
+
+
+def findings_named(project: Path, given: str) -> list[KeptFinding]:
+    """The one of that id, or all of that problem, worst first."""
+    kept, wanted = kept_findings(project), given.strip("[] ").lower()
+    results = [e.result for e in kept.values() if wanted in (e.result.id, e.result.problem)]
+    return [kept[each.id] for each in worst_first(results)]
+
+
+def find_findings(project: Path | None, given: str) -> list[KeptFinding]:
     """Without a project, in that of the working folder or of one above it."""
-    wanted = given.strip("[] ").lower()
     for folder in [project] if project else (Path.cwd(), *Path.cwd().parents):
-        if kept := kept_findings(folder).get(wanted):
+        if kept := findings_named(folder, given):
             return kept
     cause = f"no sweep of this project on this machine has found {one_line(given, 40)}"
     raise Z1Error(Code.NOT_FOUND, cause, "Run z1 sweep here, and give an id that it prints.")
 
 
 def keep_findings(
-    project: Path, findings: Iterable[KeptFinding], environ: Mapping[str, str] = os.environ
+    project: Path,
+    findings: Iterable[KeptFinding],
+    environ: Mapping[str, str] = os.environ,
+    *,
+    are_whole: bool = False,
 ) -> None:
+    """If their problems `are_whole`, older findings no longer belong to those."""
     if not (new := {each.result.id: each for each in findings}):
         return
-    old = (each for key, each in kept_findings(project, environ).items() if key not in new)
+    old = [each for key, each in kept_findings(project, environ).items() if key not in new]
+    problems = {each.result.problem for each in new.values() if are_whole}
+    for each in old:
+        each.result.problem = None if each.result.problem in problems else each.result.problem
     content = _File(findings=[*old, *new.values()][-MAX_FINDINGS:]).model_dump_json()
     folder = state_path(project, environ)
     try:

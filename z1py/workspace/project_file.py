@@ -10,6 +10,7 @@ from z1py.contract.arguments import as_meant
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.model import Model, validated
 from z1py.contract.sweep import Sweep, as_list
+from z1py.contract.sweep_results import Severity
 
 NAME = "z1.toml"
 VERSION = 1
@@ -33,6 +34,7 @@ class SweepSettings(Model):
     timeout_ms: int | None = None
     max_pages: int | None = None
     max_seconds: int | None = None
+    fail_on: Severity = "minor"
     baseline: str | None = None
     report: str | None = None
     junit: str | None = None

@@ -76,6 +76,14 @@ export async function angularAdapter(agent: Agent): Promise<Adapter> {
       const type = hosted && isOwnComponent(hosted) ? classOf(hosted) : null;
       return type && { component: nameOf(type), source: places.ofClass(type) };
     },
+    async writers(element) {
+      const found = [];
+      for (let at = writerOf(element); at; at = writerOf(ng().getHostElement(at.owner))) {
+        const source = await placeOf(at);
+        if (source) found.push({ component: nameOf(classOf(at.owner)), source });
+      }
+      return found;
+    },
     components(asked, element) {
       const all = mounted();
       const hosted = element && ng().getComponent(element);

@@ -3,11 +3,12 @@ import { failure } from "../../failure";
 import { viewFor } from "../../state/secrets";
 import type { Adapter } from "../adapter";
 import { componentsNamed } from "../common/named";
+import { boundaryAround } from "./boundaries";
 import { componentOf } from "./choose";
 import { detailOf } from "./detail";
 import { type Fiber, fiberOf, isComponent } from "./fiber";
 import { isDevelopment, mountedFibers } from "./mounted";
-import { displayName, type JsxPlaces, libraryTypes, writtenBy } from "./ownership";
+import { displayName, type JsxPlaces, libraryTypes, writersOf, writtenBy } from "./ownership";
 import type { ReactProbe } from "./probe";
 import { routesIn } from "./routes";
 import { ReactCode } from "./sources/code";
@@ -36,6 +37,11 @@ export async function reactAdapter(agent: Agent): Promise<Adapter> {
       const { owner, source } = await writtenBy(fiber, places);
       return { component: owner && displayName(owner), source };
     },
+    async writers(element) {
+      const fiber = fiberOf(element);
+      return fiber && isDevelopment(hook) ? writersOf(fiber, placeOf) : [];
+    },
+    boundaryOf: (element) => boundaryAround(fiberOf(element), places),
     async components({ name, nth, depth }, element) {
       const library = await libraryTypes(fibers(), placeOf);
       if (!element && !name) {

@@ -1,4 +1,5 @@
 // Which component wrote a piece of JSX, and whether that component is the app's or a library's.
+import type { Writer } from "../../protocol.gen";
 import { isLibraryFile } from "../../sources/script";
 import { parseStack } from "../../sources/stack";
 import { type Fiber, isComponent, nameOf } from "./fiber";
@@ -14,6 +15,7 @@ export interface JsxPlaces {
 
 const SAMPLES = 3; // Of each component's elements.
 const MAX_OWNERS = 30;
+const MAX_WRITERS = 12;
 /** A module served by itself, or a Turbopack chunk that is named after one of the app's folders. */
 const OWN_SCRIPT = /\.(jsx|tsx?|mdx)(\?|$)|\/chunks\/(src|app|components)_/;
 
@@ -49,6 +51,15 @@ export async function writtenBy(
     if (owner || at === fiber) return { owner, source };
   }
   return { owner: ownerOf(fiber), source: null };
+}
+
+export async function writersOf(fiber: Fiber, placeOf: PlaceOf): Promise<Writer[]> {
+  const found = [fiber, ...ownersOf(fiber)].slice(0, MAX_WRITERS).map(async (at) => {
+    const stack = { _debugStack: Reflect.get(at, "debugStack") } as Fiber;
+    const [source, owner] = [await placeOf(isServerComponent(at) ? stack : at), ownerOf(at)];
+    return source ? { component: owner && displayName(owner), source } : [];
+  });
+  return (await Promise.all(found)).flat();
 }
 
 /** React 19 stops recording places after 10,000 elements in a second. */

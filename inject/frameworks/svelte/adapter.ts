@@ -5,7 +5,7 @@ import { nameOfFile } from "../common/named";
 import { svelteCode } from "./code";
 import { metaOf } from "./internals";
 import { providedBy } from "./state";
-import { placeText, Tree, writtenAt } from "./tree";
+import { placesLeadingTo, placeText, Tree, writtenAt } from "./tree";
 
 export async function svelteAdapter(agent: Agent): Promise<Adapter> {
   const { scripts } = await agent.load("sources");
@@ -23,6 +23,15 @@ export async function svelteAdapter(agent: Agent): Promise<Adapter> {
       const place = meta && writtenAt(meta);
       if (!place) return null;
       return { component: nameOfFile(place.file), source: await placeText(place, scripts) };
+    },
+    writers(element) {
+      const meta = metaOf(element);
+      return Promise.all(
+        (meta ? placesLeadingTo(meta) : []).map(async (place) => ({
+          component: nameOfFile(place.file),
+          source: await placeText(place, scripts),
+        })),
+      );
     },
     components(asked, element) {
       const tree = new Tree(scripts);

@@ -69,11 +69,15 @@ export class Tree {
 }
 
 /** The element's own place or, if a library wrote it, that of the library's component in the app. */
-export function writtenAt({ loc, parent }: Meta): Position | undefined {
-  if (isOwnFile(loc.file)) return loc;
-  let use = parent;
-  while (use && !(use.type === "component" && isOwnFile(use.file))) use = use.parent;
-  return use ?? undefined;
+export function writtenAt(meta: Meta): Position | undefined {
+  return placesLeadingTo(meta)[0];
+}
+
+/** Its own, and the uses of the components around it, as far as they are the app's. */
+export function placesLeadingTo({ loc, parent }: Meta): Position[] {
+  const places = [loc];
+  for (let use = parent; use; use = use.parent) if (use.type === "component") places.push(use);
+  return places.filter(({ file }) => isOwnFile(file));
 }
 
 export async function placeText({ file, line }: Position, scripts: Scripts): Promise<string> {

@@ -1,4 +1,5 @@
 import type { Agent } from "../../api";
+import type { Writer } from "../../protocol.gen";
 import type { Adapter, RouteNode } from "../adapter";
 import { type Instance, showInstances, storesOf } from "../common/instances";
 import { VueCode } from "./code";
@@ -51,6 +52,17 @@ export async function vueAdapter(agent: Agent): Promise<Adapter> {
       const { owner, subject } = writerOf(element) ?? {};
       if (!owner || !subject) return null;
       return { component: nameOf(owner.type), source: await places.placeIn(owner.type, subject) };
+    },
+    async writers(element) {
+      const found: Writer[] = [];
+      let { owner, subject } = writerOf(element) ?? {};
+      while (owner && subject) {
+        const source = await places.placeIn(owner.type, subject);
+        if (source) found.push({ component: nameOf(owner.type), source });
+        const use = places.writerOf(owner.vnode, owner.parent);
+        [owner, subject] = [use.owner, asUse(use.vnode)];
+      }
+      return found;
     },
     components(asked, element) {
       const all = mounted();

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from scripts.bench.real_apps.manifest import KnownRequest, Label, Regression
 from scripts.bench.real_apps.running import Run
 from z1py.contract.sweep import Swept
-from z1py.contract.sweep_results import StateResult, request_name
+from z1py.contract.sweep_results import Problem, request_name
 from z1py.core.rules.matching import path_segments
 
 ID = ":id"
@@ -61,14 +61,27 @@ def count_requests(known: list[KnownRequest], swept: Swept | None) -> Counter[st
     )
 
 
-def count_findings(labels: dict[str, Label], swept: Swept | None) -> Counter[str]:
-    """By label. `causes` and `placed` count only the real ones."""
-    findings = swept.worst_first() if swept else []
-    counts = Counter[str](labels[e.id].label if e.id in labels else "unlabelled" for e in findings)
-    real = [each for each in findings if each.id in labels and labels[each.id].label == "real"]
-    counts["causes"] = len({labels[each.id].cause for each in real})
-    counts["placed"] = sum(_is_placed(each, labels[each.id]) for each in real)
-    return counts
+def count_problems(labels: dict[str, Label], swept: Swept | None) -> Counter[str]:
+    """Each has the best label of its findings. `causes` and `placed` count only the real ones."""
+    counts, causes = Counter[str](), set[str]()
+    for problem in _problems_of(swept) if swept else ():
+        own = [labels[each] for each in problem.findings if each in labels]
+        real = [each for each in own if each.label == "real"]
+        best = (name for name in ("real", "minor", "false") if any(e.label == name for e in own))
+        counts[next(best, "unlabelled")] += 1
+        counts["placed"] += any(_is_placed(problem, each) for each in real)
+        counts["grave"] += problem.is_at_least("major")
+        counts["grave and real"] += problem.is_at_least("major") and bool(real)
+        causes |= {each.cause for each in real}
+    return counts + Counter(causes=len(causes))
+
+
+def _problems_of(swept: Swept) -> list[Problem]:
+    """A first contact is never run again, so its result may be older than problems are."""
+    return swept.problems or [
+        Problem(id=e.id, severity="minor", title="", fix_at=e.source, remedy="", findings=[e.id])
+        for e in swept.worst_first()
+    ]
 
 
 def is_caught(regression: Regression, run: Run, unchanged: list[Run]) -> bool:
@@ -100,12 +113,14 @@ def _fits(pattern: tuple[str, ...], path: tuple[str, ...]) -> bool:
     return len(pattern) == len(path) and all(general in (ID, own) for general, own in pairs)
 
 
-def _is_placed(finding: StateResult, label: Label) -> bool:
-    file, _, line = (finding.source or "").rpartition(":")
+def _is_placed(problem: Problem, label: Label) -> bool:
+    file, _, line = (problem.fix_at or "").rpartition(":")
     for place in label.fix_at:
         name, _, lines = place.rpartition(":")
         first, _, last = lines.partition("-")
-        if file.lstrip("/") == name and int(first) <= int(line) <= int(last or first):
+        if f"/{file.lstrip('/')}".endswith(f"/{name}") and int(first) <= int(line) <= int(
+            last or first
+        ):
             return True
     return False
 

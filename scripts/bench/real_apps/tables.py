@@ -6,7 +6,7 @@ from pathlib import Path
 from scripts.bench.real_apps.manifest import App
 from scripts.bench.real_apps.running import Run
 from scripts.bench.real_apps.scoring import (
-    count_findings,
+    count_problems,
     count_requests,
     is_caught,
     seconds_per_state,
@@ -16,7 +16,15 @@ from scripts.bench.real_apps.scoring import (
 
 FIRST_CONTACT, LATEST = "first-contact", "latest"
 _COLUMNS = (
-    *("App", "Requests judged", "Unlisted", "Real, minor, false", "Causes", "Place named"),
+    *(
+        "App",
+        "Requests judged",
+        "Unlisted",
+        "Real, minor, false",
+        "Real of the grave",
+        "Causes",
+        "Place named",
+    ),
     *("Regressions caught", "Green: quiet", "Green: busy", "Data changed"),
     *("Seconds", "Processor seconds", "Loads"),
 )
@@ -80,7 +88,7 @@ def _count(app: App, folder: Path) -> Counter[str]:
     if (first := runs.get("baseline")) is None:
         return Counter()
     swept, manifest = swept_in(first), app.manifest
-    counts = count_requests(manifest.requests, swept) + count_findings(app.labels, swept)
+    counts = count_requests(manifest.requests, swept) + count_problems(app.labels, swept)
     counts.update(seconds=round(first.seconds), processor=round(first.processor_seconds))
     counts.update(loads=swept.loads if swept else 0)
     for stage in ("quiet", "busy"):  # Without a baseline, there is no gate to be green.
@@ -105,6 +113,7 @@ def _cells(counts: Counter[str]) -> list[str]:
         share("judged", counts["judged"] + counts["listed"] + counts["unlisted"]),
         str(counts["unlisted"]),
         f"{counts['real']}, {counts['minor']}, {counts['false']}{unlabelled}",
+        share("grave and real", counts["grave"]),
         str(counts["causes"]),
         share("placed", counts["real"]),
         share("caught", counts["regressions"]),

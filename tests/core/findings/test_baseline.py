@@ -6,7 +6,7 @@ from z1py.clients.gate import Gate
 from z1py.contract.coverage import NEEDLESS, STOPPED_FIRST, Covered
 from z1py.contract.errors import Z1Error
 from z1py.contract.sweep import Swept
-from z1py.contract.sweep_results import StateResult
+from z1py.contract.sweep_results import Problem, StateResult
 from z1py.core.findings.baseline import Standing, parse_baseline
 
 VERSION_1 = """{
@@ -20,8 +20,10 @@ VERSION_1 = """{
 VERSION_2 = """{
   "version": 2,
   "findings": [
-    {"page": "/a", "endpoint": "GET /api/a", "state": "error", "verdict": "stuck", "id": "a-stuck"},
-    {"page": "/b", "endpoint": "GET /api/b", "state": "error", "verdict": "stuck", "id": "b-stuck"}
+    {"title": "Bad", "problem": "a", "page": "/a", "endpoint": "GET /api/a", \
+"state": "error", "verdict": "stuck", "id": "a-stuck"},
+    {"title": "Bad", "problem": "b", "page": "/b", "endpoint": "GET /api/b", \
+"state": "error", "verdict": "stuck", "id": "b-stuck"}
   ],
   "judged": [
     {"sweep": "app /", "page": "/a"},
@@ -44,7 +46,7 @@ ENTRIES = {
 }
 
 
-def swept(task="app /", unfinished=None, **verdicts):
+def swept(task="app /", unfinished=None, steps=(), **verdicts):
     coverage = [Covered(kind="page", page=f"/{name}", status="judged") for name in verdicts]
     coverage += [
         Covered(
@@ -61,6 +63,8 @@ def swept(task="app /", unfinished=None, **verdicts):
             id=f"{name}-{verdict}",
             page=f"/{name}",
             endpoint=f"GET /api/{name}",
+            problem=name,
+            steps=steps,
             state="error",
             verdict=verdict.replace("ignored", "ok"),
             source="src/App.jsx:12",
@@ -73,6 +77,13 @@ def swept(task="app /", unfinished=None, **verdicts):
         trigger=None,
         allow_writes=False,
         results=results,
+        problems=[
+            Problem(
+                id=e.problem, severity="major", title="Bad", fix_at=None, remedy="", findings=[e.id]
+            )
+            for e in results
+            if e.is_finding
+        ],
         findings=0,
         task=task,
         unfinished=unfinished,
@@ -82,8 +93,8 @@ def swept(task="app /", unfinished=None, **verdicts):
 
 
 def update(path, **verdicts):
-    Gate(path, updates_baseline=True).take(swept(**verdicts), None, path.parent)
-    return [each["id"] for each in json.loads(path.read_text())["findings"]]
+    Gate(path, updates_baseline=True).take(swept(**verdicts), None)
+    return sorted(each["id"] for each in json.loads(path.read_text())["findings"])
 
 
 def test_it_is_written_sorted_with_one_finding_on_a_line_and_no_line_number(tmp_path):
@@ -125,11 +136,11 @@ def test_a_run_that_judges_less_fails_until_that_is_accepted(tmp_path, run, lost
     path.write_text(VERSION_2)
     gate = Gate(path)
 
-    standing, _ = gate.take(now, None, tmp_path)
-    Gate(path, updates_baseline=True).take(now, None, tmp_path)
+    standing, _ = gate.take(now, None)
+    Gate(path, updates_baseline=True).take(now, None)
 
     assert ([str(each) for each in standing.lost], gate.fails(standing)) == (lost, bool(lost))
-    assert not gate.fails(gate.take(now, None, tmp_path)[0])
+    assert not gate.fails(gate.take(now, None)[0])
     assert (path.read_text() == VERSION_2) == (not lost and "task" not in run)
 
 
@@ -141,7 +152,7 @@ def test_what_a_limit_kept_a_run_from_is_not_blamed_on_the_app(tmp_path, verdict
     gate = Gate(tmp_path / "baseline.json")
     now = swept(unfinished="It reached its limit.", a="stuck", b="stuck", c=verdict)
 
-    standing, _ = gate.take(now, None, tmp_path)
+    standing, _ = gate.take(now, None)
 
     assert gate.fails(standing) == fails
 
@@ -175,7 +186,7 @@ def test_it_is_read_as_editors_save_it(encoding):
 
     standing = Standing.of(swept(a="stuck", c="blank"), accepted)
 
-    assert [each.id for each in standing.new + standing.known] == ["c-blank", "a-stuck"]
+    assert [each.id for each in standing.new + standing.known] == ["c", "a"]
 
 
 @pytest.mark.parametrize(
@@ -195,3 +206,14 @@ def test_a_damaged_or_newer_file_is_refused_and_left_as_it_is(tmp_path, text, ca
         update(tmp_path / "baseline.json", a="ok")
 
     assert (tmp_path / "baseline.json").read_text() == text
+
+
+@pytest.mark.parametrize(("is_still_there", "new"), [(False, 0), (True, 1)])
+def test_a_finding_is_known_after_its_control_was_renamed(is_still_there, new):
+    before, renamed = (swept(a="stuck", steps=[f'click "{each}"']) for each in ("button", "Add"))
+    renamed.results[0].id = renamed.problems[0].findings[0] = "renamed"
+    renamed.results += swept(a="ok", steps=['click "button"']).results * is_still_there
+
+    standing = Standing.of(renamed, Standing.of(before).accepted)
+
+    assert (len(standing.new), len(standing.fixed)) == (new, new)

@@ -27,7 +27,7 @@ def panel(browser, z1, site):
 def test_the_grid_gives_each_verdict_with_its_reason_and_picture(z1, panel):
     panel.button("Sweep this page").click()
 
-    panel.shows("3 findings on /")
+    panel.shows("1 problem on /")
     expect(panel.rows.locator("td")).to_have_text(["ok", "ok", "stuck", "stuck", "stuck"])
     panel.button("GET /api/users, empty: ok").click()
     panel.shows("Nobody")
@@ -76,18 +76,18 @@ def test_cancelling_keeps_the_findings_so_far_and_the_last_results(site, panel):
     site.routes["/slow"] = lambda _: may_answer.wait(60) and html("<h1>Slow</h1>")
     panel.field("Endpoint").fill("GET /api/users")
     panel.button("Sweep this page").click()
-    panel.shows("3 findings on /")
+    panel.shows("1 problem on /")
     panel.field("Endpoint").fill("")
     panel.field("Scope").select_option("Every page")
     captions = panel.root.locator("caption")
-    earlier = "3 findings on / · Its load · GET /api/users"
+    earlier = "1 problem on / · Its load · GET /api/users"
     expect(captions).to_have_text([earlier])
 
     panel.button("Sweep this page").click()
     panel.shows("found on /")
     panel.button("Cancel").click()
 
-    stopped = "3 findings on / · Every page · Every API call · Stopped early"
+    stopped = "1 problem on / · Every page · Every API call · Stopped early"
     expect(captions).to_have_text([stopped, earlier], timeout=PATIENCE_MS)
     may_answer.set()
     panel.page.set_viewport_size({"width": 380, "height": 700})

@@ -1,22 +1,19 @@
 """One sweep of the whole app finds each fault, and a test made from a finding proves its fix."""
 
 import json
-import os
-import shutil
-import subprocess
 from contextlib import closing
 
 import pytest
 
 from tests.harness.apps import APPS, app_copy
-from tests.harness.chromium import quickest_chromium
+from tests.harness.exported import assert_each_fails_at_its_claim, playwright, type_errors
 from tests.harness.mishaps import VERDICTS, findings_by_page, mishaps, writes
 from tests.harness.site import Site, as_json
 from tests.harness.small_pages import APP_SCRIPT, scripted, socket_server
 from tests.harness.z1_process import Z1Process, run_z1
-from z1py.clients.playwright.writing import spec_of_finding
+from z1py.clients.playwright.findings import spec_of_finding
 from z1py.sweep.checks import checks
-from z1py.workspace.kept_findings import find_finding
+from z1py.workspace.kept_findings import find_findings
 
 pytestmark = pytest.mark.timeout(600)
 READ_BY_POST = "POST /api/plants/search"
@@ -71,10 +68,11 @@ def test_a_finding_can_be_acted_on(garden):
         line = lines[int(finding["source"].rpartition(":")[2]) - 1]
         assert "/api/${path}" not in line, "the shared wrapper is not the app's own call"
         assert finding["remedy"] and finding["reason"]
-        assert z1.call("screenshots", name=finding["screenshot"]).images
+        if finding["verdict"] != "frozen":  # Such a page cannot be pictured.
+            assert z1.call("screenshots", name=finding["screenshot"]).images
     assert first_findings(reply)["/lost-input"]["steps"] == ["fill form", 'click "Add"']
     assert len(reply.text) < 4000
-    assert reply.text.splitlines()[1].startswith("/overwrite  GET /api/settings")
+    assert reply.text.splitlines()[1].startswith("critical  Saved data is overwritten when")
 
 
 def test_a_finding_is_repeated_alone_by_a_later_proxy(garden, fixed):
@@ -87,7 +85,7 @@ def test_a_finding_is_repeated_alone_by_a_later_proxy(garden, fixed):
     mended = run_z1(*repeat, cwd=z1.project)
 
     assert (faulty.returncode, mended.returncode) == (1, 0), faulty.stderr + mended.stderr
-    assert faulty.stdout.startswith("2 findings in 2 states")
+    assert faulty.stdout.startswith("2 problems on 2 pages")
     assert all(f"{each} is not fixed" in faulty.stdout for each in ids)
     assert all(f"{each} is fixed" in mended.stdout for each in ids)
 
@@ -107,30 +105,13 @@ def test_an_exported_scenario_fails_until_the_fault_is_fixed(garden, fixed):
     assert mended.returncode == 0, mended.stdout
 
 
-def playwright(project, *files):
-    """Each test's first error, or None."""
-    use = {"launchOptions": {"executablePath": quickest_chromium()}}
-    settings = {"use": use, "workers": 2, "expect": {"timeout": 1500}, "timeout": 90_000}
-    (project / "playwright.config.js").write_text(f"module.exports = {json.dumps(settings)};")
-    command = [shutil.which("node"), APPS / "playwright/node_modules/playwright/cli.js", "test"]
-    run = subprocess.run(
-        [*command, "--reporter=json", *files],
-        cwd=project,
-        env=os.environ,
-        capture_output=True,
-        encoding="utf-8",
-    )
-    report = json.loads(run.stdout)
-    assert report["errors"] == []
-    results = {s["file"]: s["specs"][0]["tests"][0]["results"][0] for s in report["suites"]}
-    return {file: result.get("error") for file, result in results.items()}
-
-
 def test_an_exported_playwright_test_fails_until_the_fault_is_fixed(garden, fixed):
     site, z1, reply, _ = garden
     files = {f"{page[1:]}.spec.ts": each["id"] for page, each in first_findings(reply).items()}
     for file, finding in files.items():
-        (z1.project / file).write_text(spec_of_finding(find_finding(z1.project, finding)), "utf-8")
+        (z1.project / file).write_text(
+            spec_of_finding(*find_findings(z1.project, finding)), "utf-8"
+        )
     run = run_z1("export", "playwright", "-", "--finding", finding, cwd=z1.project)
     assert run.stdout == (z1.project / file).read_text(encoding="utf-8")
 
@@ -139,11 +120,8 @@ def test_an_exported_playwright_test_fails_until_the_fault_is_fixed(garden, fixe
     mended = playwright(z1.project, *files)
 
     assert mended == dict.fromkeys(files)
-    assert [file for file, error in faulty.items() if not error] == []
-    for file, error in faulty.items():  # At the test's own claim, and not on its way there.
-        text = (z1.project / file).read_text(encoding="utf-8")
-        line = text.splitlines()[error["location"]["line"] - 1]
-        assert "expect(" in line and "this test is about" not in line, error["message"]
+    assert_each_fails_at_its_claim(z1.project, faulty)
+    assert type_errors(z1.project, *files) == ""
     assert (
         'getByRole("button", { name: "Add", exact: true })'
         in (z1.project / "lost-input.spec.ts").read_text()
@@ -184,7 +162,7 @@ def test_an_exported_test_sends_no_write_from_its_first_request_to_its_last(gard
         errors = playwright(z1.project, *found)
 
     assert "beds is not defined" in errors["broken.spec.js"]["message"]
-    assert "what the page shows in this state alone" in errors["stuck.spec.js"]["message"]
+    assert "One moment" in errors["stuck.spec.js"]["message"]
     assert [seen.path for seen in site.seen if seen.path.startswith("/do/")] == []
     assert not [seen for seen in site.seen if b"mutation" in seen.body]
     assert set(heard) == {"subscribe"}

@@ -1,6 +1,7 @@
 """The sweep on a real dev server: triggers, writes, matches and mocks."""
 
 import json
+import re
 import urllib.request
 from functools import partial
 
@@ -40,7 +41,11 @@ def verdicts(z1, **arguments):
 def test_no_write_of_the_trigger_reaches_the_server_but_a_token_refresh_does(z1):
     found = verdicts(z1, url="/writes/Save", trigger="text=Save", match="POST /api/save")
 
-    assert found == dict.fromkeys(found, "ok") | {"empty": "skipped", "repeat": "duplicate"}
+    assert found == dict.fromkeys(found, "ok") | {
+        "empty": "skipped",
+        "malformed": "skipped",
+        "repeat": "duplicate",
+    }
     assert writes(z1) == ["/api/refresh"]
 
 
@@ -204,8 +209,8 @@ def test_a_first_sweep_of_the_demo_finds_the_orders_and_writes_a_report(browser)
             ("GET /api/orders", "Orders", "silent"),
             ("GET /api/users", "UserList", "garbled"),
         }
-        # Each of the ten states, and the healthy page beside each of the two faulty ones.
-        assert page.evaluate("[...document.images].filter((e) => e.naturalWidth).length") == 14
+        # Each of the ten states, and the healthy page beside each of three problems.
+        assert page.evaluate("[...document.images].filter((e) => e.naturalWidth).length") == 16
         command = page.locator(".command").last.inner_text()
-        assert command == "z1 sweep 'GET /api/orders' --url / --state loading"
+        assert re.fullmatch(r"z1 sweep --only \w{6} --url /", command)
         assert run_z1("sweep", "GET /api/users", "--state", "error", cwd=z1.project).returncode == 0

@@ -105,13 +105,18 @@ def test_only_findings_outside_the_baseline_fail_the_run(browser, z1, site, tmp_
     gate = partial(run_z1, *APP, "--baseline", baseline, cwd=z1.project)
     outputs = [f"--{name}={tmp_path / name}.out" for name in ("junit", "sarif")]
 
+    stuck = 'out.textContent = "One moment"; get("/api/{}").then(show(out), () => {{}})'
+    site.routes["/orders"] = page(stuck.format("orders"), "<p id=out></p>")
     assert gate("--update-baseline").returncode == 0
-    site.routes["/orders"] = page('careful("/api/orders"); careless("/api/<b>")')
+    site.routes["/orders"] = page(
+        'careful("/api/orders");\n' + stuck.format("<b>"), "<p id=out></p>"
+    )
     site.routes["/api/%3Cb%3E"] = as_json(["<script>"])
     run = gate(*outputs, "--report", tmp_path / "report.html")
 
     assert run.returncode == 1, run.stderr
-    assert run.stdout.splitlines()[0].endswith("1 new, 1 known, 1 fixed")
+    assert run.stdout.splitlines()[0].endswith("1 known, 1 fixed")
+    assert run.stdout.startswith("1 new problem")
     suites = ElementTree.parse(tmp_path / "junit.out").getroot()
     assert [suites.get(name) for name in ("tests", "failures", "skipped")] == ["3", "1", "1"]
     sarif = json.loads((tmp_path / "sarif.out").read_text())
@@ -125,7 +130,15 @@ def test_only_findings_outside_the_baseline_fail_the_run(browser, z1, site, tmp_
     report = browser.new_page()
     report.goto((tmp_path / "report.html").as_uri())
     assert report.locator("h2").all_inner_texts()[:3] == ["To fix, worst first", "Known", "Fixed"]
-    assert report.locator("figcaption").all_inner_texts() == ["healthy", "error"] * 2
+    assert report.locator("figcaption").all_inner_texts()[:2] == [
+        "The healthy page",
+        "/orders in the state error",
+    ]
+    report.set_viewport_size({"width": 360, "height": 700})
+    overflows = (
+        "[...document.querySelectorAll('html, .card')].some((e) => e.scrollWidth > e.clientWidth)"
+    )
+    assert not report.evaluate(overflows)
     assert report.evaluate("[...document.images].every((each) => each.naturalWidth)")
 
 
@@ -206,7 +219,7 @@ def test_findings_are_shown_as_they_come_and_ctrl_c_keeps_them(z1, slow_team, tm
     command = [Z1, *APP, "--junit", tmp_path / "junit.xml"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=z1.project, **pipes) as sweep:
-        assert sweep.stderr.readline().startswith("found on /orders  GET /api/orders")
+        assert sweep.stderr.readline().startswith("found on /orders: The page never stops")
 
         sweep.send_signal(signal.SIGINT)
 
@@ -235,7 +248,7 @@ def test_a_sweep_that_outlasts_its_mcp_call_goes_on_and_is_collected(z1, site, s
 
         text = agent.portal.call(sweep).content[0].text
 
-    assert text.startswith("2 findings in 2 states on 3 pages")
+    assert text.startswith("1 problem on 3 pages")
     assert len(site.requests_to("/orders")) == 1
     assert steps == sorted(set(steps)) and steps
     report = Path(text.partition("Report: ")[2].splitlines()[0])
@@ -259,7 +272,7 @@ def test_a_front_end_is_swept_from_a_browsers_recording_with_no_backend(chromium
         z1.call("navigate", url="/team")
         observed = z1.text("observe")
 
-    assert "error: stuck" in text
+    assert "on /orders: error" in text
     assert "GET /api/team (it is not in api.har, and was not sent)" in text
     assert "it is not in api.har" in observed
     assert site.requests_to("/api/team") == []
@@ -289,7 +302,7 @@ def test_the_github_action_runs_the_gate(tmp_path):
         text=True,
     )
 
-    assert (run.returncode, run.stdout[:20]) == (1, "1 finding in 1 state"), run.stderr
+    assert (run.returncode, run.stdout[:19]) == (1, "1 problem on 1 page"), run.stderr
     assert sorted(each.name for each in (tmp_path / "z1-results").iterdir()) == [
         "findings.sarif",
         "junit.xml",

@@ -73,7 +73,7 @@ def test_a_known_finding_on_a_page_that_no_longer_shows_its_data_is_not_fixed(z1
     gate("--update-baseline")
 
     assert run.returncode == 1, run.stdout
-    assert run.stdout.splitlines()[0].endswith("0 new, 0 known, 0 fixed, 1 no longer judged")
+    assert run.stdout.splitlines()[0].endswith("): 0 known, 0 fixed, 1 no longer judged")
     assert ElementTree.parse(tmp_path / "junit.xml").getroot().get("failures") == "1"
     assert (alone.returncode, "is not judged" in alone.stdout) == (3, True)
     assert json.loads(baseline.read_text())["findings"] == [known]
@@ -112,7 +112,7 @@ def test_a_run_that_loses_its_dev_server_blames_that_and_not_the_app(browser, tm
         run = run_z1(*APP, "--target", site.port, "--report", "report.html", cwd=tmp_path)
 
     assert run.returncode == 3, run.stdout + run.stderr
-    assert run.stdout.startswith("Unfinished, with 0 findings")
+    assert run.stdout.startswith("Unfinished, with 0 problems")
     assert f"The sweep lost its dev server: nothing listens on localhost:{site.port}" in run.stdout
     assert "/team (the sweep was stopped first)" in run.stdout
     report = browser.new_page()

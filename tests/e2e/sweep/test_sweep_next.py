@@ -5,7 +5,9 @@ from contextlib import closing
 import pytest
 
 from tests.harness.apps import APPS, running_app, save
+from tests.harness.exported import outcomes_of
 from tests.harness.site import Site
+from tests.harness.z1_process import run_z1
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +37,13 @@ def test_a_server_action_is_swept_and_not_run(z1, api):
 
     assert (result["endpoint"], result["verdict"]) == ("POST /notes#addNote", "crashed")
     assert result["steps"] == ['click "More"', "fill form", 'click "Add"']
+    assert result["fix_at"] == "app/notes/page.jsx:13"
+    run = run_z1("export", "playwright", "-", "--finding", result["id"], cwd=z1.project)
+    specs = {"action.spec.ts": run.stdout}
+    assert outcomes_of(specs) == {"action.spec.ts": "fails"}
+    boundary = '"use client";\nexport default () => <p>No luck</p>;'
+    save(z1.project / "app/notes/error.jsx", boundary)
+    assert outcomes_of(specs) == {"action.spec.ts": "passes"}
     assert api.seen == []
 
 

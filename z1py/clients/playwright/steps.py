@@ -32,7 +32,10 @@ def text_or_variable(value: Any) -> str:
         for at, part in enumerate(parts)
         if part or len(parts) == 1
     )
-    return " + ".join(joined)
+    text = " + ".join(joined)
+    return (
+        f"`${{{text}}}`" if re.fullmatch(r"process\.env\.\w+", text) else text
+    )  # A string for tsc.
 
 
 def locator(selector: str, nth: int | None = None, *, exact: bool = False) -> str:
@@ -68,7 +71,7 @@ def request_test(match: str, *, exact: bool) -> str:
     """An expression about `request`."""
     pattern, operation = Pattern.parse(match), match.partition("#")[2]
     parts = (
-        "(\\/.*)?" if each == "**" else "\\/" + "[^/]*".join(map(_escaped, each.split("*")))
+        "(\\/.*)?" if each == "**" else "\\/" + "[^/]*".join(map(escaped, each.split("*")))
         for each in pattern.segments
     )
     path = "/^" + "".join(parts) + (r"\/?$/" if exact else r"(\/|$)/")
@@ -93,7 +96,7 @@ def request_test(match: str, *, exact: bool) -> str:
     return " &&\n  ".join(tests)
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return re.sub(
         r"[^\w-]",
         lambda found: (

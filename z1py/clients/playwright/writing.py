@@ -1,8 +1,4 @@
-"""A test from a finding, or from the recent calls."""
-
-import re
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
+"""A test from the recent calls."""
 
 from z1py.clients.playwright.steps import (
     Arguments,
@@ -11,75 +7,16 @@ from z1py.clients.playwright.steps import (
     request_test,
     text_or_variable,
 )
-from z1py.contract.errors import Code, Z1Error
+from z1py.clients.playwright.templating import rendered
 from z1py.contract.exports import RecordedStep, Recording
 from z1py.contract.faults import Delay, Drop, Fail, Hold, Respond
-from z1py.contract.findings import KeptFinding
 from z1py.contract.rules import Inject
-from z1py.contract.sweep_text import sentence_about
 from z1py.contract.text import one_line
-from z1py.core.scenarios.placeholders import SecretNames
-from z1py.core.secrets.redaction import REDACTED
-from z1py.sweep import emptying
-from z1py.sweep.experiments import experiments
-
-_TEMPLATES = Environment(
-    loader=PackageLoader(__package__, "templates"),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-_TEMPLATES.filters |= {
-    "js": literal,
-    "comment": lambda text: one_line(text, 300),
-    "regex": lambda given: f"/{given.pattern}/{'i' * bool(given.flags & re.IGNORECASE)}",
-}
 
 
-def spec_of_finding(kept: KeptFinding) -> str:
-    """It fails while the fault is there."""
-    result, proof = kept.result, kept.proof
-    if result.side == "server":
-        cause = f"{result.endpoint} is sent by the app's server, which Playwright cannot reach"
-        raise Z1Error(Code.UNSUPPORTED, cause, f"Use z1 export scenario --finding {result.id}.")
-    steps = []
-    for move in kept.moves:
-        [(name, given)] = move.step.as_written().items()
-        lines = action_lines(name, given, exact=kept.was_explored)
-        if lines is None:
-            raise Z1Error(Code.UNSUPPORTED, f"Playwright has no step like {move.label}")
-        lines = [line.replace(literal(REDACTED), "process.env.SECRET") for line in lines]
-        steps.append(
-            [
-                each.replace("click();", "click({ timeout: 1000 }).catch(() => {});")
-                for each in lines
-            ]
-            if move.is_optional
-            else lines
-        )
-    due_at = (kept.older_step or len(steps)) - 1
-    template = "broken-page" if result.state == "healthy" else "finding"
-    return _TEMPLATES.get_template(f"{template}.js.jinja").render(
-        reads=[request_test(each, exact=True) for each in kept.reads],
-        writes=[request_test(each, exact=True) for each in kept.writes],
-        kept=kept,
-        result=result,
-        proof=proof,
-        url=text_or_variable(SecretNames().fill_in(result.url, "url")),
-        sentence=sentence_about(result),
-        states={each: experiments().get(each) for each in (result.state, *proof.unlike)},
-        emptying=emptying,
-        is_the_request=request_test(result.endpoint, exact=True),
-        is_the_write=request_test(proof.text, exact=True) if proof.expects == "no_write" else None,
-        before=[line for lines in steps[: max(due_at, 0)] for line in lines],
-        due=steps[due_at] if steps else [],
-        after=[line for lines in steps[due_at + 1 :] for line in lines] if steps else [],
-        needs_fill=any(line.startswith("await fill(") for lines in steps for line in lines),
-    )
-
-
-def spec_of_calls(name: str, recording: Recording, app: str) -> tuple[str, list[str]]:
+def spec_of_calls(
+    name: str, recording: Recording, app: str, *, is_typed: bool
+) -> tuple[str, list[str]]:
     """Also gives what was left out, and why."""
     lines, gaps = [], []
     for step in recording.steps:
@@ -89,7 +26,9 @@ def spec_of_calls(name: str, recording: Recording, app: str) -> tuple[str, list[
                 f"{step.name} is left out, because {step.gap or 'Playwright has nothing like it'}"
             )
         lines += [f"// {one_line(gaps[-1])}."] if own is None else own
-    text = _TEMPLATES.get_template("calls.js.jinja").render(
+    text = rendered(
+        "calls",
+        is_typed=is_typed,
         name=name,
         app=app,
         lines=[part for line in lines for part in line.split("\n")],

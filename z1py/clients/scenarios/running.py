@@ -87,7 +87,7 @@ def _sweep(outcome: Outcome, step: Step, asked: SweepStep, slate: Slate, options
     is_failing = gate.fails(Standing.of(swept, accepted)) or swept.unfinished
     own_report = options.artifacts / f"sweep-{step.line}.html" if is_failing else None
     gate = replace(gate, report=folder / asked.report if asked.report else own_report)
-    standing, written = gate.take(swept, slate.call, folder)
+    standing, written = gate.take(swept, slate.call)
     outcome.notes += [f"wrote {path}" for path in written]
     if is_failing:
         code = "findings" if gate.fails(standing) and not swept.lost else Code.NOT_REACHED

@@ -1,1 +1,1 @@
-"""A sweep's findings beside the accepted ones, and as files for people and for CI."""
+"""A sweep's findings beside the accepted ones, and as files for CI."""

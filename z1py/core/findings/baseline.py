@@ -1,9 +1,9 @@
-"""What a team has accepted: its findings, and what its sweeps judge. Each is one line of a file."""
+"""What a team has accepted: its problems, and what its sweeps judge."""
 
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import ValidationError
@@ -13,7 +13,7 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.contract.faults import Side
 from z1py.contract.model import Model, first_problems
 from z1py.contract.sweep import Swept
-from z1py.contract.sweep_results import NEED_SHOWN_DATA, StateResult, request_name
+from z1py.contract.sweep_results import NEED_SHOWN_DATA, Problem, StateResult, request_name
 
 VERSION = 2
 # A port may be another one on the next run.
@@ -21,6 +21,10 @@ _LOOPBACK_ORIGIN = re.compile(r"https?://([\w.-]*localhost|127[\d.]+|\[::1\])(:\
 
 
 class Accepted(Model):
+    """One finding of an accepted problem."""
+
+    title: str = ""  # Version 1 has neither this nor `problem`.
+    problem: str | None = None
     page: str
     endpoint: str
     side: Side = "browser"
@@ -30,8 +34,8 @@ class Accepted(Model):
     id: str
 
     @classmethod
-    def of(cls, result: StateResult) -> "Accepted":
-        fields = result.model_dump(include=set(cls.model_fields))
+    def of(cls, result: StateResult, title: str = "") -> "Accepted":
+        fields = result.model_dump(include=set(cls.model_fields)) | {"title": title}
         return cls.model_validate(fields | {"endpoint": _LOOPBACK_ORIGIN.sub("", result.endpoint)})
 
     @property
@@ -39,6 +43,11 @@ class Accepted(Model):
         """What was tried, whatever came of it."""
         steps = (re.sub(r"\d+", "0", step) for step in self.steps)
         return self.page, self.endpoint, self.side, ", ".join(steps), self.state
+
+    @property
+    def fault(self) -> tuple[str, ...]:
+        """The same after its control has been renamed."""
+        return self.page, self.endpoint, self.side, self.state, self.verdict
 
     @property
     def place(self) -> tuple[str, str]:
@@ -51,6 +60,7 @@ class Judged(Model):
     sweep: str = ""  # The `task` of the sweep that judges it. Version 1 does not say.
     page: str
     request: str = ""
+    explains_empty: bool = False  # The page says something of its own when the list is empty.
 
     @property
     def place(self) -> tuple[str, str]:
@@ -81,39 +91,56 @@ class Lost:
 
 @dataclass(frozen=True)
 class Standing:
-    new: list[StateResult]  # Worst first, as are the known ones.
-    known: list[StateResult]
-    fixed: list[Accepted]
-    unvisited: list[Accepted]  # This run could not tell whether they are still there.
-    lost: list[Lost] = field(default_factory=list)
-    judged: list[Judged] = field(default_factory=list)  # Once this run is accepted.
+    """A problem is new if any finding of it is, as when a known cause spreads to a new request."""
+
+    new: list[Problem]  # Worst first, as are the known ones.
+    known: list[Problem]
+    fixed: list[list[Accepted]]  # The findings of each.
+    new_findings: set[str]
+    accepted: Baseline  # Once this run is.
+    lost: list[Lost]
+    has_baseline: bool
 
     @classmethod
     def of(cls, swept: Swept, baseline: Baseline | None = None) -> "Standing":
-        baseline = baseline or Baseline(findings=[])
-        ids, found = {each.id for each in baseline.findings}, swept.worst_first()
-        still_there = {each.id for each in found}
-        absent = [each for each in baseline.findings if each.id not in still_there]
-        coverage = _Coverage(swept)
-        fixed = [each for each in absent if coverage.shows_as_fixed(each)]
+        before, coverage = baseline or Baseline(findings=[]), _Coverage(swept)
+        found = [Accepted.of(e, p.title) for p in swept.problems for e in swept.findings_of(p)]
+        ids, still_there = {each.id for each in before.findings}, {each.id for each in found}
+        absent = [each for each in before.findings if each.id not in still_there]
+        new = set()
+        for finding in (each for each in found if each.id not in ids):
+            renamed = (e for e in absent if e.fault == finding.fault and not coverage.has_tried(e))
+            if earlier := next(renamed, None):
+                absent.remove(earlier)
+            else:
+                new.add(finding.id)
+        unvisited = [each for each in absent if not coverage.shows_as_fixed(each)]
         # A run that has ended early says so itself.
-        lost = [] if swept.lost else coverage.lost_of(baseline.judged)
+        lost = [] if swept.lost else coverage.lost_of(before.judged)
         gone = {each.judged.place for each in lost} | coverage.proven
-        kept = [
-            e for e in baseline.judged if e.sweep not in ("", swept.task) or e.place not in gone
-        ]
+        kept = [e for e in before.judged if e.sweep not in ("", swept.task) or e.place not in gone]
         return cls(
-            new=[each for each in found if each.id not in ids],
-            known=[each for each in found if each.id in ids],
-            fixed=fixed,
-            unvisited=[each for each in absent if each not in fixed],
+            new=[each for each in swept.problems if new.intersection(each.findings)],
+            known=[each for each in swept.problems if new.isdisjoint(each.findings)],
+            fixed=_fixed_problems(before.findings, [e for e in absent if e not in unvisited]),
+            new_findings=new,
+            accepted=Baseline(
+                findings=found + unvisited,
+                judged=kept + coverage.judged() if swept.task else before.judged,
+            ),
             lost=lost,
-            judged=kept + coverage.judged() if swept.task else baseline.judged,
+            has_baseline=baseline is not None,
         )
 
-    def to_accept(self) -> Baseline:
-        findings = [*map(Accepted.of, self.new + self.known), *self.unvisited]
-        return Baseline(findings=findings, judged=self.judged)
+    def has_spread(self, problem: Problem) -> bool:
+        return 0 < len(self.new_findings.intersection(problem.findings)) < len(problem.findings)
+
+
+def _fixed_problems(accepted: list[Accepted], fixed: list[Accepted]) -> list[list[Accepted]]:
+    problems: dict[object, list[Accepted]] = {}
+    for each in accepted:
+        problems.setdefault(each.problem or (each.place, each.verdict), []).append(each)
+    return [each for each in problems.values() if all(finding in fixed for finding in each)]
 
 
 class _Coverage:
@@ -128,19 +155,28 @@ class _Coverage:
         self.proven = {place for place, each in self._entries.items() if each.is_proven}
         results = (each for each in swept.results if each.verdict not in ("skipped", "unsure"))
         self._tried = {Accepted.of(each).case for each in results}
+        empty = [e for e in swept.results if (e.state, e.verdict) == ("empty", "ok")]
+        self._explained = {Accepted.of(each).place for each in empty if each.shown}
+        self._unexplained = {Accepted.of(each).place for each in empty} - self._explained
+
+    def has_tried(self, finding: Accepted) -> bool:
+        return finding.case in self._tried
 
     def judged(self) -> list[Judged]:
         task = self._task or ""
-        return [Judged(sweep=task, page=page, request=request) for page, request in self.proven]
+        return [
+            Judged(
+                sweep=task, page=each[0], request=each[1], explains_empty=each in self._explained
+            )
+            for each in self.proven
+        ]
 
     def shows_as_fixed(self, finding: Accepted) -> bool:
         entry = self._entries.get(finding.place)
         if finding.state == "healthy":
             return entry is not None and entry.status == "judged" and entry.reason != DOUBTFUL
         is_ignored = entry is not None and not entry.is_proven
-        return finding.case in self._tried and not (
-            is_ignored and finding.verdict in NEED_SHOWN_DATA
-        )
+        return self.has_tried(finding) and not (is_ignored and finding.verdict in NEED_SHOWN_DATA)
 
     def lost_of(self, judged: list[Judged]) -> list[Lost]:
         reasons = ((each, self._why_lost(each)) for each in judged)
@@ -151,6 +187,8 @@ class _Coverage:
         is_seen = entry is not None and not judged.sweep
         if self._task is None or not (judged.sweep == self._task or is_seen):
             return None
+        if judged.explains_empty and judged.place in self._unexplained:
+            return "the page no longer says anything when its list is empty"
         if entry and (entry.is_proven or entry.status in ("same", "excluded")):
             return None
         if entry:  # A limit of the sweep is not the app's doing: the run is unfinished.
@@ -194,7 +232,9 @@ def baseline_text(baseline: Baseline) -> str:
     findings = {each.id: each for each in baseline.findings}.values()
     judged = {(each.sweep, *each.place): each for each in baseline.judged}
     lists: dict[str, Sequence[Model]] = {
-        "findings": sorted(findings, key=lambda each: (*each.case, each.verdict, each.id)),
+        "findings": sorted(
+            findings, key=lambda e: (e.title, e.problem or "", *e.case, e.verdict, e.id)
+        ),
         "judged": [judged[key] for key in sorted(judged)],
     }
     members = [f'"version": {VERSION}', *(f'"{name}": {_lines(e)}' for name, e in lists.items())]

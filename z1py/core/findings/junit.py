@@ -3,18 +3,18 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from z1py.contract.sweep import Swept
-from z1py.contract.sweep_results import StateResult
+from z1py.contract.sweep_results import Problem, Severity, StateResult
 from z1py.contract.sweep_text import sentence_about
 from z1py.contract.text import xml_text
 from z1py.core.findings.baseline import Standing
 
 
-def sweep_junit(swept: Swept, standing: Standing) -> bytes:
+def sweep_junit(swept: Swept, standing: Standing, fail_on: Severity = "minor") -> bytes:
     root, suites = (
         Element("testsuites", name="z1 sweep", time=f"{swept.seconds:.3f}"),
         dict[str, Element](),
     )
-    new = {each.id for each in standing.new}
+    failing = {each.id: each for each in standing.new if each.is_at_least(fail_on)}
     tried = {(each.page, each.request) for each in swept.results}
 
     def case(page: str, name: str) -> Element:
@@ -24,7 +24,11 @@ def sweep_junit(swept: Swept, standing: Standing) -> bytes:
 
     for result in swept.results:
         name = ", ".join(filter(None, (f"{result.request}: {result.state}", result.after)))
-        _add_outcome(case(result.page, name), result, is_new=result.id in new)
+        _add_outcome(
+            case(result.page, name),
+            result,
+            failing.get(result.problem or "") if result.id in standing.new_findings else None,
+        )
     for entry in swept.coverage:
         name = entry.name or ("its data" if entry.kind == "data" else "the page")
         is_left = entry.status == "gap" or (entry.status, entry.kind) == ("excluded", "page")
@@ -45,16 +49,22 @@ def sweep_junit(swept: Swept, standing: Standing) -> bytes:
     return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"
 
 
-def _add_outcome(case: Element, result: StateResult, *, is_new: bool) -> None:
-    if result.source:
-        file, _, line = result.source.rpartition(":")
+def _add_outcome(case: Element, result: StateResult, failing: Problem | None) -> None:
+    if place := result.fix_at or result.source:
+        file, _, line = place.rpartition(":")
         case.attrib |= {"file": xml_text(file), "line": xml_text(line)}
-    if is_new:
-        message = xml_text(sentence_about(result))
+    if failing:
+        message = xml_text(f"{failing.severity}: {failing.title} [{failing.id}]")
         failure = SubElement(case, "failure", type=result.verdict, message=message)
-        lines = (result.place, result.remedy, f"Repeat it: z1 sweep --only {result.id}")
+        place = result.fix_at and f"Fix at {result.fix_at}"
+        lines = (
+            sentence_about(result),
+            place,
+            failing.remedy,
+            f"Repeat it: z1 sweep --only {failing.id}",
+        )
         failure.text = xml_text("\n".join(filter(None, lines)))
     elif result.is_finding:
-        SubElement(case, "skipped", message=f"{result.verdict}, which the baseline accepts")
+        SubElement(case, "skipped", message=f"{result.verdict}, which is accepted")
     elif result.verdict != "ok":
         SubElement(case, "skipped", message=xml_text(f"{result.verdict}: {result.summary}"))

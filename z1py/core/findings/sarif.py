@@ -1,4 +1,4 @@
-"""Findings as SARIF 2.1.0, which code hosts show on the lines of a pull request."""
+"""Problems as SARIF 2.1.0, which code hosts show on the lines of a pull request."""
 
 from importlib.metadata import version
 from posixpath import join, normpath
@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from z1py.contract.sweep import Swept
-from z1py.contract.sweep_results import StateResult
-from z1py.contract.sweep_text import sentence_about
+from z1py.contract.sweep_results import Problem, StateResult
+from z1py.contract.sweep_text import reach_of
 from z1py.core.findings.baseline import Standing
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -19,9 +19,10 @@ def sarif_log(swept: Swept, standing: Standing, folder: str, anchor: str) -> Jso
     """`folder` leads from the repository's root to the project. A host drops a result with no
     place, so one that has no source line is put at the top of the file `anchor`.
 
-    Accepted findings are left out, because GitHub opens an alert for a suppressed result too.
+    Accepted problems are left out, because GitHub opens an alert for a suppressed result too.
     """
-    rules = {each.verdict: each.remedy for each in standing.new}
+    found = [(each, swept.findings_of(each)) for each in standing.new]
+    rules = {findings[0].verdict: findings[0].remedy for _, findings in found}
     driver = {
         "name": "Z1",
         "version": version("z1py"),
@@ -30,7 +31,7 @@ def sarif_log(swept: Swept, standing: Standing, folder: str, anchor: str) -> Jso
             for verdict, remedy in rules.items()
         ],
     }
-    results = [_result(each, folder, anchor) for each in standing.new]
+    results = [_result(*each, folder, anchor) for each in found]
     gaps = [f"{gap.control or 'the page'} on {gap.page}: {gap.reason}" for gap in swept.not_reached]
     invocation = {
         "executionSuccessful": swept.unfinished is None,
@@ -40,8 +41,8 @@ def sarif_log(swept: Swept, standing: Standing, folder: str, anchor: str) -> Jso
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _result(result: StateResult, folder: str, anchor: str) -> Json:
-    file, _, line = (result.source or "").rpartition(":")
+def _result(problem: Problem, findings: list[StateResult], folder: str, anchor: str) -> Json:
+    file, _, line = (problem.fix_at or "").rpartition(":")
     if not (file and line.isdecimal()):
         file, line = anchor, "1"
     place = {
@@ -52,13 +53,17 @@ def _result(result: StateResult, folder: str, anchor: str) -> Json:
         "region": {"startLine": max(1, int(line))},
     }
     return {
-        "ruleId": result.verdict,
-        "level": "error",
+        "ruleId": findings[0].verdict,
+        "level": "warning" if problem.severity == "minor" else "error",
         "baselineState": "new",
-        "message": {"text": _plain(f"{sentence_about(result)} {result.remedy}")},
+        "message": {"text": _plain(f"{problem.title}. {reach_of(findings)}. {problem.remedy}")},
         "locations": [{"physicalLocation": place}],
-        # GitHub reads only the second. Left to itself, it takes a line's findings for one alert.
-        "partialFingerprints": {"z1FindingId/v1": result.id, "primaryLocationLineHash": result.id},
+        # GitHub reads only the second. Left to itself, it takes a line's problems for one alert.
+        "partialFingerprints": {
+            "z1ProblemId/v1": problem.id,
+            "primaryLocationLineHash": problem.id,
+        },
+        "properties": {"severity": problem.severity, "findings": problem.findings},
     }
 
 

@@ -45,19 +45,31 @@ def record(
     return Recording(steps=steps, variables=names.used, warnings=warnings)
 
 
-def recording_of_finding(kept: KeptFinding) -> Recording:
-    """A sweep of its one state, which fails on any fault there."""
-    result, names = kept.result, SecretNames()
-    url = names.fill_in(result.url, "url")
+def recording_of_findings(findings: list[KeptFinding]) -> Recording:
+    """A sweep of each request's faulty states, which fails on any fault there."""
+    names, sweeps = SecretNames(), dict[tuple[str, ...], Arguments]()
+    for kept in findings:
+        result = kept.result
+        key = result.url, result.endpoint, *result.steps
+        if key not in sweeps:
+            sweeps[key] = _sweep_of(kept, names)
+        sweeps[key]["states"].append(result.state)
+    steps = [RecordedStep(name="sweep", arguments=each) for each in sweeps.values()]
+    return Recording(steps=steps, variables=names.used, warnings=[])
+
+
+def _sweep_of(kept: KeptFinding, names: SecretNames) -> Arguments:
+    result = kept.result
     match = {} if result.state == "healthy" else {"match": result.endpoint}
-    sweep: Arguments = {"url": url, **match, "states": [result.state]}
+    url = names.fill_in(kept.start if kept.layout else result.url, "url")
+    sweep: Arguments = {"url": url, **match, "states": []}
     if kept.reads:
         sweep["reads"] = kept.reads
-    if result.actions:
+    if kept.layout:  # Its verdict rests on what the other pages show.
+        sweep["scope"] = "app"
+    elif result.actions:
         sweep["steps"] = [{k: names.fill_in(v) for k, v in each.items()} for each in result.actions]
-    return Recording(
-        steps=[RecordedStep(name="sweep", arguments=sweep)], variables=names.used, warnings=[]
-    )
+    return sweep
 
 
 def _calls(audit: AuditLog) -> Iterator[tuple[AuditEntry, Arguments | None]]:

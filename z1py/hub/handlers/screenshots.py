@@ -10,7 +10,7 @@ from z1py.browser.pictures import for_agent
 from z1py.browser.png import size_of
 from z1py.browser.store import ScreenshotStore, sweep_picture_name
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.operation import Result
+from z1py.contract.operation import Image, Result
 from z1py.contract.screenshots import (
     MAX_PIXELS,
     MAX_SIDE,
@@ -31,6 +31,7 @@ from z1py.hub.invocation import Invocation
 from z1py.page.document import Document
 from z1py.page.tabs import Tab, document_of
 from z1py.workspace.atomic_file import write_atomically
+from z1py.workspace.kept_findings import findings_named
 from z1py.workspace.state import PRIVATE_FILE, explaining_state_errors, state_folder
 
 _MAX_RECORDED_LENGTH = 500
@@ -64,18 +65,16 @@ async def save_sweep_picture(
 async def save_sweep_report(context: Context, swept: Swept) -> str:
     """Gives its path. The project has one for each scope."""
     from z1py.core.findings.baseline import Standing
-    from z1py.core.findings.report import render_report
+    from z1py.sweep.report.exhibits import Exhibits
+    from z1py.sweep.report.page import render_report
 
     path = state_folder(context.settings.project) / f"sweep-{swept.scope}.html"
 
-    def image_url(name: str) -> str:
-        with suppress(Z1Error):
-            image, _ = for_agent(_store(context).load(name)[1])
-            return f"data:{image.mime_type};base64,{image.base64}"
-        return ""
+    def load(name: str) -> Image:
+        return for_agent(_store(context).load(name)[1])[0]
 
     def write() -> None:
-        page = render_report(swept, Standing.of(swept), image_url)
+        page = render_report(swept, Standing.of(swept), Exhibits(load, context.settings.project))
         with explaining_state_errors(path):
             write_atomically(path, page.encode(), PRIVATE_FILE)
 
@@ -89,7 +88,9 @@ async def read_screenshots(call: Invocation, wanted: Screenshots) -> Result:
         if wanted.name is None:
             return store.gallery()
         if wanted.against is None:
-            record, png = store.load(wanted.name)
+            found = findings_named(call.context.settings.project, wanted.name)
+            is_a_problem = found and found[0].result.problem == wanted.name
+            record, png = store.load(found[0].result.id if is_a_problem else wanted.name)
             return Shot(**record.model_dump()).showing(*for_agent(png))
         from z1py.browser.difference import compare
 

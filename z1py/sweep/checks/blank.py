@@ -16,11 +16,25 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     has_more_than_data = all(_shows_the_app(view, evidence) for view in usual)
     should_show_something = error or (not has(state, Trait.EMPTY) and has_more_than_data)
     is_void = should_show_something and not _shows_the_app(evidence.forced[state].final, evidence)
-    if evidence.has_unmounted(state) or is_void:
-        return Fault(
-            error.text if error else "nothing is left", Proof(expects="content"), error=error
-        )
-    return None
+    if not (evidence.has_unmounted(state) or is_void):
+        return None
+    proof = Proof(expects="content")
+    if error:
+        return Fault(error.text, proof, error=error)
+    if not has(state, Trait.PENDING):
+        remedy = "Render the layout and a message in this case too."
+        return Fault("nothing is left", proof, remedy=remedy)
+    has_not_started = (
+        evidence.forced[state].final.mounted_roots < evidence.loaded.final.mounted_roots
+    )
+    return Fault(
+        "nothing is left",
+        proof,
+        title="The whole page is blank",
+        severity="minor",
+        remedy="Show the layout or a placeholder while the request is open.",
+        blames="start" if has_not_started else "request",
+    )
 
 
 def _shows_the_app(view: View, evidence: Evidence) -> bool:
@@ -35,6 +49,8 @@ def _shows_the_app(view: View, evidence: Evidence) -> bool:
 CHECK = Check(
     "blank",
     rank=10,
+    severity="major",
+    title="The page goes blank",
     meaning="The app unmounted, or shows nothing at all",
     remedy="Guard the line that threw, and put an error boundary around this part of the page.",
     find=find,

@@ -10,22 +10,51 @@ _SHARE_LEFT_BY_A_TAKEDOWN = 0.25
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
-    error = evidence.new_error(state)
+    error, framework = evidence.new_error(state), evidence.error_page(state)
     added = evidence.added(state)[0]
-    shown = summary_of(added)
+    shown, texts = summary_of(added), [mark for mark in added if mark.text]
+    is_garbled = bool(evidence.garbage(state))
+    lost = has(state, Trait.FAILED) and not is_garbled and _taken_down(evidence, state)
+    if framework:
+        return Fault(
+            error.text if error else f"shows the default error page of {framework}",
+            Proof(expects="never_shown", text=texts[0].text)
+            if texts
+            else Proof(expects="no_error"),
+            shown,
+            error,
+            marks=texts,
+            title=f"The default error page of {framework} replaces the app",
+            remedy="Catch the failure here, or give this route an error boundary of its own.",
+            blames="boundary",
+        )
+    if error and evidence.forced[state].final.path != evidence.normal_views()[-1].path:
+        title, remedy = (
+            "The user is sent to another page",
+            "Stay on the page, and say what has failed.",
+        )
+        return Fault(
+            error.text, Proof(expects="no_error"), shown, error, title=title, remedy=remedy
+        )
+    if error and texts and not (lost or is_garbled):
+        proof, title = Proof(expects="no_error"), "An error goes uncaught behind the page's message"
+        remedy = (
+            "Catch the error that the page has dealt with, so that it is not reported as a crash."
+        )
+        return Fault(error.text, proof, shown, error, title=title, severity="minor", remedy=remedy)
     if error:
         return Fault(error.text, Proof(expects="no_error"), shown, error)
-    if framework := evidence.error_page(state):
-        proof = Proof(expects="text_gone", text=next((m.text for m in added if m.text), ""))
-        return Fault(f"shows the default error page of {framework}", proof, shown)
-    if (
-        has(state, Trait.FAILED)
-        and not evidence.garbage(state)
-        and (lost := _taken_down(evidence, state))
-    ):
-        reason = f'took down parts that do not need its data, such as "{lost[:30]}"'
-        return Fault(reason, Proof(expects="text_shown", text=lost), shown)
-    return None
+    if not lost:
+        return None
+    return Fault(
+        f'took down parts that do not need its data, such as "{lost[:30]}"',
+        Proof(expects="text_shown", text=lost),
+        shown,
+        marks=texts,
+        title="The whole layout is taken down",
+        remedy="Show the error inside the layout: put a boundary around this route or part alone.",
+        blames="boundary",
+    )
 
 
 def _taken_down(evidence: Evidence, state: State) -> str | None:
@@ -39,7 +68,8 @@ def _taken_down(evidence: Evidence, state: State) -> str | None:
     data = _data_of(healthy, evidence)
     if not data or len(data & emptied) > len(data - emptied):
         emptied = set()
-    standing = [mark for mark in healthy.marks if mark.text in waiting | emptied]
+    needless = waiting | emptied | set(evidence.layout)
+    standing = [mark for mark in healthy.marks if mark.text in needless]
     left = _texts([view])
     if sum(mark.text in left for mark in standing) > len(standing) * _SHARE_LEFT_BY_A_TAKEDOWN:
         return None
@@ -64,6 +94,8 @@ def _texts(views: list[View]) -> set[str]:
 CHECK = Check(
     "crashed",
     rank=20,
+    severity="major",
+    title="The page crashes",
     meaning="An uncaught error that the healthy page does not have, a framework's default error "
     "page, or a failure that takes down parts which do not need its data",
     remedy="Catch the failure where the data is used, and show a message in that part alone.",

@@ -2,13 +2,16 @@ from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.views import wording
 from z1py.sweep.evidence.visit import Sent, Visit
 from z1py.sweep.evidence.writes import (
     sent_input,
 )
 from z1py.sweep.experiments import Trait
 from z1py.sweep.records import ids_in, leaves, records_in
+from z1py.sweep.words import DONE_EACH_TIME, words_in
 
+_BEFORE_ONCE_AND_TWICE = 3
 _SHORTEST_MINTED_ID = 12  # One that the page has made for the new record.
 
 
@@ -22,9 +25,12 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     )
     first, *others = of_the_step(evidence.forced[state]) or [evidence.request]
     twins = [each for each in others if _is_twin(first, each, evidence)]
-    if len(twins) >= max(once, 1) and _creates(first, evidence):
-        # As `POST /posts/7/favorite` does, it may only set a flag on that record.
-        is_bare = "*" in evidence.pattern and not first.data
+    if (
+        len(twins) >= max(once, 1)
+        and _creates(first, evidence)
+        and not _counts_each(evidence, state)
+    ):
+        is_bare = "*" in evidence.pattern and not first.data and _may_set_a_flag(first)
         reason = "acting twice sends it twice" + ", which the server may not mind" * is_bare
         return Fault(reason, Proof(expects="one_write"), is_sure=not is_bare)
     return None
@@ -64,6 +70,30 @@ def _creates(write: Sent, evidence: Evidence) -> bool:
     )
 
 
+def _counts_each(evidence: Evidence, state: State) -> bool:
+    """As a page does with claps, or with a cart: the user sees that each act adds one."""
+    views = [
+        evidence.healthy[0].loaded,
+        *evidence.reference(Trait.PENDING),
+        evidence.forced[state].final,
+    ]
+    texts = [
+        {(m.slot, wording(m.text)): m.text for m in view.marks if not m.is_field} for view in views
+    ]
+    counts = (
+        {each.get(key) for each in texts} - {None}
+        for key in texts[0]
+        if key[0] not in evidence.varying
+    )
+    return not sent_input(evidence) and any(len(each) == _BEFORE_ONCE_AND_TWICE for each in counts)
+
+
+def _may_set_a_flag(write: Sent) -> bool:
+    """As `POST /posts/7/favorite` does, and not `POST /orders/7/pay` or `/orders/7/payments`."""
+    words = words_in(write.segments[-1])
+    return DONE_EACH_TIME.isdisjoint(each.removesuffix("s") for each in words)
+
+
 def _is_minted(value: str) -> bool:
     return len(value) >= _SHORTEST_MINTED_ID and any(map(str.isdigit, value))
 
@@ -77,10 +107,13 @@ def _flags(write: Sent) -> list[bool]:
 CHECK = Check(
     "duplicate",
     rank=3,
+    severity="critical",
+    title="The write is sent twice",
     meaning="Acting twice sends a creating write twice. PUT, DELETE and a repeated idempotency key "
     "are fine",
     remedy="Disable the control while the write is pending, or send an idempotency key.",
     find=find,
+    blames="control",
     traits=Trait.REPEATED,
     judges_looks=False,
 )

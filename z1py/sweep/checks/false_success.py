@@ -1,10 +1,11 @@
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
-from z1py.contract.views import Mark
+from z1py.contract.text import one_line
+from z1py.contract.views import Mark, View
 from z1py.sweep.checks import Check, Fault
-from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.garbage import garbage_in
-from z1py.sweep.evidence.views import summary_of, wording
+from z1py.sweep.evidence.views import is_prose, summary_of, wording
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import (
     difference,
@@ -12,9 +13,10 @@ from z1py.sweep.evidence.writes import (
     optimistic_change,
     sent_input,
 )
-from z1py.sweep.experiments import Trait, state_with
+from z1py.sweep.experiments import Trait
 
 _UNSURE = "looks as after a made-up success, which the page may have rejected: pass allow_writes"
+_MOST_TEXTS_OF_A_MESSAGE = 3
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
@@ -24,14 +26,17 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         or visit.final.has_stored_input > evidence.healthy[0].settled.has_stored_input
     ):
         return None  # It may have been put in a queue, to be sent later.
-    proof = Proof(expects="news", unlike=["healthy", state_with(Trait.PENDING)])
+    proof = Proof(expects="message")
     if visit.left_for:
         goes_on = evidence.accepted and all(e.left_for == visit.left_for for e in evidence.accepted)
         has_said = visit.final.dialogs != evidence.healthy[0].settled.dialogs
         is_at_once = any(each.left_for for each in evidence.sound(Trait.PENDING))
         is_false = goes_on and not has_said and not is_at_once
         return (
-            Fault(f"goes on to {visit.left_for}, as after a good write", proof)
+            Fault(
+                f"goes on to {visit.left_for}, as after a good write",
+                Proof(expects="stays_on_page"),
+            )
             if is_false
             else None
         )
@@ -44,16 +49,45 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     # "Saved undefined" is the same claim as "Saved Fern".
     places = {mark.slot: mark.text.split()[:1] for mark in signs}
     claims = [m for m in added if garbage_in(m.text) and places.get(m.slot) == m.text.split()[:1]]
-    if len(added) > len(claims) or optimistic_change(evidence, state):
+    if optimistic_change(evidence, state):
         return None
+    if len(added) > len(claims):
+        return _claim_beside_the_error(evidence, state, signs)
     for view in reversed(visit.while_held + visit.views):
         shown = {wording(mark.text) for mark in view.marks} | set(map(wording, view.dialogs))
         if said := claims or [mark for mark in signs if wording(mark.text) in shown]:
-            return Fault("says the same as after a good write", proof, summary_of(said), view=view)
+            return _claim("says the same as after a good write", said, view, visit.loaded)
     success = evidence.successes[0]
     is_alike = evidence.look_alike(visit.final, success.settled)
     if is_alike and _texts_gone(evidence, visit) & _texts_gone(evidence, success):
         return Fault("looks as it does after a good write", proof)
+    return None
+
+
+def _claim(reason: str, said: list[Mark], view: View, before: View) -> Fault:
+    if view.path != before.path:
+        proof, title = Proof(expects="stays_on_page"), "The page moves on as if all went well"
+        return Fault(reason, proof, summary_of(said), view=view, title=title)
+    text = said[0].text.split(": ", 1)[-1] if said[0].element == "dialog" else said[0].text
+    proof = Proof(expects="never_shown", text=text)
+    title = f'The page says "{one_line(text, 40)}"'
+    return Fault(reason, proof, summary_of(said), view=view, marks=said, title=title)
+
+
+def _claim_beside_the_error(evidence: Evidence, state: State, signs: list[Mark]) -> Fault | None:
+    """Only the whole of a success's message counts: an error's toast has the same "Close"."""
+    visit, pending = evidence.forced[state], evidence.reference(Trait.PENDING)
+    early = {mark.text for view in pending for mark in view.marks}
+    data = evidence.other_values
+    message = {wording(m.text): m for m in signs if m.text not in early}
+    says = [m for m in message.values() if is_prose(m) and not shows_any(m.text, data)]
+    if not (pending and says) or len(message) > _MOST_TEXTS_OF_A_MESSAGE:
+        return None
+    for view in reversed(visit.views):
+        shown = {wording(mark.text) for mark in view.marks}
+        if view.path == visit.loaded.path and shown >= message.keys():
+            reason = "says the same as after a good write, beside its error"
+            return _claim(reason, says, view, visit.loaded)
     return None
 
 
@@ -87,6 +121,8 @@ def _texts_gone(evidence: Evidence, visit: Visit) -> set[str]:
 CHECK = Check(
     "false_success",
     rank=2,
+    severity="critical",
+    title="The page looks as if all went well",
     meaning="After a failed write, the page looks as it does after a good one",
     remedy="Wait for the reply and check its status before you report success.",
     find=find,

@@ -1,5 +1,6 @@
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
+from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import summary_of
@@ -27,16 +28,31 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         if m.is_field or m.text in waiting or (m.is_in_row and m.layer == "page")
     ]
     is_broken = evidence.has_unmounted(state) or evidence.error_page(state)
-    for text in [] if is_broken else sent_input(evidence):
-        if not any(" ".join(text.split())[:_COMPARED_LENGTH] in each for each in kept):
+    fields = [m for m in visit.final.marks if m.is_field and m.text not in _untyped(visit.loaded)]
+    telling = sent_input(evidence)
+    for text in [] if is_broken else telling or _short_input(evidence):
+        sought = " ".join(text.split())[:_COMPARED_LENGTH]
+        if not (any(sought in each for each in kept) if telling else fields):
             shown = summary_of(evidence.added(state)[0])
             return Fault("what was typed is gone", Proof(expects="input_kept", text=text), shown)
     return None
 
 
+def _untyped(view: View) -> set[str]:
+    """The texts of fields that belong to no form that was filled, as that of a search."""
+    return {mark.text for mark in view.marks if mark.is_field} - set(view.typed)
+
+
+def _short_input(evidence: Evidence) -> list[str]:
+    """Such as an amount. It may be anywhere by chance, so it is lost only with its whole form."""
+    return [each for each in evidence.healthy[0].typed if evidence.request.carries(each)]
+
+
 CHECK = Check(
     "lost_input",
     rank=4,
+    severity="critical",
+    title="What was typed is lost",
     meaning="What was typed is gone after a failure. A password field may be cleared",
     remedy="Clear the form, or close its dialog, only once the write has succeeded.",
     find=find,

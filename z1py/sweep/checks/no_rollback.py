@@ -27,9 +27,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if text := next(
         (m.text for m in added if m.text not in {b.text for b in visit.loaded.marks}), None
     ):
-        return Fault(f'"{text[:40]}" stays', Proof(expects="text_gone", text=text), shown)
+        return Fault(f'"{text[:40]}" stays', Proof(expects="gone", text=text), shown, marks=added)
     proof = Proof(expects="choices_kept") if change.choices else Proof(expects="looks_kept")
-    return Fault("the change stays", proof, shown)
+    return Fault("the change stays", proof, shown, marks=added)
 
 
 def _is_marked(added: list[Mark], own: list[Mark], view: View, evidence: Evidence) -> bool:
@@ -63,6 +63,8 @@ def _is_beside_a_control(mark: Mark, view: View) -> bool:
 CHECK = Check(
     "no_rollback",
     rank=5,
+    severity="major",
+    title="A change looks saved",
     meaning="An optimistic change stays after a failure, with no mark that it is unsaved",
     remedy="Undo the change when the write fails, or mark that item as not saved.",
     find=find,

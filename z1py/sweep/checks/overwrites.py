@@ -66,6 +66,8 @@ def _values_in(sent: Sent, evidence: Evidence) -> set[str | float]:
 CHECK = Check(
     "overwrites",
     rank=1,
+    severity="critical",
+    title="Saved data is overwritten",
     meaning="A failed or unfinished read makes the page write over the same data",
     remedy="Save only once the read has succeeded, and only what the user has changed.",
     find=find,

@@ -51,9 +51,12 @@ def _has_other_menu(view: View, usual: list[View]) -> bool:
 CHECK = Check(
     "signs_out",
     rank=7,
+    severity="major",
+    title="The user is signed out",
     meaning="A failure that is not a 401 or 403 ends the session",
     remedy="Sign the user out on a 401 only, and offer to try again on any other failure.",
     find=find,
+    blames="storage",
     traits=Trait.FAILED,
     unless=Trait.SESSION_ENDED,
     judges_looks=False,

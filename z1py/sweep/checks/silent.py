@@ -4,50 +4,86 @@ from functools import reduce
 from operator import and_
 
 from z1py.contract.findings import Proof
-from z1py.contract.sweep_results import State
+from z1py.contract.sweep_results import Severity, State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
-from z1py.sweep.evidence.views import summary_of
-from z1py.sweep.evidence.writes import difference
-from z1py.sweep.experiments import Trait, has, state_with
+from z1py.sweep.evidence.views import summary_of, wording
+from z1py.sweep.evidence.visit import Visit
+from z1py.sweep.evidence.writes import difference, sent_input
+from z1py.sweep.experiments import Trait, has
 
 NO_PAGE = "shows nothing until the server has its data"
 
+_SHARE_THAT_IS_MISSED = 0.25
+_QUESTION = re.compile(r"(\w+ )?(confirm|prompt)\b")
 _TIME_OF_DAY = re.compile(r"\d:\d\d")
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
     if evidence.forced[state].has_no_page:
-        return Fault(NO_PAGE, Proof(expects="content"))
+        return Fault(
+            NO_PAGE,
+            Proof(expects="content"),
+            title="The browser shows nothing",
+            severity="minor",
+            remedy="Stream the page, with a fallback in place of the part that needs this data.",
+        )
     if has(state, Trait.EMPTY) or evidence.added(state)[0]:
         return None
-    others = (each for each in (Trait.EMPTY, Trait.PENDING) if not has(state, each))
-    unlike = [state_with(each) for each in others if evidence.reference(each)]
-    proof = Proof(expects="news", unlike=["healthy", *unlike])
-    if evidence.is_write:
-        reason = _silence_about_a_write(evidence, state)
-        return Fault(reason, proof) if reason else None
     view = evidence.forced[state].final
+    beyond_healthy = evidence.known_content(evidence.normal_views()).added_in(view)
+    if evidence.is_write:
+        reason, shown = _silence_about_a_write(evidence, state), None
+    else:
+        reason, shown = _silence_about_a_read(evidence, view), summary_of(beyond_healthy)
+    if reason is None:
+        return None
+    if not has(state, Trait.PENDING):
+        remedy = "Show a message when the request fails."
+        severity: Severity = "major" if _is_costly(evidence, view) else "minor"
+        return Fault(reason, Proof(expects="message"), shown, severity=severity, remedy=remedy)
+    return Fault(
+        reason,
+        Proof(expects="waiting_sign"),
+        shown,
+        title="Nothing shows that the page is busy",
+        severity="minor",
+        remedy=(
+            "Disable the control while the write is pending, and show that it is under way."
+            if evidence.is_write
+            else "Show a spinner or a placeholder while the request is open."
+        ),
+        blames="control" if evidence.is_write else "request",
+    )
+
+
+def _is_costly(evidence: Evidence, view: View) -> bool:
+    """A form that seems dead, or a page that lacks much. A like or a badge is hardly missed."""
+    if evidence.is_write:
+        return bool(sent_input(evidence))
+    own = [m for m in evidence.healthy[0].settled.marks if m.text and not m.is_navigation]
+    lost = _lost_texts(view, evidence)
+    return (
+        evidence.request.step > 0
+        or sum(m.text in lost for m in own) >= len(own) * _SHARE_THAT_IS_MISSED
+    )
+
+
+def _silence_about_a_read(evidence: Evidence, view: View) -> str | None:
     if not _is_missed(view, evidence):
         return None
-    shown = summary_of(evidence.known_content(evidence.normal_views()).added_in(view))
     healthy = [] if _lost_texts(view, evidence) else evidence.healthy_views()
     for name, views in (("healthy", healthy), ("empty", evidence.reference(Trait.EMPTY))):
         if any(evidence.look_alike(view, other) for other in views):
-            return Fault(f"looks like the {name} page", proof, shown)
-    return Fault("shows nothing of its own", proof, shown)
+            return f"looks like the {name} page"
+    return "shows nothing of its own"
 
 
 def _silence_about_a_write(evidence: Evidence, state: State) -> str | None:
     visit = evidence.forced[state]
     if has(state, Trait.PENDING):  # An optimistic update needs no spinner.
-        has_shown = any(
-            evidence.known_content([visit.loaded]).added_in(view) for view in visit.views
-        )
-        is_own_sign = visit.typed != visit.loaded.typed  # What is typed shows by itself.
-        has_changed = has_shown or is_own_sign or difference(evidence, visit)
-        return None if has_changed else "nothing shows that it is under way"
+        return None if _shows_a_sign(evidence, visit) else "nothing shows that it is under way"
     # After a 200 the write has taken place, and a page may ignore what the reply says.
     is_as_after_success = any(evidence.look_alike(visit.final, v) for v in evidence.healthy_views())
     is_queued = visit.final.has_stored_input and not evidence.healthy[0].settled.has_stored_input
@@ -56,18 +92,48 @@ def _silence_about_a_write(evidence: Evidence, state: State) -> str | None:
     return "nothing says that it failed"
 
 
+def _shows_a_sign(evidence: Evidence, visit: Visit) -> bool:
+    """What Z1 itself has typed, or has been asked to confirm, is none."""
+    known, change = (
+        evidence.known_content([visit.loaded, *evidence.pointed]),
+        difference(evidence, visit),
+    )
+    marks = [mark for view in visit.views for mark in known.added_in(view)]
+    marks += [*change.added.values(), *change.removed.values()]
+    typed = [text for text in visit.typed if text not in visit.loaded.typed]
+    filled = {m.slot for m in visit.final.marks if m.is_field and m.text in typed}
+    return bool(change.choices) or any(
+        not (_QUESTION.match(m.text) if m.element == "dialog" else m.slot in filled)
+        or "[disabled]" in m.element
+        for m in marks
+    )
+
+
 def _is_missed(view: View, evidence: Evidence) -> bool:
     """Nobody misses flags, analytics or a prefetch, whose data the page does not show."""
     if evidence.reply == "none":
         return True
     lost = _lost_texts(view, evidence)
-    if lost and any(_lost_texts(empty, evidence) for empty in evidence.reference(Trait.EMPTY)):
+    is_data = any(_lost_texts(empty, evidence) for empty in evidence.reference(Trait.EMPTY))
+    if lost and (is_data or evidence.is_empty):  # Then what is lost is its "No comments".
         return True
     if (before := evidence.healthy[0].before_trigger) is None:
         return _holds_data(lost, evidence)
-    # A click that brings new data has failed in silence even where the old data stays.
     healthy = evidence.healthy[0].settled
-    return bool(lost) or _holds_data({mark.text for mark in before.marks + healthy.marks}, evidence)
+    outdated = _texts(view) & _texts(before) - _texts(healthy)
+    if lost or shows_any("\n".join(outdated), evidence.other_values):
+        return True
+    # A step that does more than read has its data already, and only refreshes it in the background.
+    only_reads = _texts(before) == _texts(healthy)
+    return only_reads and _holds_data(_texts(healthy), evidence)
+
+
+def _texts(view: View) -> set[str]:
+    return {
+        wording(m.text) if _TIME_OF_DAY.search(m.text) else m.text
+        for m in view.marks
+        if not m.is_field
+    }
 
 
 def _lost_texts(view: View, evidence: Evidence) -> set[str]:
@@ -93,6 +159,8 @@ def _holds_data(texts: set[str], evidence: Evidence) -> bool:
 CHECK = Check(
     "silent",
     rank=40,
+    severity="major",
+    title="Nothing tells the user",
     meaning="The page lacks its data, and shows nothing that the empty or healthy page does not",
     remedy="Show a spinner while the request is open, and a message when it fails.",
     find=find,

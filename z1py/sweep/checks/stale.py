@@ -24,11 +24,11 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if not (back or lost):
         return None
     proof = (
-        Proof(expects="text_gone", text=back[0])
-        if back
-        else Proof(expects="text_shown", text=lost[0])
+        Proof(expects="gone", text=back[0]) if back else Proof(expects="text_shown", text=lost[0])
     )
-    return Fault("shows the older reply after the newer one", proof, " ".join(back)[:200] or None)
+    marks = [mark for mark in visit.final.marks if mark.text in back]
+    shown = " ".join(back)[:200] or None
+    return Fault("shows the older reply after the newer one", proof, shown, marks=marks)
 
 
 def _telling_texts(evidence: Evidence) -> tuple[list[str], list[str]]:
@@ -46,6 +46,8 @@ def _texts(view: View) -> list[str]:
 CHECK = Check(
     "stale",
     rank=28,
+    severity="major",
+    title="Older results replace newer ones",
     meaning="An older reply replaces a newer one",
     remedy="Abort the older request, or ignore a reply that is not for the latest one.",
     find=find,

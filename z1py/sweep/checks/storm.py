@@ -14,13 +14,15 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     pace = "with no pause" if pause < _NOTICEABLE_SECONDS else f"every {pause:.1f} s"
     return Fault(
         f"retries {pace}, and without end",
-        Proof(expects="few_requests", waits=pause >= _NOTICEABLE_SECONDS),
+        Proof(expects="few_requests"),
     )
 
 
 CHECK = Check(
     "storm",
     rank=8,
+    severity="major",
+    title="The page floods the server with retries",
     meaning="It retries with no pause or no end. Bounded retries, backoff and polling are fine",
     remedy="Give up after a few tries, and double the pause before each.",
     find=find,

@@ -3,26 +3,36 @@ from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
-from z1py.sweep.evidence.views import looks_busy, summary_of, wording
+from z1py.sweep.evidence.views import is_a_still_icon, looks_busy, summary_of, wording
 from z1py.sweep.evidence.writes import (
     optimistic_change,
     sent_input,
 )
-from z1py.sweep.experiments import Trait, has, state_with
+from z1py.sweep.experiments import Trait, has
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
     visit = evidence.forced[state]
     if visit.kept_navigating:
-        return Fault("reloads or redirects without end", Proof(expects="few_requests"))
+        return Fault(
+            "reloads or redirects without end",
+            Proof(expects="few_requests"),
+            title="The page reloads without end",
+            remedy="Show a message in place of loading the page again.",
+        )
     if not has(state, Trait.FAILED) or evidence.added(state)[0]:
         return None
     spinner = _loading_marks_in(visit.final, evidence)
     if evidence.is_write:
         change = optimistic_change(evidence, state).added.values()
         spinner = [mark for mark in spinner if mark not in change and _is_waiting(mark, evidence)]
-    proof = Proof(expects="news", unlike=[state_with(Trait.PENDING)])
-    return Fault("still looks like loading", proof, summary_of(spinner)) if spinner else None
+    if not spinner:
+        return None
+    # A button that is merely disabled keeps its text once that is mended.
+    usual = {mark.text for view in evidence.normal_views() for mark in view.marks}
+    own = [m for m in spinner if (m.text not in usual if m.text else m.is_shape)]
+    proof = Proof(expects="gone", text=own[0].text) if own else Proof(expects="message")
+    return Fault("still looks like loading", proof, summary_of(spinner), marks=own or spinner)
 
 
 def _loading_marks_in(view: View, evidence: Evidence) -> list[Mark]:
@@ -34,7 +44,7 @@ def _loading_marks_in(view: View, evidence: Evidence) -> list[Mark]:
         mark
         for mark in evidence.known_content(evidence.normal_views()).added_in(view)
         if (mark.slot, wording(mark.text)) in while_loading
-        and not mark.is_field  # An empty form is no spinner.
+        and not (mark.is_field or is_a_still_icon(mark))  # Nor is an empty form a spinner.
         and (mark in beyond_empty or looks_busy(mark))
     ]
 
@@ -49,6 +59,8 @@ def _is_waiting(mark: Mark, evidence: Evidence) -> bool:
 CHECK = Check(
     "stuck",
     rank=30,
+    severity="major",
+    title="The page never stops loading",
     meaning="The request has ended, and the page still looks as it did while loading, "
     "or reloads without end",
     remedy="End the loading state when the request fails too, and show a message.",

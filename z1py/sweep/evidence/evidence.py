@@ -1,5 +1,6 @@
 """All the visits that bear on one endpoint, and the comparisons that checks share."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from itertools import pairwise
@@ -9,7 +10,13 @@ from z1py.contract.model import Model
 from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
 from z1py.sweep.evidence.garbage import new_garbage
-from z1py.sweep.evidence.views import KnownContent, changing_slots, varying_slots, wording
+from z1py.sweep.evidence.views import (
+    KnownContent,
+    changing_slots,
+    stands_in_for_data,
+    varying_slots,
+    wording,
+)
 from z1py.sweep.evidence.visit import PageError, Sent, Visit
 from z1py.sweep.experiments import Trait, has, state_with
 
@@ -34,6 +41,8 @@ class Evidence(Model):
     other_values: list[Value] = []  # Those of the page's other replies.
     reads_by_post: list[str] = []  # The names of such requests of the page.
     known_ids: list[str] = []  # Of the records in any of them.
+    is_empty: bool = False  # The healthy reply has lists, and no record in them.
+    layout: list[str] = []  # Texts that other pages show too, and without this request.
 
     @property
     def is_write(self) -> bool:
@@ -106,9 +115,13 @@ class Evidence(Model):
     def views_before(self) -> list[View]:
         return [visit.before_trigger for visit in self.healthy if visit.before_trigger]
 
+    @property
+    def pointed(self) -> list[View]:
+        return [visit.pointed for visit in self.forced.values() if visit.pointed][:1]
+
     def normal_views(self) -> list[View]:
         views = self.views_before() + [visit.settled for visit in self.successes]
-        return views or self.healthy_views()
+        return self.pointed + (views or self.healthy_views())
 
     def healthy_views(self) -> list[View]:
         return [visit.settled for visit in self.healthy]
@@ -120,7 +133,10 @@ class Evidence(Model):
     def sound(self, trait: Trait) -> list[Visit]:
         state = state_with(trait)
         is_broken = state in self.forced and (
-            self.new_error(state) or self.has_unmounted(state) or self.error_page(state)
+            self.forced[state].is_frozen
+            or self.new_error(state)
+            or self.has_unmounted(state)
+            or self.error_page(state)
         )
         return [] if is_broken else self._visits(trait)
 
@@ -144,7 +160,7 @@ class Evidence(Model):
         """What the page shows for this state and for no other, and the view that has it."""
         visit, known_content = self.forced[state], self._known_before(state)
         marks = known_content.added_in(visit.final)
-        if marks or has(state, Trait.PENDING | Trait.EMPTY):
+        if has(state, Trait.PENDING | Trait.EMPTY) or not all(map(stands_in_for_data, marks)):
             return marks, visit.final
         # A toast counts though it has gone. A promise to try again ends with the next try.
         for view, following in reversed(list(pairwise(visit.views))):
@@ -155,6 +171,12 @@ class Evidence(Model):
                 ]:
                     return marks, view
         return [], visit.final
+
+    def passing_words(self, state: State) -> list[str]:
+        """Those that this state and the wait for it bring, and that the page has not had before."""
+        visits = [self.forced[state], *self._visits(Trait.PENDING)]
+        views = [view for each in visits for view in (*each.while_held, *each.views)]
+        return sorted(_words_of(views) - _words_of([self.healthy[0].loaded]))
 
     def _known_before(self, state: State) -> KnownContent:
         if has(state, Trait.EMPTY):
@@ -178,6 +200,11 @@ def shows_any(text: str, values: list[Value]) -> bool:
         for value in values
         if isinstance(value, str)
     )
+
+
+def _words_of(views: list[View]) -> set[str]:
+    texts = {mark.text.lower() for view in views for mark in view.marks}
+    return set(re.findall(r"[^\W\d_]{2,}", " ".join(texts)))
 
 
 def _errors_of(visits: list[Visit]) -> set[str]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from z1py.contract.views import Mark, View
 from z1py.sweep.evidence.views import CACHED_TEXTS, wording
 
+MISSING_VALUE = "a missing value"
 _KINDS = {
     "a stack trace": r"\bat (\S+ \()?(https?|file|webpack[\w-]*):\S+:\d+|@https?://\S+:\d+:\d+",
     "raw JSON": r'^(\{\s*\}|\[\s*\])$|\{\s*"[^"]+"\s*:',
@@ -13,7 +14,7 @@ _KINDS = {
     r"|in JSON at position|is not valid JSON|\bSyntaxError\b",
     "a raw script error": r"Cannot (read|destructure) propert\w+|can't access property"
     r"|is not (a function|iterable)",
-    "a missing value": r"\[object \w+\]|\bundefined\b|NaN(?![a-z]{2})|Invalid Date",
+    MISSING_VALUE: r"\[object \w+\]|\bundefined\b|NaN(?![a-z]{2})|Invalid Date",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 

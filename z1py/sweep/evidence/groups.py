@@ -50,7 +50,7 @@ def _is_plain(visit: Visit, healthy: Visit) -> bool:
     view, usual = visit.final, healthy.settled
     has_done_more = visit.left_for or visit.waited_for or visit.unanswered or visit.reload
     return (
-        not (has_done_more or visit.kept_navigating or view.error_page)
+        not (has_done_more or visit.kept_navigating or visit.is_frozen or view.error_page)
         and visit.storm_pause is None
         and (view.path, view.dialogs, view.mounted_roots)
         == (usual.path, usual.dialogs, usual.mounted_roots)

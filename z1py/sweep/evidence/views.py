@@ -15,6 +15,8 @@ _TOKEN = re.compile(r"\w+|[^\w\s,:!]+")
 # From the page's markup, as inject/sweep/marks.ts writes it.
 _IN_A_STATE = re.compile(r"\[(disabled|dimmed|aria-busy|aria-invalid|role=alert)")
 _NAMED_FOR_WAITING = re.compile(r"load|spin|skel|shimmer|progress|placeholder", re.IGNORECASE)
+_DRAWINGS = ("svg", "path", "use", "g", "circle", "rect", "line", "polyline", "polygon", "i")
+_INITIALS = re.compile(r"[A-ZÀ-ÞА-Я?]{1,2}")
 _TAG = re.compile(r"[\w-]*")
 
 
@@ -34,6 +36,23 @@ def looks_busy(mark: Mark) -> bool:
 
 def is_named_for_waiting(mark: Mark) -> bool:
     return bool(_NAMED_FOR_WAITING.search(mark.element))
+
+
+def is_a_still_icon(mark: Mark) -> bool:
+    is_a_drawing = mark.is_shape and tag_of(mark) in _DRAWINGS
+    return is_a_drawing and not (mark.is_busy or is_named_for_waiting(mark))
+
+
+def is_prose(mark: Mark) -> bool:
+    """Words that the page says, and no control's label, record or figure."""
+    is_a_control = mark.is_field or mark.is_navigation or tag_of(mark) in ("button", "label")
+    is_a_record = mark.is_in_row and mark.layer == "page"
+    return any(map(str.isalpha, mark.text)) and not (is_a_control or is_a_record)
+
+
+def stands_in_for_data(mark: Mark) -> bool:
+    """As the initials on an avatar do. They are no message."""
+    return bool(_INITIALS.fullmatch(mark.text))
 
 
 def varying_slots(healthy: Iterable[View]) -> Counter[int]:

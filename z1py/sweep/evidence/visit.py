@@ -69,10 +69,12 @@ class Visit(Model):
     views: list[View] = []  # Each time that the page came to rest.
     settled_at: int = 0  # The view from when its short timers had run.
     before_trigger: View | None = None
+    pointed: View | None = None  # The same, with the pointer and the focus on the control.
     while_held: list[View] = []  # Before `views`, if the request was held until its answer.
     errors: list[PageError] = []  # Uncaught ones.
     server_error: PageError | None = None  # The first that the app's server threw.
     has_no_page: bool = False  # The server sent none, as it waited for its own request.
+    is_frozen: bool = False
     was_forced: bool = False
     kept_navigating: bool = False  # Until the state was no longer forced.
     left_for: str | None = None  # A page that it tried to go to, and that the healthy one did not.
@@ -103,6 +105,7 @@ class Visit(Model):
     def every_view(self) -> list[View]:
         others = (
             self.before_trigger,
+            self.pointed,
             self.before_release,
             self.reload.view if self.reload else None,
         )

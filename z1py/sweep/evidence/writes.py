@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
-from z1py.sweep.evidence.evidence import Evidence
-from z1py.sweep.evidence.views import tag_of, wording
+from z1py.sweep.evidence.evidence import Evidence, shows_any
+from z1py.sweep.evidence.views import is_prose, tag_of, wording
 from z1py.sweep.evidence.visit import Sent, Visit
 from z1py.sweep.experiments import Trait
-from z1py.sweep.records import topics_of
+from z1py.sweep.records import leaves, topics_of
+from z1py.sweep.words import REPORTING, words_in
 
 _SHORTEST_TELLING_INPUT = 3
+_MOST_TEXTS_OF_A_CLAIM = 3
 
 Shown = tuple[str, str]  # An element, and its text.
 
@@ -36,7 +38,13 @@ class Difference:
 
 
 def difference(evidence: Evidence, visit: Visit) -> Difference:
-    before, after, moving = visit.loaded, visit.settled, _moving_slots(evidence)
+    """A control may look different for having the focus or the pointer, or may have lost them."""
+    moving = _moving_slots(evidence)
+    each = (_between(before, visit.settled, moving) for before in (visit.loaded, *evidence.pointed))
+    return min(each, key=lambda found: len(found.added) + len(found.removed))
+
+
+def _between(before: View, after: View, moving: set[int]) -> Difference:
 
     def beyond(one: View, other: View) -> dict[Shown, Mark]:
         more = _counts(one) - _counts(other)
@@ -78,7 +86,27 @@ def is_a_report(evidence: Evidence) -> bool:
     is_alone = all(
         map(evidence.is_the_request, (s for s in healthy.sent if s.step == request.step))
     )
-    return not (is_alone and sent_input(evidence) and not evidence.is_search)
+    is_the_point = sent_input(evidence) or _announces_it(evidence)
+    return not (is_alone and is_the_point and not evidence.is_search)
+
+
+def _announces_it(evidence: Evidence) -> bool:
+    """As with "Paid". Only a request's words tell that from a tab that opens, and is counted."""
+    request, healthy = evidence.request, evidence.healthy[0]
+    names = [*request.segments, *(name for name, _ in leaves(request.data))]
+    words = (word.removesuffix("s") for name in names for word in words_in(name))
+    if not REPORTING.isdisjoint(words) or any(
+        evidence.is_the_request(each) for each in healthy.sent if each.step < request.step
+    ):
+        return False
+    change = difference(evidence, healthy)
+    said = [mark for mark in change.added.values() if mark.text]
+    is_swapped = any(map(is_prose, change.removed.values())) or change.choices
+    is_a_message = len(said) <= _MOST_TEXTS_OF_A_CLAIM and any(map(is_prose, said))
+    is_data = any(shows_any(mark.text, evidence.other_values) for mark in said)
+    return (
+        is_a_message and not (is_swapped or is_data) and healthy.settled.path == healthy.loaded.path
+    )
 
 
 def optimistic_change(evidence: Evidence, state: State) -> Difference:

@@ -42,6 +42,7 @@ class Experiment:
     state: State
     rank: int  # Its place among a request's results.
     forced_by: str  # For the manual.
+    happens: str  # Ends the title of a problem: "… when the request for users fails".
     traits: Trait
     answer: Answer | None  # None holds the request for good.
     needs: tuple[Need, ...] = ()  # What a request must be or have, for the state to be forced.

@@ -4,6 +4,7 @@ EXPERIMENT = Experiment(
     "offline",
     rank=40,
     forced_by="A network error",
+    happens="fails",
     traits=Trait.FAILED | Trait.NOT_APPLIED,
     answer=Answer("network error"),
     needs=("own connection",),

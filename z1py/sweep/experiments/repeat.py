@@ -4,6 +4,7 @@ EXPERIMENT = Experiment(
     "repeat",
     rank=70,
     forced_by="Acting again while the write is held",
+    happens="is used twice",
     traits=Trait.REPEATED,
     answer=None,
     needs=("write",),

@@ -179,7 +179,7 @@ class ScreenRecorder:
             content = await self._visit(visitor, is_fresh=is_fresh)
             unseen = None if load else _check_arrival(visitor, policy)
             policy.recording.finish()
-            targets = find_targets(policy, visitor.watcher.requests.captures())
+            targets = find_targets(policy, visitor.watcher.requests.captures(), visitor.visit)
             screen = Screen(load.page if load else "", policy, visitor, targets, content, load)
             screen.unseen, screen.left_out = unseen, _left_out(policy, traffic)
             if links := self._asked.scope == "app" and _new_links(screen):

@@ -12,6 +12,10 @@ from z1py.sweep.explore.targets import Target
 ID_LENGTH = 6
 
 
+def short_id(parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:ID_LENGTH]
+
+
 @dataclass(frozen=True)
 class Subject:
     """The page that a sweep is about, and what is done on it."""
@@ -25,7 +29,7 @@ class Subject:
         steps = [wording(step) for step in self.steps]
         parts = [self.page, steps, host, target and target.endpoint.label(), state, verdict]
         parts += ["server"] if target and target.endpoint.side == "server" else []
-        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:ID_LENGTH]
+        return short_id(parts)
 
     def ids_of(self, target: Target | None, state: State) -> set[str]:
         """Under any verdict."""

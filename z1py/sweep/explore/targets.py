@@ -12,6 +12,7 @@ from z1py.contract.sweep_results import State, request_name
 from z1py.core.traffic.captures import Capture
 from z1py.proxy.replaying import NOT_RECORDED
 from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.experiments import experiments
 from z1py.sweep.judging.arrival import GATEWAY_FAILURES, SIGN_IN_REMEDY
 from z1py.sweep.protocols import operations_of
@@ -72,14 +73,14 @@ def values_of(replies: Iterable[Recorded]) -> list[str | float]:
     return list(values)[:MAX_COMPARED_VALUES]
 
 
-def find_targets(policy: Policy, captures: list[Capture]) -> list[Target]:
+def find_targets(policy: Policy, captures: list[Capture], visit: Visit) -> list[Target]:
     """Call it while the healthy page is still open: leaving it ends its open requests."""
     ids, match, found = policy.recording.ids, policy.match, dict[Endpoint, Target]()
     for each in wanted_requests(policy, policy.target_step):
         endpoint = ids.asked_for(each.request)
         earlier = found[endpoint].healthy if endpoint in found else None
-        # The first try may have failed only for want of a renewed token.
-        if earlier is None or (each.is_sound and not earlier.is_sound):
+        # The first try may have failed only for want of a renewed token, or of a query's text.
+        if earlier is None or _soundness(each) > _soundness(earlier):
             found[endpoint] = Target(endpoint, _place_of(each.capture, captures), each)
     for target in found.values():
         named = target.endpoint.narrowed_to(match.pattern) if match else target.endpoint
@@ -95,9 +96,13 @@ def find_targets(policy: Policy, captures: list[Capture]) -> list[Target]:
         origin = target.place.origin
         target.label = named.label(origin if has_twin or not origin.is_loopback else None)
         target.gap = _failure_of(target)
-        reasons = {state: _obstacle(target, state, policy) for state in experiments()}
+        reasons = {state: _obstacle(target, state, policy, visit) for state in experiments()}
         target.obstacles = {state: reason for state, reason in reasons.items() if reason}
     return list(found.values())
+
+
+def _soundness(recorded: Recorded) -> tuple[bool, bool]:
+    return recorded.is_sound, recorded.is_an_answer
 
 
 def wanted_requests(policy: Policy, step: int) -> list[Recorded]:
@@ -231,7 +236,7 @@ def _failure_of(target: Target) -> Omission | None:
     return Omission("gap", reason, f"Mend it, {leaving_out}", "failure" if status >= 500 else None)
 
 
-def _obstacle(target: Target, state: State, policy: Policy) -> str | None:
+def _obstacle(target: Target, state: State, policy: Policy, visit: Visit) -> str | None:
     healthy = target.healthy
     causes = [each for each in policy.recording.requests if each.capture in target.causes]
     if causes and all(each.is_write for each in causes) and not policy.guard.allows_every_write:
@@ -240,4 +245,5 @@ def _obstacle(target: Target, state: State, policy: Policy) -> str | None:
         return target.gap.reason
     if not healthy.kept_back and not healthy.is_complete:
         return "it stays open, or is slower than timeout_ms"
-    return obstacle_to(experiments()[state], healthy)
+    is_used = any(each.has_used_reply for each in visit.views)
+    return obstacle_to(experiments()[state], healthy, is_reply_used=is_used)

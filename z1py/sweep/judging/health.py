@@ -56,7 +56,7 @@ def find_breakage(load: Load) -> Breakage | None:
         reason = error.text if error else "it shows nothing"
         return _found("blank", "void", Fault(reason, Proof(expects="content"), error=error), view)
     if waiting := _endless_wait(load):
-        proof = Proof(expects="text_gone", text=waiting[0].text)
+        proof = Proof(expects="gone", text=waiting[0].text, selector=_selector_of(waiting[0]))
         reason = f"still looks like loading after {error.text}" if error else "never stops loading"
         return _found("stuck", "waiting", Fault(reason, proof, summary_of(waiting), error), view)
     if error and not shows_data(view, load.replies):
@@ -119,6 +119,11 @@ def _is_waiting(mark: Mark) -> bool:
     return "[aria-busy" in mark.element or (mark.is_busy and is_named_for_waiting(mark))
 
 
+def _selector_of(mark: Mark) -> str:
+    return re.findall(r"[\w-]*(?:[.#][a-zA-Z_][\w-]*(?=$|[.#\[]))?", mark.element)[0]  # type: ignore[no-any-return]
+
+
 def _found(verdict: str, sign: Sign, fault: Fault, view: View | None) -> Breakage:
-    check = replace(next(each for each in checks() if each.verdict == verdict), remedy=REMEDY)
+    check = next(each for each in checks() if each.verdict == verdict)
+    fault = replace(fault, remedy=REMEDY, severity="major" if sign == "error" else "critical")
     return Breakage(Judgement(verdict, fault.reason, fault.shown, view, fault, check), sign)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from z1py.contract.coverage import NEEDLESS
 from z1py.contract.sweep_results import NOT_FINDINGS, State
 from z1py.contract.views import View
-from z1py.sweep.checks import Check, Fault, checks
+from z1py.sweep.checks import Blame, Check, Fault, checks
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import looks_the_same, summary_of
 from z1py.sweep.evidence.writes import is_a_report
@@ -27,6 +27,10 @@ class Judgement:
     def is_finding(self) -> bool:
         return self.verdict not in NOT_FINDINGS
 
+    @property
+    def blames(self) -> Blame | None:
+        return self.fault.blames or self.check.blames if self.fault and self.check else None
+
 
 def judge(evidence: Evidence, state: State) -> Judgement:
     visit = evidence.forced[state]
@@ -41,11 +45,14 @@ def judge(evidence: Evidence, state: State) -> Judgement:
         if not check.judges(state) or (is_leaving and check.judges_looks):
             continue
         fault = check.find(evidence, state)
-        if fault is None or (is_ignored and not fault.error and not visit.storm_pause):
+        is_harmful = visit.storm_pause or visit.is_frozen or (fault and fault.error)
+        if fault is None or (is_ignored and not is_harmful):
             continue
         if visit.waited_for and check.judges_looks and not fault.error:
             reason = f"the page waits for {visit.waited_for}, which was kept back"
             return Judgement("unsure", f"{reason}: pass allow_writes", view=visit.final)
+        if fault.proof.expects in ("message", "waiting_sign"):
+            fault.proof.known = evidence.passing_words(state)
         if fault.is_sure:
             return Judgement(
                 check.verdict, fault.reason, fault.shown, fault.view or visit.final, fault, check

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from z1py.contract.findings import FixedReply
 from z1py.core.rules.conditions import Request
 from z1py.sweep.effects import Effect
 from z1py.sweep.plugins import declared_in
@@ -38,9 +39,13 @@ class Protocol:
         """None where this protocol does not settle it. Every protocol is asked."""
         return None
 
-    def error(self, status: int, message: str, reply: Any) -> tuple[int, Any]:
-        """The status and the JSON value with which the server would fail."""
-        return status, {"error": message}
+    def error(self, status: int, message: str, reply: Any) -> FixedReply:
+        """How the server would fail."""
+        return FixedReply.of_json(status, {"error": message})
+
+    def holds_data(self, reply: Any) -> bool:
+        """Whether a reply with a good status is the answer, in a form that Z1 can edit."""
+        return True
 
     def success(self, request: Request, reads: list[Read]) -> Any:
         """What the app would take for a good write. None where its form cannot be known."""

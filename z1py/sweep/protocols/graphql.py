@@ -7,6 +7,7 @@ from typing import Any
 from graphql import GraphQLError, OperationDefinitionNode, OperationType, parse
 from graphql.language import ast
 
+from z1py.contract.findings import FixedReply
 from z1py.core.batches.graphql import graphql_error
 from z1py.core.rules.conditions import Request
 from z1py.sweep.effects import READ_BY_PROTOCOL, Effect
@@ -44,8 +45,12 @@ class GraphQL(Protocol):
         name = next(filter(has_a_changing_verb, changing), None)
         return Effect("write", f'its operation is "{name}"') if name else READ_BY_PROTOCOL
 
-    def error(self, status: int, message: str, reply: Any) -> tuple[int, Any]:
-        return 200, graphql_error(status, message)
+    def error(self, status: int, message: str, reply: Any) -> FixedReply:
+        return FixedReply.of_json(200, graphql_error(status, message))
+
+    def holds_data(self, reply: Any) -> bool:
+        """Not so `PersistedQueryNotFound`, after which the client sends the whole query."""
+        return not (isinstance(reply, dict) and reply.get("errors") and not reply.get("data"))
 
     def success(self, request: Request, reads: list[Read]) -> Any:
         """It has each field that the mutation selects."""

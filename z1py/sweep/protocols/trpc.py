@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from z1py.contract.findings import FixedReply
 from z1py.core.batches.trpc import is_superjson, is_trpc_answer, trpc_error
 from z1py.core.rules.conditions import Request
 from z1py.sweep.effects import READ_BY_PROTOCOL, Effect
@@ -19,9 +20,9 @@ class Trpc(Protocol):
         """It takes mutations only by POST."""
         return READ_BY_PROTOCOL if method != "POST" and self.speaks(request, None) else None
 
-    def error(self, status: int, message: str, reply: Any) -> tuple[int, Any]:
+    def error(self, status: int, message: str, reply: Any) -> FixedReply:
         as_superjson = _is_a_result(reply) and is_superjson(reply["result"].get("data"))
-        return status, trpc_error(status, message, as_superjson=as_superjson)
+        return FixedReply.of_json(status, trpc_error(status, message, as_superjson=as_superjson))
 
     def success(self, request: Request, reads: list[Read]) -> Any:
         sent = fields_of(request)

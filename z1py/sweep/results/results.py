@@ -1,7 +1,6 @@
 """Gathers what a sweep has found, in an order that does not depend on which lane was quicker."""
 
 import time
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,38 +10,40 @@ from z1py.contract.findings import KeptFinding
 from z1py.contract.origin import Origin
 from z1py.contract.steps import Move, labels_of
 from z1py.contract.sweep import FOUND, Sweep, Swept
-from z1py.contract.sweep_results import State, StateResult
-from z1py.contract.sweep_text import finding_lines
-from z1py.contract.text import compact_json
-from z1py.core.secrets.redaction import redact_text, redact_value
-from z1py.core.traffic.captures import Capture
+from z1py.contract.sweep_results import StateResult
+from z1py.contract.text import one_line
+from z1py.core.secrets.redaction import redact_text
 from z1py.sweep.caller import Listener, Progress
-from z1py.sweep.experiments import experiments
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
-from z1py.sweep.explore.targets import Target
 from z1py.sweep.judging.arrival import Unseen
 from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.results.coverage import Coverage
-from z1py.sweep.safety.ledger import Ledger, match_for
-from z1py.sweep.traffic.answers import fixed_reply
+from z1py.sweep.results.keeping import finding_to_keep, for_a_guard
+from z1py.sweep.results.outcome import Outcome
+from z1py.sweep.results.places import areas_to_mark, own_error, place_to_fix
+from z1py.sweep.results.problems import Account, account_of, problem_id, problems_in
+from z1py.sweep.results.repeats import Repeats
+from z1py.sweep.safety.ledger import Ledger
 from z1py.sweep.traffic.recording import Recording
-
-MAX_KEPT_REPLY_LENGTH = 4000
-
-
-@dataclass(frozen=True)
-class Outcome:
-    target: Target
-    state: State
-    judgement: Judgement
-    picture: str | None  # A PNG in base64.
+from z1py.workspace.source_files import SourceFiles
 
 
 class Results:
     def __init__(
-        self, asked: Sweep, listener: Listener, progress: Progress, app: Origin, ledger: Ledger
+        self,
+        asked: Sweep,
+        listener: Listener,
+        progress: Progress,
+        app: Origin,
+        ledger: Ledger,
+        files: SourceFiles,
+        repeats: Repeats,
     ) -> None:
+        self.repeats = repeats
+        self._files = files
+        self._accounts: dict[str, Account] = {}  # By a finding's id.
+        self._told: set[str] = set()  # The ids of problems.
         self._ledger = ledger
         self._app = app
         self.url = redact_text(asked.url or "")
@@ -92,13 +93,11 @@ class Results:
         if self._asked.scope == "load" or any(each.judgement.is_finding for each in outcomes):
             picture = visitor.watcher.pictures.picture_of(visitor.visit.settled)
             healthy = await self._keep(screen.subject.id_of(None, None, "ok"), screen.url, picture)
-        place += [await self._result(screen, outcome, healthy) for outcome in outcomes]
+        place += [await self._result(screen, each, outcomes, healthy) for each in outcomes]
         self.coverage.add(covered)
         found = [(r, o) for r, o in zip(place, outcomes, strict=True) if r.is_finding]
-        self.kept += [_to_keep(screen, result, outcome, self._app) for result, outcome in found]
-        for request in dict.fromkeys(result.request for result, _ in found):
-            alike = [result for result, _ in found if result.request == request]
-            await self._progress.tell(FOUND + "\n".join(finding_lines(alike, with_page=True)))
+        self.kept += [finding_to_keep(screen, *each, self._app, self.url) for each in found]
+        await self._tell(place)
 
     async def add_broken_page(
         self, page: str, url: str, judgement: Judgement, picture: str | None, recording: Recording
@@ -119,13 +118,19 @@ class Results:
             screenshot=await self._keep(result_id, url, picture),
             **_as_fields(judgement),
         )
+        self._assign(
+            result,
+            judgement,
+            result.source and self._files.resolved(result.source),
+            account_of(judgement),
+        )
         self.reserve(page).append(result)
         proof = judgement.fault.proof
         kept = KeptFinding(
             result=result, app=str(self._app), moves=[], was_explored=False, proof=proof
         )
-        self.kept.append(kept.model_copy(update=_for_a_guard(recording)))
-        await self._progress.tell(FOUND + "\n".join(finding_lines([result], with_page=True)))
+        self.kept.append(kept.model_copy(update=for_a_guard(recording)))
+        await self._tell([result])
 
     def swept(self, stopped: str | None = None, loss: Hindrance | None = None) -> Swept:
         """`stopped` says why it has ended early."""
@@ -136,6 +141,7 @@ class Results:
             trigger=asked.trigger,
             scope=asked.scope,
             allow_writes=asked.allow_writes,
+            problems=problems_in(results, self._accounts),
             results=results,
             findings=sum(result.is_finding for result in results),
             pages=list(dict.fromkeys(self.pages)),
@@ -146,7 +152,7 @@ class Results:
             sent=self._ledger.sent,
             kept_back=self._ledger.kept_back,
             healthy_screenshot=next((each.healthy_screenshot for each in results), None),
-            notes=list(dict.fromkeys(self.notes)),
+            notes=list(dict.fromkeys(self.notes + self.repeats.notes())),
             evidence=str(self.evidence) if self.evidence else None,
             loads=self._progress.loads,
             seconds=round(time.monotonic() - self._began, 1),
@@ -166,13 +172,14 @@ class Results:
             else redact_text(" ".join(filter(None, parts + sorted(asked.states or ()))))
         )
 
-    async def _result(self, screen: Screen, outcome: Outcome, healthy: str | None) -> StateResult:
+    async def _result(
+        self, screen: Screen, outcome: Outcome, others: list[Outcome], healthy: str | None
+    ) -> StateResult:
         target, judgement, subject = outcome.target, outcome.judgement, screen.subject
         result_id = subject.id_of(target, outcome.state, judgement.verdict)
-        error = judgement.fault and judgement.fault.error
-        thrown_at = error if error and _is_own_line(error.source, target.place) else None
-        source = thrown_at.source if thrown_at else target.place.source
-        return StateResult(
+        thrown = own_error(outcome)
+        source = thrown.source if thrown else target.place.source
+        result = StateResult(
             id=result_id,
             page=subject.page,
             url=screen.url,
@@ -181,61 +188,43 @@ class Results:
             endpoint=target.label,
             side=target.endpoint.side,
             state=outcome.state,
-            component=(thrown_at and thrown_at.component) or target.place.component,
+            component=(thrown and thrown.component) or target.place.component,
             source=source,
             no_source=None if source else target.place.no_source,
             screenshot=await self._keep(result_id, screen.url, outcome.picture),
             healthy_screenshot=healthy,
             **_as_fields(judgement),
         )
+        if result.is_finding:
+            result.marked = areas_to_mark(outcome)
+            account = account_of(judgement, is_a_write=target.healthy.is_write)
+            self._assign(result, judgement, place_to_fix(outcome, others, self._files), account)
+        return result
+
+    def _assign(
+        self, finding: StateResult, judgement: Judgement, place: str | None, account: Account
+    ) -> None:
+        """To its problem."""
+        finding.fix_at = place
+        finding.problem = problem_id(finding, judgement, self._files)
+        self.repeats.keep_in_its_problem(finding)
+        self._accounts[finding.id] = account
+
+    async def _tell(self, results: list[StateResult]) -> None:
+        for problem in problems_in(results, self._accounts):
+            if problem.id not in self._told:
+                self._told.add(problem.id)
+                page = one_line(results[0].page, 60)
+                await self._progress.tell(f"{FOUND}{page}: {problem.title} [{problem.id}]")
 
     async def _keep(self, result_id: str, url: str, picture: str | None) -> str | None:
         return await self._listener.keep_picture(result_id, url, picture) if picture else None
 
 
 def _as_fields(judgement: Judgement) -> dict[str, Any]:
-    check = judgement.check
+    check, fault = judgement.check, judgement.fault
     said = {"verdict": judgement.verdict, "reason": judgement.reason, "shown": judgement.shown}
-    return said | ({"rank": check.rank, "remedy": check.remedy} if check else {})
-
-
-def _is_own_line(thrown_at: str | None, request: Capture) -> bool:
-    """A shared wrapper passes every failure on, and the line to mend is its caller's."""
-    if not thrown_at:
-        return False
-    file = f"{thrown_at.rpartition(':')[0]}:"
-    is_in_sender = any(file in frame for frame in request.stack[:1])
-    return not is_in_sender or request.source is None or request.source.startswith(file)
-
-
-def _to_keep(screen: Screen, result: StateResult, outcome: Outcome, app: Origin) -> KeptFinding:
-    fault, healthy = outcome.judgement.fault, outcome.target.healthy
-    assert fault, "a finding comes from a check"
-    success = compact_json(redact_value(healthy.json)) if healthy.is_write and healthy.step else ""
-    answer = experiments()[outcome.state].answer
-    forced = fixed_reply(answer, healthy) if answer else None
-    return KeptFinding(
-        result=result,
-        app=str(app),
-        moves=screen.moves_to_show,
-        older_step=screen.policy.older_step,
-        was_explored=screen.policy.is_exploring,
-        is_search=screen.is_search,
-        proof=fault.proof,
-        reply=forced,
-        is_write=bool(success),
-        is_graphql=healthy.request.is_graphql,
-        success=success if 0 < len(success) <= MAX_KEPT_REPLY_LENGTH else None,
-        **_for_a_guard(screen.policy.recording),
-    )
-
-
-def _for_a_guard(recording: Recording) -> dict[str, Any]:
-    """What an exported test must know, to let through what the sweep has."""
-    passed = (e for e in recording.requests if not e.is_write and e.capture.method != "GET")
-    named = (each for each in passed if not each.request.is_graphql or each.is_renewal)
-    return {
-        "reads": sorted({match_for(each.request, recording.ids) for each in named}),
-        "writes": sorted(e for e in recording.kept_back if e.startswith(("GET", "HEAD"))),
-        "subscriptions": sorted(recording.subscriptions),
-    }
+    if not (check and fault):
+        return said
+    severity, remedy = fault.severity or check.severity, fault.remedy or check.remedy
+    return said | {"rank": check.rank, "severity": severity, "remedy": remedy}

@@ -1,19 +1,15 @@
 """Turns an experiment's answer into a reply, in the form of the one that was recorded."""
 
 from z1py.contract.findings import FixedReply
-from z1py.contract.text import compact_json
 from z1py.proxy.exchange import Exchange
-from z1py.sweep.emptying import emptied, holds_list
+from z1py.sweep.emptying import emptied, emptied_headers, holds_list
 from z1py.sweep.experiments import Answer, Experiment, Need
 from z1py.sweep.traffic.recording import Recorded
 
 
 async def give(answer: Answer, exchange: Exchange, healthy: Recorded) -> None:
     if fixed := fixed_reply(answer, healthy):
-        await exchange.send(healthy.with_body(fixed.body.encode(), fixed.status))
-    elif answer.kind == "emptied":
-        body = compact_json(emptied(healthy.json)).encode(errors="backslashreplace")
-        await exchange.send(healthy.with_body(body))
+        await exchange.send(healthy.replaced_by(fixed))
     elif answer.kind == "network error":
         await exchange.send_network_error("network error made by the sweep")
     else:
@@ -21,19 +17,33 @@ async def give(answer: Answer, exchange: Exchange, healthy: Recorded) -> None:
 
 
 def fixed_reply(answer: Answer, healthy: Recorded) -> FixedReply | None:
-    """For an answer that holds none of the server's data."""
-    if answer.kind == "error":
-        status, value = healthy.protocol.error(answer.status, answer.text, healthy.json)
-        return FixedReply(status=status, body=compact_json(value))
-    return FixedReply(status=answer.status, body=answer.text) if answer.kind == "text" else None
+    """None for the real reply, and for no reply."""
+    real = {name.decode("latin-1").lower(): e.decode("latin-1") for name, e in healthy.headers}
+    kind = {"content-type": real["content-type"]} if "json" in real.get("content-type", "") else {}
+    match answer.kind:
+        case "error":
+            return healthy.protocol.error(answer.status, answer.text, healthy.json)
+        case "text":
+            reply = FixedReply(status=answer.status, body=answer.text)
+        case "emptied":
+            reply = FixedReply.of_json(200, emptied(healthy.json))
+            kind |= emptied_headers(real)
+        case _:
+            return None
+    return reply.model_copy(update={"headers": reply.headers | kind})
 
 
-def obstacle_to(experiment: Experiment, healthy: Recorded) -> str | None:
+def obstacle_to(experiment: Experiment, healthy: Recorded, *, is_reply_used: bool) -> str | None:
     """Why its state cannot be forced on this request."""
-    return next(filter(None, (_lack(need, healthy) for need in experiment.needs)), None)
+    return next(
+        filter(
+            None, (_lack(need, healthy, is_reply_used=is_reply_used) for need in experiment.needs)
+        ),
+        None,
+    )
 
 
-def _lack(need: Need, healthy: Recorded) -> str | None:
+def _lack(need: Need, healthy: Recorded, *, is_reply_used: bool) -> str | None:
     is_an_action = healthy.is_write and healthy.step > 0
     match need:
         case "read" if is_an_action:
@@ -44,8 +54,12 @@ def _lack(need: Need, healthy: Recorded) -> str | None:
             return "it shares its connection with the other calls of a batch"
         case "list" if healthy.status is None:
             return "needs the real reply: pass allow_writes"
-        case "json" | "list" if healthy.status and healthy.json is None:
-            return "the reply is not JSON"
-        case "list" if not holds_list(healthy.json):
+        case "json" | "list" if healthy.json is None:
+            return (
+                "the reply is not JSON" if healthy.status else "its reply is not known to be JSON"
+            )
+        case "json" if healthy.is_made_up and not is_reply_used:
+            return "the page uses nothing of the reply, so the server may send none"
+        case "list" if not (holds_list(healthy.json) and healthy.protocol.holds_data(healthy.json)):
             return "the reply has no list"
     return None

@@ -101,7 +101,7 @@ class Forcing:
         if self._holds:
             await self._hold(exchange.capture, endpoint)
         assert self.experiment.answer
-        usual = recorded if recorded and recorded.is_sound else self.healthy[endpoint]
+        usual = recorded if recorded and recorded.is_an_answer else self.healthy[endpoint]
         await give(self.experiment.answer, exchange, usual)
 
     async def _hold(self, capture: Capture, endpoint: Endpoint) -> None:

@@ -170,6 +170,7 @@ def _unanswered(exchange: Exchange, request: Request, effect: Effect, step: int)
     return replace(
         Recorded(request, exchange.capture, effect.is_write, step, str(origin) if origin else None),
         is_renewal=effect.kind == "renewal",
+        is_batched=isinstance(exchange, PartExchange),
         shares_a_batch=isinstance(exchange, PartExchange) and not exchange.is_alone,
     )
 

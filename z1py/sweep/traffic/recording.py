@@ -9,9 +9,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from z1py.contract.findings import FixedReply
 from z1py.core.batches.batch import encoded
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address
+from z1py.core.secrets.names import is_secret
 from z1py.core.traffic.captures import Capture
 from z1py.core.traffic.content_coding import Undecodable, decode_start
 from z1py.core.traffic.likeness import likenesses
@@ -19,7 +21,7 @@ from z1py.proxy.exchange import Exchange
 from z1py.proxy.messages import Headers, Reply
 from z1py.sweep.emptying import holds_list
 from z1py.sweep.endpoints import RecordIds
-from z1py.sweep.protocols import Protocol, Read, operations_of, protocol_of
+from z1py.sweep.protocols import Protocol, Read, html, operations_of, protocol_of
 from z1py.sweep.traffic.debug_channel import Chunks
 
 MAX_REPLY_BYTES = 16 * 1024 * 1024
@@ -27,6 +29,8 @@ HOLDER = "sweep"  # Stands on a capture where a rule's id would.
 # By these the lane's page knows a made-up reply: see inject/lane/made-up-replies.ts.
 _MADE_UP_HEADER = b"Z1-Made-Up"
 _MADE_UP_ENDING = b"\t \t\n"
+
+_OF_THE_BODY = (b"content-encoding", b"etag", b"last-modified", _MADE_UP_HEADER.lower())
 
 
 async def hold(exchange: Exchange) -> None:
@@ -48,6 +52,7 @@ class Recorded:
     kept_back: bool = False
     is_made_up: bool = False  # Its reply is.
     is_late: bool = False  # A long timer has sent it, or one from before its step.
+    is_batched: bool = False  # If only alone.
     shares_a_batch: bool = False
     status: int | None = None
     headers: Headers = field(default_factory=list)
@@ -65,9 +70,10 @@ class Recorded:
             reply.rest = self._kept(reply.rest)
 
     def make_up(self, value: Any) -> None:
-        reply = self.with_body(encoded(value) + _MADE_UP_ENDING)
         told = [(_MADE_UP_HEADER, b"1"), (b"Access-Control-Expose-Headers", _MADE_UP_HEADER)]
-        self.headers, self.body = [*reply.headers, *told], bytearray(reply.start)
+        headers = [(b"Content-Type", b"application/json"), *self._cors, *told]
+        reply = Reply.made(200, headers, encoded(value) + _MADE_UP_ENDING)
+        self.headers, self.body = reply.headers, bytearray(reply.start)
         self.status = self.protocol.success_statuses(self.request)[0]
         self.is_complete = self.is_made_up = True
 
@@ -78,7 +84,13 @@ class Recorded:
 
     @property
     def protocol(self) -> Protocol:
+        if self.is_complete and self.json is None and "html" in self.header(b"content-type"):
+            return html.PROTOCOL
         return protocol_of(self.request, self.json if self.is_complete else None)
+
+    @property
+    def is_an_answer(self) -> bool:
+        return self.is_sound and self.protocol.holds_data(self.json)
 
     @property
     def reads_by_post(self) -> bool:
@@ -130,9 +142,15 @@ class Recorded:
         reply.forbid_caching()
         return reply
 
-    def with_body(self, body: bytes, status: int = 200) -> Reply:
-        """A JSON reply in this one's place, which a page on another origin may read as well."""
-        return Reply.made(status, [(b"Content-Type", b"application/json"), *self._cors], body)
+    def replaced_by(self, fixed: FixedReply) -> Reply:
+        """A success keeps the real headers, such as a count. Any page may read it as before."""
+        keeps_headers = self.is_sound and fixed.status < 400
+        reply = self.reply() if keeps_headers else Reply.made(fixed.status, self._cors)
+        reply.remove_headers(_OF_THE_BODY)
+        reply.set_status(fixed.status)
+        reply.set_headers(fixed.headers)
+        reply.set_body(fixed.body.encode(errors="backslashreplace"))
+        return reply
 
     @property
     def _cors(self) -> Headers:
@@ -237,12 +255,26 @@ class Recording:
                 return likeness, self._alike[likeness]
         return None, []
 
+    def granted_instead_of(self, refused: Recorded, request: Request) -> Recorded | None:
+        """A made-up success may have made the page drop a token that it now still has."""
+        if _credentials(request) == _credentials(refused.request):
+            return None
+        _, earlier = self.alike(request, 0)
+        return next((each for each in earlier if each.is_sound), None)
+
     def _likenesses(self, request: Request, step: int) -> list[Hashable]:
         """Closest first. Unlike a HAR file, it answers any request for a path that it has."""
         address = request.address
         path = address.method, address.origin, address.segments, *_calls_in(request)
         closest_first = [*((path, each) for each in likenesses(request)), path]
         return [key for each in closest_first for key in ((step, each), each)]
+
+
+def _credentials(request: Request) -> Hashable:
+    """Not their text, which a renewal changes."""
+    headers = request.headers
+    named = frozenset(name for name in headers if is_secret(name))
+    return named, len(headers.get("authorization", "")), headers.get("cookie", "").count("=")
 
 
 def _exactly(request: Request) -> Hashable:

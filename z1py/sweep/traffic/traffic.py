@@ -257,7 +257,10 @@ class Traffic:
     def _next_recorded(self, request: Request) -> Recorded | None:
         likeness, alike = self._recording.alike(request, self.step)
         self._replayed[likeness] += 1
-        return alike[min(self._replayed[likeness], len(alike)) - 1] if alike else None
+        recorded = alike[min(self._replayed[likeness], len(alike)) - 1] if alike else None
+        if recorded and recorded.is_refused:
+            return self._recording.granted_instead_of(recorded, request) or recorded
+        return recorded
 
     async def _keep_back(self, exchange: Exchange) -> None:
         capture = exchange.capture

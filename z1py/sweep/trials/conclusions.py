@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from z1py.contract.coverage import NEEDLESS, Covered
-from z1py.contract.sweep_results import StateResult
 from z1py.sweep.checks.silent import NO_PAGE
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.targets import Omission, Target
 from z1py.sweep.judging.verdicts import Judgement
-from z1py.sweep.results.results import Outcome
+from z1py.sweep.results.outcome import Outcome
 from z1py.sweep.trials.trials import Trial
 
 
@@ -30,12 +29,6 @@ def coverage_of(screen: Screen, outcomes: list[Outcome], *, is_ignored: bool) ->
         return screen.entry_for(name, Omission("gap", doubt.reason or doubt.verdict))
     reason = NEEDLESS if is_ignored else None
     return Covered(kind="request", page=screen.page, name=name, status="judged", reason=reason)
-
-
-def standing_of(repeated: str, result: StateResult) -> str:
-    if result.id == repeated:
-        return f"{repeated} is {'not fixed' if result.is_finding else result.verdict}"
-    return f"{repeated} is {'fixed' if result.verdict == 'ok' else f'now {result.verdict}'}"
 
 
 def keep_one_for_the_page(trials: list[Trial]) -> None:

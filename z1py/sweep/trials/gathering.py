@@ -3,7 +3,7 @@
 from itertools import islice
 
 from z1py.contract.sweep_results import State
-from z1py.sweep.emptying import holds_list
+from z1py.sweep.emptying import emptied, holds_list
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.visit import Sent, Visit
 from z1py.sweep.explore.screens import Screen
@@ -29,6 +29,7 @@ def evidence_about(
             "is_search": screen.is_search,
             "is_one_record": any(_is_one_record(each.json) for each in same_path),
             "load": screen.load and screen.load.visitor.visit,
+            "is_empty": holds_list(own.json) and emptied(own.json) == own.json,
             "reply_values": values_of([own]),
             "reply_fields": list({name for record in records for name in record}),
             "other_values": values_of(others),

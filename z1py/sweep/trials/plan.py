@@ -20,20 +20,26 @@ from z1py.sweep.explore.targets import Omission, Target
 from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, not_reached
 from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.lanes.queue import Stage
-from z1py.sweep.results.results import Outcome, Results
+from z1py.sweep.results.outcome import Outcome
+from z1py.sweep.results.repeats import FIXED, NOT_FIXED
+from z1py.sweep.results.results import Results
 from z1py.sweep.tasks import together
 from z1py.sweep.trials.conclusions import (
     coverage_of,
     keep_one_for_the_page,
     refused_request,
-    standing_of,
 )
 from z1py.sweep.trials.groups import FEWEST_TO_GROUP, run_alike, sort_by_handling
+from z1py.sweep.trials.layouts import Layouts
 from z1py.sweep.trials.redacting import to_save
 from z1py.sweep.trials.trials import Trial
 from z1py.sweep.trials.visiting import Visiting
 
 _NO_STATE = Omission("excluded", "none of the states that were asked for suits it")
+
+
+class UnknownId(Z1Error):
+    pass
 
 
 class Plan:
@@ -43,6 +49,7 @@ class Plan:
             for state, each in experiments().items()
         )
         self.has_had_targets = False
+        self.layouts = Layouts(results.repeats.known)
         self._asked = asked
         self._lanes = lanes
         self._progress = progress
@@ -94,10 +101,12 @@ class Plan:
 
     async def _finish_after(self, finding_screens: Coroutine[Any, Any, None]) -> None:
         await finding_screens
+        self.layouts.finish()
         await asyncio.gather(*self._under_way)
         if self._unseen_ids and not self._results.has_seen_a_broken_page:
-            cause = f"no request that the sweep saw has the id {min(self._unseen_ids)}"
-            raise Z1Error(Code.NOT_FOUND, cause, "Pass the `url`, `scope` and steps of its sweep.")
+            cause = f"no problem or request that the sweep saw has the id {min(self._unseen_ids)}"
+            remedy = "It may be fixed. If not, pass the `url`, `scope` and steps of its sweep."
+            raise UnknownId(Code.NOT_FOUND, cause, remedy)
 
     async def finish_loads(self) -> None:
         """Until the states of every page's own load have been judged."""
@@ -116,9 +125,9 @@ class Plan:
         }
         now = next(
             (f"now {each.verdict}" for each in found.values()),
-            "fixed" if self._results.coverage.has_judged(page) else "not judged",
+            FIXED if self._results.coverage.has_judged(page) else "not judged",
         )
-        self._results.notes += [f"{e} is {'not fixed' if e in found else now}" for e in repeated]
+        self._results.repeats.standings |= {e: NOT_FIXED if e in found else now for e in repeated}
 
     def _omission(self, screen: Screen, target: Target) -> Omission | None:
         """Every shard has the same, but for which requests are its own."""
@@ -167,9 +176,9 @@ class Plan:
         visiting = Visiting(screen, self._lanes, self._progress)
         stage = Stage.STATES_OF_ACTIONS if screen.load else Stage.STATES_OF_LOADS
         trials = {
-            Trial(screen, visiting, *case, (stage, next(self._places))): self._results.reserve(
-                screen.page, screen.position
-            )
+            Trial(
+                screen, visiting, self.layouts, *case, (stage, next(self._places))
+            ): self._results.reserve(screen.page, screen.position)
             for case in cases.items()
         }
         self._progress.expect(len(trials))
@@ -221,7 +230,7 @@ class Plan:
                 if each in needs_data and result.verdict == "ok" and trial.is_ignored:
                     results.doubt = f"{each} is not judged: the page no longer shows its data."
                 else:
-                    results.notes.append(standing_of(each, result))
+                    results.repeats.note(each, result)
 
     def _note_a_refusal(self, screen: Screen, outcomes: list[Outcome]) -> bool:
         if (refused := refused_request(screen, outcomes)) is None:

@@ -1,6 +1,6 @@
 """Judges the states of one target. Each problem that it reports was seen on a fresh load."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from z1py.contract.sweep_results import State
@@ -11,10 +11,12 @@ from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.targets import Target
 from z1py.sweep.judging.verdicts import Judgement, confirmed, is_the_same_fault, judge
 from z1py.sweep.lanes.queue import Priority
-from z1py.sweep.results.results import Outcome
+from z1py.sweep.results.outcome import Outcome
 from z1py.sweep.tasks import together
-from z1py.sweep.trials.gathering import evidence_about
+from z1py.sweep.trials.gathering import calls_to, evidence_about
+from z1py.sweep.trials.layouts import Layouts, links_of
 from z1py.sweep.trials.visiting import Seen, Sightings, Visiting
+from z1py.sweep.visits.locating import Suspect, Whereabouts
 
 
 class Trial:
@@ -22,6 +24,7 @@ class Trial:
         self,
         screen: Screen,
         visiting: Visiting,
+        layouts: Layouts,
         target: Target,
         states: list[State],
         priority: Priority,
@@ -34,6 +37,8 @@ class Trial:
         self.is_ignored = False  # The page looks the same with this read's data and without it.
         self._screen = screen
         self._visiting = visiting
+        self._layouts = layouts
+        self._layout: list[str] = []
         self._healthy = visiting.healthy[:1]  # Another trial's second visit may end at any time.
 
     @property
@@ -57,9 +62,10 @@ class Trial:
                 work.append(self._visit_healthy_again())
             await together(work)
             await self._add_references()
+            await self._add_layout()
         judgements, stand_ins = await self._confirm(self._judge(self.states))
         self.outcomes = [
-            Outcome(target, state, each, self._picture(stand_ins.get(state, state), each))
+            self._outcome(state, each, stand_ins.get(state, state))
             for state, each in judgements.items()
         ]
         self.is_ignored = self._is_ignored()
@@ -70,12 +76,16 @@ class Trial:
         for each in model.outcomes:
             own = seen.get(each.state)
             picture = own.pictures.picture_of(own.visit.final) if isinstance(own, Seen) else None
-            self.outcomes.append(replace(each, target=self.target, picture=picture))
+            self.outcomes.append(
+                replace(each, target=self.target, picture=picture, whereabouts=Whereabouts())
+            )
 
     def evidence(self, without: Collection[State] = ()) -> Evidence:
         seen = self.seen.items()
         forced = {s: e.visit for s, e in seen if isinstance(e, Seen) and s not in without}
-        return evidence_about(self._screen, self.target, self._healthy, forced)
+        evidence = evidence_about(self._screen, self.target, self._healthy, forced)
+        evidence.layout = self._layout
+        return evidence
 
     async def _visit_healthy_again(self) -> None:
         await self._visiting.visit_healthy_again(self.priority)
@@ -100,6 +110,15 @@ class Trial:
                         [each for each in self.seen if not self._is_fresh(each)]
                     )
 
+    async def _add_layout(self) -> None:
+        """Only if a failure has cost the page its links, as this waits for the other pages."""
+        healthy, seen = self._healthy[0].loaded, self.seen.items()
+        failed = (e.visit.final for s, e in seen if isinstance(e, Seen) and has(s, Trait.FAILED))
+        links = links_of(healthy)
+        if any(len(links - links_of(view)) > len(links) / 2 for view in failed):
+            target = self.target
+            self._layout = await self._layouts.without(target.endpoint, target.name, healthy)
+
     async def _confirm(
         self, judgements: dict[State, Judgement]
     ) -> tuple[dict[State, Judgement], dict[State, State]]:
@@ -112,7 +131,7 @@ class Trial:
                 stand_ins[state] = next(alike)
             chosen = [each for each in unconfirmed if stand_ins[each] == each]
             were_fresh = [each for each in chosen if self._is_fresh(each)]
-            await self._visit_afresh(chosen)
+            await self._visit_afresh(chosen, [judgements[each] for each in chosen])
             second = self._judge(chosen)
             refuted = [each for each in chosen if second[each].verdict != judgements[each].verdict]
             for state in chosen:
@@ -127,16 +146,18 @@ class Trial:
             ]
         return judgements, stand_ins
 
-    async def _visit_afresh(self, states: list[State]) -> None:
+    async def _visit_afresh(self, states: list[State], suspected: Sequence[Judgement] = ()) -> None:
         """A request that is held can still be given its first answer."""
         visiting, targets = self._visiting, [self.target]
         is_shared = visiting.may_share_loads(targets) and state_with(Trait.PENDING) in states[:1]
         for state in states:
             del self.seen[state]
+        marks = [mark for each in suspected if each.fault for mark in each.fault.marks]
+        suspect = Suspect(marks, any(each.blames in ("marks", "boundary") for each in suspected))
 
         async def visit(some: list[State]) -> None:
             await visiting.visit(
-                targets, some, self.seen, self.priority, pictured=True, is_confirming=True
+                targets, some, self.seen, self.priority, pictured=True, suspect=suspect
             )
             if some[-1] not in self.seen:
                 await visit(some[1:])
@@ -164,9 +185,17 @@ class Trial:
                 return Judgement("unsure", f"in the state {reference}, {lack.reason}")
         return None
 
-    def _picture(self, state: State, judgement: Judgement) -> str | None:
-        seen, view = self.seen.get(state), judgement.view
-        return seen.pictures.picture_of(view) if isinstance(seen, Seen) and view else None
+    def _outcome(self, state: State, judgement: Judgement, stand_in: State) -> Outcome:
+        seen, view = self.seen.get(stand_in), judgement.view
+        if not (isinstance(seen, Seen) and view):
+            return Outcome(self.target, state, judgement)
+        picture = None if seen.visit.is_frozen else seen.pictures.picture_of(view)
+        own = self.seen[state]
+        tries = calls_to(self.target, own.visit) if isinstance(own, Seen) else []
+        seconds = tries[-1].at - tries[0].at if tries else 0
+        return Outcome(
+            self.target, state, judgement, picture, seen.whereabouts, self._layout, seconds
+        )
 
     def _is_ignored(self) -> bool:
         lacking = (e for s, e in self.seen.items() if has(s, Trait.PENDING | Trait.EMPTY))

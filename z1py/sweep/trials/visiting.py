@@ -21,6 +21,7 @@ from z1py.sweep.traffic.forcing import Forcing, StormLimit
 from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.trials.gathering import calls_to
 from z1py.sweep.visits.forced import ForcedVisitor
+from z1py.sweep.visits.locating import Suspect, Whereabouts
 from z1py.sweep.visits.pictures import Pictures
 from z1py.sweep.visits.visitor import Visitor
 from z1py.sweep.visits.watcher import LeftTheApp
@@ -32,6 +33,7 @@ log = logging.getLogger(__name__)
 class Seen:
     visit: Visit
     pictures: Pictures
+    whereabouts: Whereabouts
     is_fresh: bool  # No shortcut was taken: it was the first answer that its load was given.
 
 
@@ -96,18 +98,19 @@ class Visiting:
         priority: Priority,
         *,
         pictured: bool,
-        is_confirming: bool = False,
+        suspect: Suspect | None = None,
     ) -> bool:
         """One load, for as many of the states as it serves. Whether the next may serve several."""
         first, *others = states
         forcing = self._forcing(targets, first)
         forcing.may_hold |= bool(others)
         traffic = Traffic(self._screen.policy, forcing)
-        traffic.is_confirming = is_confirming
+        traffic.is_confirming = suspect is not None
         try:
             async with self._lanes.lane_for(traffic, priority) as lane:
                 await self._tell(targets, first)
                 visitor = ForcedVisitor(lane, traffic, self.healthy[0], pictured=pictured)
+                visitor.watcher.suspect = suspect
                 seen[first] = _sighting(visitor, await visitor.visit_first())
                 pending = seen.get(state_with(Trait.PENDING))
                 if not (isinstance(pending, Seen) and isinstance(seen[first], Seen)):
@@ -148,7 +151,8 @@ class Visiting:
 def _sighting(visitor: ForcedVisitor, visit: Visit) -> Seen | Judgement:
     if visit.was_forced:
         is_hasty = visit.has_no_page and not visitor.traffic.is_confirming
-        return Seen(visit, visitor.watcher.pictures, not (visitor.has_sent_again or is_hasty))
+        watcher, is_fresh = visitor.watcher, not (visitor.has_sent_again or is_hasty)
+        return Seen(visit, watcher.pictures, watcher.whereabouts, is_fresh)
     log.debug("the request did not follow %s", visitor.watcher.requests.latest())
     return Judgement("skipped", "the page did not send it again")
 

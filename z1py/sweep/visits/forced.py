@@ -7,7 +7,7 @@ it then looks just as it did when the request was first held, it stands for a fr
 from contextlib import suppress
 
 from z1py.contract.controls import FindLastPressed
-from z1py.contract.dom import Click
+from z1py.contract.dom import Click, Interact
 from z1py.contract.errors import Z1Error
 from z1py.contract.steps import Move, Step
 from z1py.contract.views import View
@@ -17,6 +17,8 @@ from z1py.sweep.experiments import Experiment, Trait, experiments, state_with
 from z1py.sweep.judging.arrival import is_a_loss
 from z1py.sweep.lanes.lane import Lane
 from z1py.sweep.traffic.traffic import Traffic
+from z1py.sweep.visits.freezing import Frozen, unless_frozen
+from z1py.sweep.visits.locating import Whereabouts
 from z1py.sweep.visits.visitor import LATE_START_MS, Visitor
 from z1py.sweep.visits.watcher import LONG_MS, LeftTheApp, named
 
@@ -34,14 +36,54 @@ class ForcedVisitor(Visitor):
         self._earlier_calls = slice(0, 0)  # Those of the states before.
 
     async def visit_first(self) -> Visit:
+        try:
+            return await unless_frozen(self.lane, self.traffic, self._visit_first())
+        except Frozen:
+            return self._frozen()
+
+    async def visit_next(self, experiment: Experiment, pending: Visit) -> Visit | None:
+        """`pending` has seen the request held. None if the state needs a load of its own."""
+        try:
+            return await unless_frozen(
+                self.lane, self.traffic, self._visit_next(experiment, pending)
+            )
+        except Frozen:
+            return self._frozen() if self._forcing.experiment == experiment else None
+
+    def _frozen(self) -> Visit:
+        self._may_go_on = False
+        nothing = View(path=self._healthy.path, marks=[], dialogs=[], mounted_roots=0)
+        return Visit(views=[nothing], is_frozen=True, was_forced=True)
+
+    async def _visit_first(self) -> Visit:
         await self.load()
         if not self.visit.has_no_page:
             await self.take_steps()
             await self._finish()
         return self.visit
 
-    async def visit_next(self, experiment: Experiment, pending: Visit) -> Visit | None:
-        """`pending` has seen the request held. None if the state needs a load of its own."""
+    async def _before_sending(self, move: Move) -> None:
+        watcher, forcing = self.watcher, self._forcing
+        if watcher.suspect:
+            await watcher.whereabouts.note_control(await watcher.document(), move.step)
+        is_a_write = any(each.is_write for each in forcing.healthy.values())
+        is_the_reference = Trait.PENDING in forcing.experiment.traits and not self.has_sent_again
+        if move.step.click and is_a_write and is_the_reference:
+            await self._point_at(move.step.click)
+
+    async def _point_at(self, click: Click) -> None:
+        """A click does this too, and what it changes is no answer to the write."""
+        known = len(self.traffic.log.calls)
+        with suppress(Z1Error):  # Not every control takes the focus.
+            for action in ("hover", "focus"):
+                step = Interact(action=action, selector=click.selector, nth=click.nth)
+                await self.lane.hub.take_step(self.lane.tab, Step(interact=step))
+        view = await self.watcher.look()
+        if len(self.traffic.log.calls) == known:  # Leaving a field may save it.
+            self.visit.pointed = view
+            self.watcher.views.pop()
+
+    async def _visit_next(self, experiment: Experiment, pending: Visit) -> Visit | None:
         forcing, watcher = self._forcing, self.watcher
         try:
             if not (self._may_go_on and (forcing.has_held_request or await self._resend(pending))):
@@ -54,6 +96,7 @@ class ForcedVisitor(Visitor):
             self.forget_errors()
             self.traffic.forget_what_was_kept_back()
             watcher.pictures.is_open = self._is_pictured
+            watcher.whereabouts = Whereabouts(watcher.whereabouts.control)
             if experiment.answer:
                 watcher.views = []
                 forcing.release(experiment)

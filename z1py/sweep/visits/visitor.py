@@ -145,9 +145,14 @@ class Visitor:
         stopped = self.traffic.left_for
         return self.watcher.navigation.address_of(stopped) if stopped else None
 
+    async def _before_sending(self, move: Move) -> None:
+        """`move` is about to send the request."""
+
     async def _take_step(self, step: int, move: Move) -> None:
         older = self.traffic.policy.older_step
         self.traffic.begin_step(step)
+        if step == self.traffic.policy.target_step:
+            await self._before_sending(move)
         try:
             await self.take(move)
         except Z1Error as error:

@@ -20,6 +20,7 @@ from z1py.page.document import Document
 from z1py.page.following import MAX_PAGES, Navigation
 from z1py.sweep.lanes.lane import Lane
 from z1py.sweep.traffic.traffic import Traffic
+from z1py.sweep.visits.locating import Suspect, Whereabouts
 from z1py.sweep.visits.open_requests import OpenRequests
 from z1py.sweep.visits.pictures import Pictures
 
@@ -49,6 +50,8 @@ class Watcher:
         self.unanswered: str | None = None
         self.has_changed_document = False
         self.pictures = Pictures(lane.page)
+        self.suspect: Suspect | None = None
+        self.whereabouts = Whereabouts()
         self.requests = OpenRequests(lane, traffic.policy.recording)
         shell_seconds = WRAP_UP_SECONDS if traffic.is_confirming else SHELL_SECONDS
         self.navigation = Navigation(lane.hub.pages, lane.tab, shell_seconds)
@@ -122,6 +125,8 @@ class Watcher:
         self.views.append(view)
         if view.times_forced:  # A toast must be pictured while it shows.
             await self.pictures.add(view)
+            if self.suspect and self.pictures.is_open and self._loaded:
+                await self.whereabouts.note_parts(self._loaded, self.suspect, view)
         return view
 
     async def ask(self, command: Command[A]) -> A | None:

@@ -1,0 +1,25 @@
+"""Calls that a server answers with markup, at least when it fails: htmx, Turbo and Inertia."""
+
+from typing import Any
+
+from z1py.contract.findings import FixedReply
+from z1py.core.rules.conditions import Request
+from z1py.sweep.protocols import Protocol
+
+_HEADERS = ("hx-request", "turbo-frame", "x-turbo-request-id", "x-inertia")
+
+
+class Html(Protocol):
+    rank = 12
+
+    def speaks(self, request: Request, reply: Any) -> bool:
+        # React Router reads a format of its own, and takes any other for a host's error page.
+        is_react_routers = "".join(request.address.segments).endswith(".data")
+        return is_react_routers or any(name in request.headers for name in _HEADERS)
+
+    def error(self, status: int, message: str, reply: Any) -> FixedReply:
+        page = f"<!doctype html><title>{status}</title><h1>{message}</h1>"
+        return FixedReply(status=status, body=page, headers={"content-type": "text/html"})
+
+
+PROTOCOL = Html()

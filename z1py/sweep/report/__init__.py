@@ -1,0 +1,1 @@
+"""A sweep as a page for people."""

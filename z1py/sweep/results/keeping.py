@@ -1,0 +1,80 @@
+"""What is kept of a finding, to repeat it or to write a test from it."""
+
+from contextlib import suppress
+from json import loads
+from typing import Any
+
+from z1py.contract.findings import Batching, FixedReply, KeptFinding, Proof
+from z1py.contract.origin import Origin
+from z1py.contract.sweep_results import StateResult
+from z1py.contract.text import compact_json
+from z1py.core.secrets.redaction import redact_text, redact_value
+from z1py.sweep.experiments import experiments
+from z1py.sweep.explore.screens import Screen
+from z1py.sweep.results.outcome import Outcome
+from z1py.sweep.safety.ledger import match_for
+from z1py.sweep.traffic.answers import fixed_reply
+from z1py.sweep.traffic.recording import Recorded, Recording
+
+MAX_REPLY_LENGTH = 20_000
+
+
+def finding_to_keep(
+    screen: Screen, result: StateResult, outcome: Outcome, app: Origin, start: str
+) -> KeptFinding:
+    healthy = outcome.target.healthy
+    return KeptFinding(
+        result=result,
+        app=str(app),
+        moves=screen.moves_to_show,
+        older_step=screen.policy.older_step,
+        was_explored=screen.policy.is_exploring,
+        is_search=screen.is_search,
+        proof=_proof_of(outcome),
+        reply=_forced_reply(outcome),
+        is_write=healthy.is_write and healthy.step > 0,
+        is_graphql=healthy.request.is_graphql,
+        is_action="next-action" in healthy.request.headers,
+        batch=_batching_of(healthy),
+        layout=list(map(redact_text, outcome.layout)),
+        start=start,
+        **for_a_guard(screen.policy.recording),
+    )
+
+
+def for_a_guard(recording: Recording) -> dict[str, Any]:
+    """What an exported test must know, to let through what the sweep has."""
+    passed = [e for e in recording.requests if not e.is_write and e.capture.method != "GET"]
+    named = (each for each in passed if not each.request.is_graphql or each.is_renewal)
+    return {
+        "reads": sorted({match_for(each.request, recording.ids) for each in named}),
+        "writes": sorted(e for e in recording.kept_back if e.startswith(("GET", "HEAD"))),
+        "subscriptions": sorted(recording.subscriptions),
+        "has_graphql": any(each.request.is_graphql for each in recording.requests),
+    }
+
+
+def _proof_of(outcome: Outcome) -> Proof:
+    fault, part = outcome.judgement.fault, next(iter(outcome.whereabouts.found.parts), None)
+    assert fault, "a finding comes from a check"
+    selector = part.selector if part else fault.proof.selector
+    return fault.proof.model_copy(
+        update={"selector": selector, "seconds": round(outcome.seconds, 1)}
+    )
+
+
+def _forced_reply(outcome: Outcome) -> FixedReply | None:
+    answer = experiments()[outcome.state].answer
+    reply = fixed_reply(answer, outcome.target.healthy) if answer else None
+    if reply and answer and answer.kind == "emptied":  # The rest of it is the server's data.
+        with suppress(ValueError):
+            reply.body = compact_json(redact_value(loads(reply.body)))
+    return reply if reply and len(reply.body) <= MAX_REPLY_LENGTH else None
+
+
+def _batching_of(healthy: Recorded) -> Batching | None:
+    request = healthy.request
+    if not healthy.is_batched:
+        return None
+    is_streamed = "application/jsonl" in map(request.headers.get, ("trpc-accept", "accept"))
+    return "streamed" if is_streamed else "plain"

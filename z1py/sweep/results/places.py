@@ -1,0 +1,94 @@
+"""The line to fix, which is often not the one that has sent the request."""
+
+import re
+
+from z1py.contract.places import Region, Writer
+from z1py.core.traffic.captures import Capture
+from z1py.sweep.evidence.visit import PageError
+from z1py.sweep.experiments import Trait, experiments, has
+from z1py.sweep.explore.targets import Target
+from z1py.sweep.results.outcome import Outcome
+from z1py.workspace.source_files import SourceFiles, split_place
+
+_PLACE_OF_A_FRAME = re.compile(r"\((.+:\d+)\)$|^(\S+:\d+)$")
+
+
+def place_to_fix(outcome: Outcome, others: list[Outcome], files: SourceFiles) -> str | None:
+    """`others` are the outcomes of the same request."""
+    judgement, request, where = outcome.judgement, outcome.target.place, outcome.whereabouts
+    part = next(iter(where.found.parts), None)
+    control, shows_it = (
+        _nearest(where.control, request),
+        _nearest(part.writers if part else [], request),
+    )
+    thrown = own_error(outcome)
+    blamed = {
+        "request": (thrown and thrown.source) or _wrapper_at_fault(outcome, others),
+        "control": control,
+        "marks": shows_it,
+        "boundary": (part.boundary if part else None) or (thrown and thrown.source) or shows_it,
+        "start": next(reversed(_places_in(request)), None),
+        "storage": where.found.forgets_at,
+    }
+    error = judgement.fault and judgement.fault.error
+    places = (blamed[judgement.blames or "request"], request.source, control, shows_it)
+    found = next(filter(None, (*places, error and error.source, *_places_in(request)[-1:])), None)
+    return files.resolved(found) if found else _place_that_names(outcome.target, files)
+
+
+def own_error(outcome: Outcome) -> PageError | None:
+    """A shared wrapper passes every failure on, and the line to mend is its caller's."""
+    fault, request = outcome.judgement.fault, outcome.target.place
+    if not (fault and fault.error and fault.error.source):
+        return None
+    file = _file_of(fault.error.source)
+    is_in_sender = any(_file_of(each) == file for each in _places_in(request)[:1])
+    is_a_wrapper = is_in_sender and request.source and _file_of(request.source) != file
+    return None if is_a_wrapper else fault.error
+
+
+def areas_to_mark(outcome: Outcome) -> list[Region]:
+    found = outcome.whereabouts.found
+    control = [found.control] if outcome.target.healthy.step and found.control else []
+    return [part.box for part in found.parts if part.box] or control
+
+
+def _wrapper_at_fault(outcome: Outcome, others: list[Outcome]) -> str | None:
+    """If the caller copes with the server's error, the wrapper has passed this one on wrongly."""
+    error = outcome.judgement.fault and outcome.judgement.fault.error
+    answers = ((experiments()[e.state].answer, e.judgement.verdict) for e in others)
+    copes = any(
+        answer and answer.kind == "error" and verdict == "ok" for answer, verdict in answers
+    )
+    return error.source if error and copes and has(outcome.state, Trait.FAILED) else None
+
+
+def _place_that_names(target: Target, files: SourceFiles) -> str | None:
+    """For a request that no code of the app's is seen to send: where its name is written."""
+    segments = ["[^\"'`]+" if e == "*" else re.escape(e) for e in target.endpoint.pattern.segments]
+    # The start of a path is often a setting of the client.
+    ends = ["/".join(segments[at:]) for at in range(len(segments)) if segments[at][0] != "["]
+    patterns = [rf"""["'`}}]/?{each}/?["'`?]""" for each in ends]
+    operation = [rf"\b{re.escape(name)}\b"] if (name := target.endpoint.operation) else []
+    return next(filter(None, map(files.first_match, operation or patterns)), None)
+
+
+def _nearest(writers: list[Writer], request: Capture) -> str | None:
+    """A shared button is written elsewhere than the code that knows of the request."""
+    file = request.source and _file_of(request.source)
+    same = (
+        each
+        for each in writers
+        if _file_of(each.source) == file or (each.component and each.component == request.component)
+    )
+    return next(same, writers[-1]).source if writers else None
+
+
+def _places_in(request: Capture) -> list[str]:
+    """Innermost first."""
+    found = filter(None, map(_PLACE_OF_A_FRAME.search, request.stack))
+    return [each[1] or each[2] for each in found]
+
+
+def _file_of(place: str) -> str:
+    return split_place(place)[0]

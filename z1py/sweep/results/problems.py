@@ -1,0 +1,101 @@
+"""Groups findings by their cause: those that one edit would fix are one problem."""
+
+import re
+from dataclasses import dataclass
+
+from z1py.contract.sweep_results import Problem, StateResult, worst_first
+from z1py.contract.text import one_line
+from z1py.sweep.evidence.views import wording
+from z1py.sweep.experiments import Trait, experiments, has
+from z1py.sweep.explore.subjects import short_id
+from z1py.sweep.judging.verdicts import Judgement
+from z1py.workspace.source_files import SourceFiles, split_place
+
+MAX_REMEDIES = 2
+# One edit handles all states of a kind.
+_KINDS = {
+    "failure": Trait.FAILED,
+    "waiting": Trait.PENDING | Trait.REPEATED,
+}
+_GENERAL_SEGMENT = re.compile(r"\w*[aA]pi|v\d+|trpc|graphql|:id|\*|")
+
+
+@dataclass(frozen=True)
+class Account:
+    """What a finding gives to the title of its problem."""
+
+    sign: str
+    is_a_write: bool = False
+
+
+def account_of(judgement: Judgement, *, is_a_write: bool = False) -> Account:
+    assert judgement.fault and judgement.check
+    return Account(judgement.fault.title or judgement.check.title, is_a_write)
+
+
+def problem_id(result: StateResult, judgement: Judgement, files: SourceFiles) -> str:
+    """It holds the line's text and not its number, so it outlives edits elsewhere."""
+    state, error = result.state, judgement.fault and judgement.fault.error
+    if state == "healthy" and not result.fix_at:
+        return short_id([state, wording(result.reason or "") if error else result.page])
+    kinds = (name for name, traits in _KINDS.items() if state != "healthy" and has(state, traits))
+    kind = next(kinds, state)
+    if not result.fix_at:
+        return short_id([kind, result.request, *map(wording, result.steps[-1:])])
+    file, number = split_place(result.fix_at)
+    if result.verdict == "blank" and not error:  # It waits for several requests as for one.
+        return short_id([kind, file, result.verdict])
+    lines = [each.strip() for each in files.lines(file)[:number]]
+    line = [lines[-1], lines.count(lines[-1])] if len(lines) == number > 0 else number
+    return short_id([kind, file, line])
+
+
+def problems_in(results: list[StateResult], accounts: dict[str, Account]) -> list[Problem]:
+    groups: dict[str, list[StateResult]] = {}
+    for each in worst_first(results):
+        groups.setdefault(each.problem or each.id, []).append(each)
+    return [
+        Problem(
+            id=problem,
+            severity=found[0].severity or "minor",
+            title=_title(found, accounts),
+            fix_at=found[0].fix_at,
+            remedy=_remedy(found),
+            findings=[each.id for each in found],
+        )
+        for problem, found in groups.items()
+    ]
+
+
+def _title(found: list[StateResult], accounts: dict[str, Account]) -> str:
+    worst = found[0]
+    sign = accounts[worst.id].sign
+    if worst.state == "healthy":
+        pages = list(dict.fromkeys(each.page for each in found))
+        return f"{sign} on {one_line(pages[0], 60) if len(pages) == 1 else f'{len(pages)} pages'}"
+    alike = [each for each in found if accounts[each.id].sign == sign and each.state != "healthy"]
+    subjects = {_subject(each, accounts[each.id]) for each in alike}
+    several = "a write" if all(accounts[each.id].is_a_write for each in alike) else "a request"
+    subject = subjects.pop() if len(subjects) == 1 else several
+    return f"{sign} when {subject} {experiments()[worst.state].happens}"
+
+
+def _subject(result: StateResult, account: Account) -> str:
+    named = re.search(r'"(.+)"', result.steps[-1]) if account.is_a_write and result.steps else None
+    if named:
+        return f'"{one_line(named[1], 40)}"'
+    if account.is_a_write and result.steps[-1:] == ["press Enter"]:
+        return "the form"
+    path, _, operation = result.endpoint.partition(" ")[2].partition("#")
+    names = [e for e in path.partition("?")[0].split("/") if not _GENERAL_SEGMENT.fullmatch(e)]
+    name = operation or "/".join(names[-2:]) or path
+    return f"the {'write to' if account.is_a_write else 'request for'} {one_line(name, 40)}"
+
+
+def _remedy(found: list[StateResult]) -> str:
+    """A control that is disabled while it waits is a sign of the wait as well."""
+    remedies = {each.verdict: each.remedy for each in reversed(found)}
+    verdicts = list(dict.fromkeys(each.verdict for each in found))
+    is_repeated = found[0].state != "healthy" and has(found[0].state, Trait.REPEATED)
+    verdicts = verdicts[: 1 if is_repeated else MAX_REMEDIES]
+    return " ".join(dict.fromkeys(remedies[each] or "" for each in verdicts))

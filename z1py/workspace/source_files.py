@@ -1,0 +1,73 @@
+"""The project's source, for places that a page has named. A page may name any file."""
+
+import os
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+MAX_BYTES = 2 * 1024 * 1024
+_CODE = frozenset(
+    """.js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .html .htm .jinja .jinja2 .j2 .erb
+    .twig .hbs .ejs .njk .heex .cshtml""".split()  # noqa: SIM905
+)
+_NOT_SOURCE = ("node_modules", "dist", "build", "venv", "site-packages", "__pycache__", "vendor")
+_NOT_THE_APP = re.compile(r"(^|[/._-])(tests?|spec|e2e|mocks?|stories|server)[/._-]")
+_LONGEST_WRITTEN_LINE = 500
+
+
+def split_place(place: str) -> tuple[str, int]:
+    """A file and its line, which is 0 if there is none."""
+    file, _, line = place.rpartition(":")
+    return (file, int(line)) if file and line.isdecimal() else (place, 0)
+
+
+def repository_of(project: Path) -> Path:
+    project = project.resolve()
+    return next((each for each in (project, *project.parents) if (each / ".git").exists()), project)
+
+
+class SourceFiles:
+    """It reads each file once, so make one for each sweep."""
+
+    def __init__(self, project: Path) -> None:
+        self._project = project.resolve()
+        self._lines: dict[str, list[str]] = {}
+
+    def resolved(self, place: str) -> str:
+        """A dev server names files from its own root, which may be a folder of the project."""
+        file, line = split_place(place)
+        if not line or self.lines(file):
+            return place
+        ending = f"/{file.lstrip('/')}"
+        found = [each for each in self.names if f"/{each}".endswith(ending)]
+        return f"{found[0]}:{line}" if len(found) == 1 else place
+
+    def lines(self, file: str) -> list[str]:
+        """None of a file that is no code of this repository."""
+        if file not in self._lines:
+            self._lines[file] = []
+            with suppress(OSError, ValueError):
+                path = (self._project / file).resolve()
+                is_ours = path.suffix in _CODE and path.is_relative_to(repository_of(self._project))
+                if is_ours and path.is_file() and path.stat().st_size <= MAX_BYTES:
+                    self._lines[file] = path.read_text("utf-8-sig", "replace").split("\n")
+        return self._lines[file]
+
+    def first_match(self, pattern: str) -> str | None:
+        """As a place. Tests and mocks name what the app does, and so are passed over."""
+        sought = re.compile(pattern)
+        for file in (each for each in self.names if not _NOT_THE_APP.search(each)):
+            for number, line in enumerate(self.lines(file), 1):
+                if len(line) < _LONGEST_WRITTEN_LINE and sought.search(line):
+                    return f"{file}:{number}"
+        return None
+
+    @cached_property
+    def names(self) -> list[str]:
+        found: list[str] = []
+        for folder, folders, files in os.walk(self._project):
+            folders[:] = sorted(e for e in folders if e[0] != "." and e not in _NOT_SOURCE)
+            paths = (Path(folder, each) for each in sorted(files))
+            found += [e.relative_to(self._project).as_posix() for e in paths if e.suffix in _CODE]
+        return found
