@@ -74,7 +74,8 @@ export function eachChild(element: Element, visit: (child: Node) => void): void 
 }
 
 export function hostOf(root: Node): Element | null {
-  if (root === document) return null;
+  // A link that has left the page is its own root, and its `host` is a part of its address.
+  if (root === document || root.nodeType === Node.ELEMENT_NODE) return null;
   return (root as ShadowRoot).host ?? (root as Document).defaultView?.frameElement ?? null;
 }
 

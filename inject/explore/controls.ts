@@ -11,21 +11,27 @@ import {
   tidy,
 } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
+import { selectorFor } from "../dom/stable-selector";
 import { is, isVisible, lineage } from "../dom/tree";
 import type { Control, ScreenContent } from "../protocol.gen";
-import { isOfTheApp, isRow } from "../sweep/surroundings";
+import { isOfTheApp, isRow, LAYOUT, OVERLAYS } from "../sweep/surroundings";
+import { coverTest } from "./covers";
 import * as forms from "./forms";
-import { actsOnThePage, LAYOUT } from "./links";
+import { ASKS_FOR_A_FRAGMENT, actsOnThePage } from "./links";
 import { locatorOf, tagPathOf } from "./locators";
 import { valueFor } from "./values";
 
 const CHOICES = "[role=tab], [role^=menuitem], [role=radio], [type=radio]";
 const PRESSED = `button, summary, a[href], [onclick], [role=button], [role=switch], [role=option],
   [role=checkbox], [role=combobox]:not(input, select), [type=checkbox], ${CHOICES},
-  input:is([type=submit], [type=button], [type=image])`;
-const MODALS = "dialog:modal, [aria-modal=true]";
+  input:is([type=submit], [type=button], [type=image]), :is(${ASKS_FOR_A_FRAGMENT}):not(input, select, textarea)`;
+/** Their controls only change what is drawn. */
+const DRAWINGS = `svg, .modebar, .apexcharts-canvas, .highcharts-container, .recharts-wrapper,
+  [_echarts_instance_], .leaflet-control-container, .mapboxgl-map, .maplibregl-map, .ol-viewport`;
 const ICON_CLASS =
   /^(?:lucide|fa|bi|mdi|ion|pi|ti|ri|icon|anticon|feather|i-\w+)[-:](?!solid$|regular$|fw$|\w\w$)(.+)/;
+/** As in z1py/contract/controls.py. */
+const COVERED = "a dialog covers it";
 const MOST_UNLIKE = 8; // More buttons than this in one place are a list of records.
 const MOST_ALIKE = 40;
 const MAX_CONTROLS = 500;
@@ -44,10 +50,12 @@ export function controls(): Pick<ScreenContent, "controls" | "controls_left_out"
   const alike = byPlace(alone);
   const found = new Map<string, Control>();
   const leftOut = new Set<string>();
+  const isCovered = coverTest();
   for (const element of alone) {
     const neighbours = alike.get(tagPathOf(element)) ?? [];
     const name = nameWithoutRecord(element, neighbours);
-    const obstacle = obstacleOf(element, formsByButton.get(element));
+    const isOff = isDisabled(element) && !formsByButton.get(element);
+    const obstacle = isCovered(element) ? COVERED : isOff ? "it is disabled" : null;
     const likeness = likenessOf(element, name, neighbours, formsByButton.get(element));
     const twin = found.get(likeness);
     // Those past the first few of one place are taken to be like the last of them.
@@ -57,12 +65,22 @@ export function controls(): Pick<ScreenContent, "controls" | "controls_left_out"
     if (twin) twin.alike = others;
     else if (found.size >= MAX_CONTROLS) leftOut.add(likeness);
     if ((twin && !twin.obstacle) || leftOut.has(likeness)) continue;
-    const is_in_layout = Boolean(element.closest(LAYOUT)) && !element.closest("main");
+    const is_in_layout = isInLayout(element);
+    const is_in_dialog = Boolean(element.closest("dialog, [role$=dialog], [class*=modal i]"));
     const particular = describe(element, formsByButton.get(element), neighbours);
     const common = { name, likeness, is_in_layout, alike: others, at: locatorOf(element) };
-    found.set(likeness, { ...common, ...particular, obstacle: obstacle ?? particular.obstacle });
+    found.set(likeness, { ...common, ...particular, obstacle, is_in_dialog });
   }
-  return { controls: [...found.values()], controls_left_out: leftOut.size };
+  return { controls: [...found.values(), ...scrolling()], controls_left_out: leftOut.size };
+}
+
+/** A narrow column or a low bar around the navigation is part of it, whatever its tag. */
+function isInLayout(element: Element): boolean {
+  const isABar = (box: Element) =>
+    (box.clientWidth < innerWidth * 0.3 || box.clientHeight < innerHeight * 0.15) &&
+    Boolean(box.querySelector("nav a[href]")) &&
+    !box.querySelector("form");
+  return !element.closest("main") && lineage(element).some((e) => e.matches(LAYOUT) || isABar(e));
 }
 
 function byPlace(elements: Element[]): Map<string, Element[]> {
@@ -76,7 +94,13 @@ function byPlace(elements: Element[]): Map<string, Element[]> {
 
 function isControl(element: Element): boolean {
   if (is(element, "a") && element.href) return element.role === "tab" || actsOnThePage(element);
-  if (element.matches("[type=reset], [type=file], [readonly], [aria-hidden=true]")) return false;
+  if (element.matches("[type=reset], [readonly], [aria-hidden=true]")) return false;
+  if (element.parentElement?.closest(DRAWINGS)) return false;
+  // One with a trigger of its own is sent by a timer, a field or the view.
+  const isUntouched = element.matches(
+    "[hx-trigger]:not([hx-trigger*=click], button, input, select)",
+  );
+  if (isUntouched || element.matches("form")) return false;
   if (element.matches(`${PRESSED}, ${forms.FIELDS}`)) return true;
   // Such as a card with a click handler.
   const points = (each: Element | null) => each && getComputedStyle(each).cursor === "pointer";
@@ -86,18 +110,22 @@ function isControl(element: Element): boolean {
 
 function isOffered(element: Element): boolean {
   const isChosen = element.matches("[role=tab][aria-selected=true], [type=radio]:checked");
-  return !isChosen && isVisible(element) && lineage(element).every(isOfTheApp);
+  const isShown = isVisible(
+    element.matches("[type=file]") ? (element.parentElement ?? element) : element,
+  );
+  return !isChosen && isShown && lineage(element).every(isOfTheApp);
 }
 
-function obstacleOf(element: Element, form: Element | undefined): string | null {
-  const modals = [...document.querySelectorAll(MODALS)].filter(isVisible);
-  const isBehind = modals.length && !modals.some((modal) => modal.contains(element));
-  // A menu or a list that a dialog opens lies beside it.
-  const floats = element.closest("[role=menu], [role=listbox]");
-  if ((isBehind && !floats) || element.closest("[inert], [aria-hidden=true]")) {
-    return "a dialog covers it";
-  }
-  return isDisabled(element) && !form ? "it is disabled" : null;
+/** Where more may come into view. A panel may scroll in the page's place. */
+function scrolling(): Control[] {
+  const isLong = (box: Element) => box.scrollHeight > box.clientHeight * 1.5 + 100;
+  const scrolls = (box: Element) => /auto|scroll/.test(getComputedStyle(box).overflowY);
+  const middle = document.elementFromPoint(innerWidth * 0.6, innerHeight / 2);
+  const panel = middle && lineage(middle).find((each) => isLong(each) && scrolls(each));
+  const box = panel ?? document.scrollingElement;
+  if (!box || !isLong(box)) return [];
+  const selector = box.matches("html, body") ? "" : selectorFor(box);
+  return [{ kind: "scroll", name: "to the end", likeness: `scroll ${selector}`, at: { selector } }];
 }
 
 function describe(
@@ -109,6 +137,7 @@ function describe(
     const is_search = forms.fieldsIn(form).some(forms.isSearch);
     return { kind: "form", is_search, must_send: is(form, "form"), ...forms.filling(form) };
   }
+  if (element.matches("[type=file]")) return { kind: "file", files: [forms.fileFor(element)] };
   if (is(element, "select"))
     return { kind: "select", options: [...forms.otherOptions(element), element.value] };
   if (element.matches("input[role=combobox]") || forms.isText(element)) return fieldOf(element);
@@ -146,7 +175,11 @@ function placeOf(element: Element, neighbours: Element[]): string {
 
 function rowOf(element: Element): Element | undefined {
   const isRepeated = (each: Element) => (each.parentElement?.childElementCount ?? 0) > 2;
-  return lineage(element).find((e) => isRow(e) && (e.matches("li, tr, [role]") || isRepeated(e)));
+  const above = lineage(element);
+  const dialog = above.findIndex((each) => each.matches(OVERLAYS)); // Its backdrop is no twin.
+  return (dialog < 0 ? above : above.slice(0, dialog)).find(
+    (e) => isRow(e) && (e.matches("li, tr, [role]") || isRepeated(e)),
+  );
 }
 
 /** "Remove Fern" is "Remove", and one of 50 buttons that each name a record is "a row". */

@@ -1,10 +1,11 @@
 // The fields that belong to a button, and what to put into them.
 import { fieldValue, isDisabled, isEditor, isToggle, nameOf, shorten } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
+import { selectorFor } from "../dom/stable-selector";
 import { is, isVisible, lineage } from "../dom/tree";
 import type { Control, FieldValue } from "../protocol.gen";
 import { locatorOf, selectorOf } from "./locators";
-import { type TextField, valueFor } from "./values";
+import { sampleFileFor, type TextField, valueFor } from "./values";
 
 const NOT_FIELDS = "[type=submit], [type=button], [type=reset], [type=image], [type=hidden]";
 export const FIELDS = `input:not(${NOT_FIELDS}), textarea, select, [contenteditable],
@@ -46,7 +47,7 @@ export function formOf(button: Element): Element | undefined {
   return boxes.find((box) => box && fieldsIn(box).some(isText)) ?? undefined;
 }
 
-export function filling(form: Element): Pick<Control, "values" | "lists" | "obstacle"> {
+export function filling(form: Element): Pick<Control, "values" | "lists" | "pickers" | "files"> {
   const fields = fieldsIn(form);
   const texts = fields.filter(isText);
   const toggles = fields.filter((each) => isToggle(each) && !each.matches("[type=radio]"));
@@ -58,7 +59,12 @@ export function filling(form: Element): Pick<Control, "values" | "lists" | "obst
       const isDue = !fieldValue(field) || (isFilled && field === texts[0]);
       return isDue ? valueFor(field, place) : undefined;
     }
-    if (is(field, "select")) return field.value ? undefined : otherOptions(field)[0];
+    // A filter has only choices, and one of them must differ.
+    if (is(field, "select")) {
+      const isDue =
+        !field.value || (!texts.length && field === fields.find((e) => is(e, "select")));
+      return isDue ? otherOptions(field)[0] : undefined;
+    }
     if (is(field, "input") && field.type === "radio") {
       const group = fields.filter((each) => Reflect.get(each, "name") === field.name);
       return group[0] === field && !group.some(fieldValue) ? "true" : undefined;
@@ -71,22 +77,24 @@ export function filling(form: Element): Pick<Control, "values" | "lists" | "obst
     const value = wanted(field, place);
     return value ? [{ selector: selectorOf(field), value }] : [];
   });
-  const file = fields.find((each) => each.matches("[type=file]:required"));
+  const isDue = (file: Element) => file.matches(":required") || !texts.length;
+  const files = fields.filter((each) => each.matches("[type=file]") && isDue(each));
+  const readOnly = everyElement(form, "input[readonly]:not([role=combobox])").filter(isVisible);
   return {
     values,
     lists: fields.filter((each) => each.matches("[role=combobox]:not(select)")).map(locatorOf),
-    obstacle: file ? `its ${fieldName(file)} field needs a file` : null,
+    pickers: readOnly.filter((each) => !fieldValue(each)).map(locatorOf),
+    files: files.map(fileFor),
   };
+}
+
+export function fileFor(field: Element): FieldValue {
+  return { selector: selectorFor(field), value: sampleFileFor(field) };
 }
 
 export function otherOptions(select: HTMLSelectElement): string[] {
   const options = [...select.options].filter((e) => e.value && !e.disabled && !e.selected);
   return options.slice(0, 2).map((option) => option.value);
-}
-
-export function refusingFields(): string[] {
-  const invalid = everyElement(document, "[aria-invalid=true], :is(input, textarea):user-invalid");
-  return invalid.filter(isVisible).map(fieldName);
 }
 
 export function fieldName(field: Element): string {

@@ -1,7 +1,7 @@
 // The links that stay on the app.
 import { nameOf, shorten } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
-import { lineage } from "../dom/tree";
+import { isVisible, lineage } from "../dom/tree";
 import type { Link } from "../protocol.gen";
 import { isOfTheApp } from "../sweep/surroundings";
 import { tagPathOf } from "./locators";
@@ -11,7 +11,11 @@ const SENDS_A_WRITE = `:is([data-method], [data-turbo-method]):not([data-method=
   [data-turbo-method=get i]), [hx-delete], [hx-post], [hx-put], [hx-patch]`;
 /** All that an icon may have for a label. */
 const LOOKS_DESTRUCTIVE = /(^|[\s_-])(trash|delete|remove)([\s_-]|$)/;
-export const LAYOUT = "nav, [role=navigation], header, [role=banner], footer, aside";
+/** It asks for a part of a page, whose address may serve nothing else. */
+export const ASKS_FOR_A_FRAGMENT = ["get", "post", "put", "patch", "delete"]
+  .flatMap((method) => [`[hx-${method}]`, `[data-hx-${method}]`])
+  .concat("[data-turbo-stream]", "[data-turbo-method]", "[up-target]", "[up-layer]")
+  .join();
 
 type Address = Pick<URL, "pathname" | "search" | "hash">;
 
@@ -27,12 +31,16 @@ export function actsOnThePage(link: HTMLAnchorElement): boolean {
   const [to, from] = [pathOf(link), pathOf(location)];
   const withoutQuery = (path: string) => path.replace(/\?[^#]*/g, "");
   const isOtherQuery = to !== from && withoutQuery(to) === withoutQuery(from);
+  if (link.matches(ASKS_FOR_A_FRAGMENT)) return true;
   return goesNowhere(link) || (link.origin === location.origin && isOtherQuery);
 }
 
 /** Hidden ones too, as in a menu that is shut. */
 export function everyLink(): HTMLAnchorElement[] {
-  const all = everyElement(document, "a[href]:not([download])") as HTMLAnchorElement[];
+  const all = everyElement(
+    document,
+    "a[href]:not([download], [hx-get][hx-target], [hx-get][hx-swap])",
+  ) as HTMLAnchorElement[];
   return all.filter(
     (link) =>
       link.origin === location.origin && !goesNowhere(link) && lineage(link).every(isOfTheApp),
@@ -47,6 +55,7 @@ export function links(): Link[] {
     if (!twin && found.size >= MAX_LINKS) continue;
     found.set(path, {
       path,
+      selector: twin?.selector ?? (isVisible(link) ? selectorOf(link) : null),
       name: twin?.name || shorten(nameOf(link), 60),
       group: twin ? twin.group : groupOf(link),
       changes_data: twin?.changes_data || link.matches(SENDS_A_WRITE) || looksDestructive(link),
@@ -54,6 +63,10 @@ export function links(): Link[] {
     });
   }
   return [...found.values()];
+}
+
+function selectorOf(link: Element): string {
+  return `a[href=${JSON.stringify(link.getAttribute("href"))}]`;
 }
 
 function groupOf(link: Element): string | null {

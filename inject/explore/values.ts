@@ -41,6 +41,42 @@ export function valueFor(field: TextField, place: number): string {
   return [...usual, field.placeholder].find((e) => e && fits(e)) ?? matching(pattern, field);
 }
 
+/** Going by what the app has said of the old one. */
+export function valueAfter(message: string, old: string): string | undefined {
+  const said = message.toLowerCase();
+  const example = /(?:e\.g\.|for example|such as|like|z\. ?b\.)[,:]? ["“']?([^\s"”')]+)/i.exec(
+    message,
+  );
+  if (example) return example[1]?.replace(/[.,]$/, "");
+  const [first, second] = (said.match(/\d+/g) ?? []).map(Number);
+  const isAtMost = /at most|max|no more|exceed|or (less|fewer)|too long|höchstens/.test(said);
+  if (first !== undefined && first < 2000) {
+    if (/digit|ziffer|chiffre/.test(said)) return "".padEnd(first, "1234567890");
+    if (/char|letter|long|length|zeichen|caract/.test(said)) {
+      const length = isAtMost && second === undefined ? first : Math.max(first, 1);
+      return old
+        .padEnd(length, /\s/.test(old) ? " in the sun" : "a")
+        .slice(0, length)
+        .replace(/ $/, "s");
+    }
+    const isStrict = /greater|more than|above|over|less than|below|under/.test(said);
+    const step = /less than|below|under/.test(said) ? -1 : 1;
+    return String(first + (isStrict && !/equal|no more/.test(said) ? step : 0));
+  }
+  if (/upper|capital|special|symbol/.test(said)) return PASSWORD;
+  if (/space|lower|alphanum|only .*letters|letters .*only/.test(said)) return "zinnia";
+  if (/number|numeric|integer|zahl/.test(said) && !/phone|card/.test(said)) return "42";
+  return BY_HINT.find(([hint]) => hint.test(said))?.[1];
+}
+
+/** The name of a file that the field takes. */
+export function sampleFileFor(field: Element): string {
+  const accepted = field.getAttribute("accept") ?? "";
+  const named = /\b(png|csv|json|pdf|txt)\b/.exec(accepted)?.[1];
+  const usual = /image/.test(accepted) ? "png" : /\.(\w+)/.exec(accepted)?.[1];
+  return `zinnia.${named ?? usual ?? "txt"}`;
+}
+
 function hintsOf(field: TextField): string {
   const { type, autocomplete, inputMode, name, id, placeholder } = field;
   return [type, autocomplete, inputMode, name, id, nameOf(field), placeholder]

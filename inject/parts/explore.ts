@@ -2,10 +2,10 @@ import type { Agent, Handlers, Parts } from "../api";
 import { isDisabled, withNamesCached } from "../dom/naming";
 import { isVisible } from "../dom/tree";
 import { controls } from "../explore/controls";
-import { refusingFields } from "../explore/forms";
 import { guardedLinks } from "../explore/guarded-links";
 import { links, pathOf } from "../explore/links";
 import { locatorOf } from "../explore/locators";
+import { refusals } from "../explore/refusals";
 import { routes } from "../explore/routes";
 import { failure } from "../failure";
 
@@ -24,7 +24,7 @@ export default function explore(agent: Agent): Parts["explore"] {
           ...controls(),
           links: links(),
           routes: table,
-          refusing: refusingFields(),
+          refusals: refusals(),
           path: pathOf(location),
         }));
       },

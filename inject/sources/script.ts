@@ -11,6 +11,9 @@ import {
 import type { ScriptSource } from "../protocol.gen";
 
 const LIBRARY = /node_modules|[./-](min|vendor)\.js|\/(vendor|vite\/deps)\//;
+// A server-rendered app serves these from its own static folder.
+const WELL_KNOWN =
+  /(^|\/)(htmx|jquery|turbo|alpine|unpoly|_hyperscript)([.-][\d.]+|[.-]es\w+)*\.js/;
 const GENERATED = /^(\/_nuxt)?\/@(vite|react-refresh|id)\b|(^|\/)\.(svelte-kit|nuxt)\//;
 
 /** A line of one of the app's own files. */
@@ -26,7 +29,7 @@ export function placeText(place: Place): string {
 }
 
 export function isLibraryFile(path: string): boolean {
-  return LIBRARY.test(path) || GENERATED.test(path);
+  return LIBRARY.test(path) || WELL_KNOWN.test(path) || GENERATED.test(path);
 }
 
 export class Script {

@@ -4,9 +4,11 @@ import type { Mark } from "../protocol.gen";
 /** Z1's panel, and the overlays and developer tools that users never see. */
 const NOT_THE_APP = `z1-panel, script, style, noscript, nextjs-portal, next-route-announcer,
   vite-error-overlay, [id^=webpack-dev-server], .tsqd-parent-container, .TanStackRouterDevtools,
-  [id^=__vue-devtools], [id^=nuxt-devtools], astro-dev-toolbar`;
+  [id^=__vue-devtools], [id^=nuxt-devtools], astro-dev-toolbar, #djDebug, #flDebug,
+  #flDebugToolbar, .sf-toolbar, .phpdebugbar, .profiler-results, .mp-results, #debugbar`;
 const ROWS = "li, tr, article, [role=row], [role=listitem]";
-const OVERLAYS =
+export const LAYOUT = "nav, [role=navigation], header, [role=banner], footer, aside";
+export const OVERLAYS =
   "dialog, [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [popover]";
 const LIVE = "output, [role=alert], [role=status], [aria-live]:not([aria-live=off])";
 const LARGE_PARTS = "body > *, main, section, form, ul, ol, table, tbody";
@@ -14,7 +16,16 @@ const MOST_IN_A_BOX = 4;
 const WIDGET = { width: 240, height: 120 };
 
 export type Surroundings = Required<
-  Pick<Mark, "item" | "layer" | "is_in_row" | "is_navigation" | "is_announced">
+  Pick<
+    Mark,
+    | "item"
+    | "layer"
+    | "is_in_row"
+    | "is_navigation"
+    | "is_announced"
+    | "is_in_layout"
+    | "is_in_control"
+  >
 > & { isSmallBox: boolean };
 
 export const OUTERMOST: Surroundings = {
@@ -23,6 +34,8 @@ export const OUTERMOST: Surroundings = {
   is_in_row: false,
   is_navigation: false,
   is_announced: false,
+  is_in_layout: false,
+  is_in_control: false,
   isSmallBox: false,
 };
 
@@ -52,6 +65,9 @@ export function surroundingsOf(
     layer: layerOf(element, style) ?? outer.layer,
     is_in_row: beginsRow || outer.is_in_row,
     is_navigation: outer.is_navigation || element.matches("nav, [role=navigation], a[href]"),
+    is_in_layout:
+      (outer.is_in_layout || element.matches(LAYOUT)) && !element.closest("main, article"),
+    is_in_control: outer.is_in_control || element.matches("button, label, option, [role=button]"),
     is_announced: outer.is_announced || element.matches(LIVE),
     isSmallBox: element.childElementCount <= MOST_IN_A_BOX && !element.matches(LARGE_PARTS),
   };

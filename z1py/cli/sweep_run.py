@@ -59,6 +59,7 @@ def sweep_and_tell(
     *,
     as_json: bool,
 ) -> Ending:
+    arguments |= {"signed_out": sign_in.first_page} if sign_in.first_page else {}
     asked = parse_operation(Sweep.command, arguments)  # Like the next two, before anything starts.
     assert isinstance(asked, Sweep)
     gate.accepted()

@@ -32,6 +32,11 @@ class SignIn:
     def __bool__(self) -> bool:
         return bool(self.setup or self.state)
 
+    @property
+    def first_page(self) -> str | None:
+        steps = self.setup.steps if self.setup else []
+        return next((each.arguments.get("url") for each in steps if each.name == "navigate"), None)
+
     def enter(self, slate: Slate, artifacts: Path) -> list[str]:
         """Gives what a reader should know."""
         notes = []

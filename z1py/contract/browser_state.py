@@ -6,6 +6,7 @@ from z1py.contract.model import Model
 from z1py.contract.operation import Command, Done
 
 KeyPath = str | list[str]
+NOTHING_STORED: dict[str, object] = {"cookies": "", "entries": [], "databases": []}
 
 
 class StoredEntry(Model):

@@ -6,6 +6,8 @@ from z1py.contract.input import FieldValue
 from z1py.contract.model import Model
 from z1py.contract.operation import Command
 
+COVERED = "a dialog covers it"
+
 
 class Locator(Model):
     selector: str
@@ -13,16 +15,19 @@ class Locator(Model):
 
 
 class Control(Model):
-    kind: Literal["button", "tab", "form", "field", "select"]
+    kind: Literal["button", "tab", "form", "field", "select", "file", "scroll", "link"]
     name: str  # With no record's name in it.
     likeness: str  # The same for the controls of alike rows, and on every load.
     at: Locator  # Of a form: its button, or the field to press Enter in.
     is_in_layout: bool = False  # In the header or the navigation, which other pages have too.
+    is_in_dialog: bool = False
     obstacle: str | None = None  # Why it cannot be used now.
     rival: Locator | None = None  # Its neighbour, such as the next tab.
     options: list[str] = []  # Of a select: other values, and last the chosen one.
     values: list[FieldValue] = []  # For a form's fields, or for a field.
     lists: list[Locator] = []  # A form's own dropdowns, which must be opened to choose from.
+    pickers: list[Locator] = []  # Its read-only fields, which may open a calendar.
+    files: list[FieldValue] = []  # With the name of a file that each takes.
     has_button: bool = True
     must_send: bool = False  # It is a real form, and not a box with a field and a button.
     is_search: bool = False
@@ -32,16 +37,25 @@ class Control(Model):
 class Link(Model):
     path: str  # With the query, and with a hash router's route.
     name: str
+    selector: str | None = None  # If it is visible.
     group: str | None = None  # The same for the links of alike rows.
     changes_data: bool = False  # Its markup says so, as `data-method` does.
     is_guarded: bool = False  # The page asks before it follows it.
+
+
+class Refusal(Model):
+    """Of a field that does not take what it holds."""
+
+    name: str
+    message: str
+    better: FieldValue | None
 
 
 class ScreenContent(Model):
     controls: list[Control]
     links: list[Link]
     routes: list[str]  # The router's table, such as `/orders/:id`.
-    refusing: list[str]  # The names of fields that do not take what they hold.
+    refusals: list[Refusal]
     path: str
     controls_left_out: int = 0
 

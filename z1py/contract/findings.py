@@ -59,6 +59,8 @@ class KeptFinding(Model):
     reply: FixedReply | None = None  # As the sweep forced it, in the protocol's form.
     is_write: bool = False
     is_graphql: bool = False
+    is_signed_out: bool = False
+    is_navigation: bool = False  # The browser itself posts a form.
     is_action: bool = False  # A Server Action, whose id differs between installs.
     batch: Batching | None = None  # Of tRPC or GraphQL calls.
     layout: list[str] = []  # Texts of other pages, if the verdict rests on them.

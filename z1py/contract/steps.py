@@ -65,6 +65,7 @@ class Move(Model):
     step: Step
     label: str | None = None  # None for one that belongs to the move before.
     is_optional: bool = False
+    leaves_page: bool = False  # It follows a link that is known to be safe.
 
     @classmethod
     def given(cls, step: Step) -> "Move":

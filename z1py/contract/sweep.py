@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from z1py.contract.access import Tier
 from z1py.contract.operation import Operation, Result
@@ -77,6 +78,7 @@ class Sweep(Operation[Swept]):
     max_pages: int = Field(default=MAX_PAGES, ge=1)
     max_seconds: int = Field(default=MAX_SECONDS, ge=1)
     save_evidence: bool = False
+    signed_out: SkipJsonSchema[str | None] = None  # Where a `--setup` has begun.
 
     @model_validator(mode="before")
     @classmethod

@@ -21,6 +21,8 @@ class Mark(Model):
     is_in_row: bool = False
     is_field: bool = False  # The text is a field's value or placeholder.
     is_navigation: bool = False
+    is_in_layout: bool = False  # In the header or the navigation, which other pages have too.
+    is_in_control: bool = False  # It is a button or a label, or a part of one.
     is_announced: bool = False  # In a live region.
     is_busy: bool = False  # It is animated, or its ARIA state says so.
 

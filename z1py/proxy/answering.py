@@ -32,6 +32,8 @@ class Answering:
         self._rules = rules
 
     def answer(self, exchange: WholeExchange) -> Awaitable[None]:
+        if self.replaying and exchange.capture.destination == "document":
+            self.replaying.note_load(starts_anew=self.director is not None)
         if self.replaying and self.replaying.covers(exchange.capture):
             exchange.stand_in = self.replaying.reply_to
         if self.director:

@@ -59,9 +59,9 @@ class HttpExchange(WholeExchange):
         self._delivery = delivery or Delivery()
         self.delivered = False
         self.target = route.target
-        self.socket_filter: Callable[[bytes], bytes] | None = None  # For what the page sends.
+        self.on_tunnel: Callable[[Tunnel], None] | None = None
         self._call: Call | None = None
-        self._tunnel: Tunnel | None = None
+        self.tunnel: Tunnel | None = None
 
     @property
     def is_navigation(self) -> bool:  # type: ignore[override]
@@ -144,8 +144,9 @@ class HttpExchange(WholeExchange):
         if media_type == b"text/event-stream":
             events.watch(reply, capture)
         elif reply.status == 101 and self._call:
-            self._tunnel = Tunnel(request, self._call, reply, capture)
-            self._tunnel.filter = self.socket_filter
+            self.tunnel = Tunnel(request, self._call, reply, capture)
+            if self.on_tunnel:
+                self.on_tunnel(self.tunnel)
         await self.client.send(reply, capture.reply)
         self.delivered = True
 
@@ -174,7 +175,7 @@ class HttpExchange(WholeExchange):
         if self._call:
             self._call.close()
         # Leaving is how a page ends an event stream, and how it answers a close frame.
-        expected = self.capture.kind == "events" or (self._tunnel and self._tunnel.closed_properly)
-        if self.delivered and self._tunnel and not expected:
+        expected = self.capture.kind == "events" or (self.tunnel and self.tunnel.closed_properly)
+        if self.delivered and self.tunnel and not expected:
             self.capture.end("the server hung up without a close frame")
         self.capture.end(None if self.delivered or expected else "aborted")

@@ -9,7 +9,7 @@ from z1py.contract.text import compact_json
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address
 from z1py.core.traffic.captures import Capture
-from z1py.core.traffic.replay import Replay
+from z1py.core.traffic.replay import Position, Replay
 from z1py.proxy.messages import Headers, Reply
 
 NOT_RECORDED = 501
@@ -26,6 +26,11 @@ class Replaying:
         self._replay = replay
         self._dev_server = dev_server
         self._project = project
+        self._position = Position()
+
+    def note_load(self, *, starts_anew: bool) -> None:
+        """Otherwise the writes so far stay done, as they would on a server."""
+        self._position = Position(0 if starts_anew else self._position.turn)
 
     def covers(self, capture: Capture) -> bool:
         if capture.kind != "api":
@@ -48,7 +53,7 @@ class Replaying:
         cors = _cors(request)
         if request.address.method == "OPTIONS":
             return Reply.made(204, cors)
-        if kept := self._replay.reply_to(request):
+        if kept := self._replay.reply_to(request, self._position):
             own = [
                 (n.encode("latin-1", "replace"), v.encode("latin-1", "replace"))
                 for n, v in kept.headers

@@ -24,6 +24,7 @@ class Tunnel:
     ) -> None:
         self.closed_properly = False
         self.filter: Callable[[bytes], bytes] | None = None  # Gives what the server may get.
+        self.filter_for_page: Callable[[bytes], bytes] | None = None
         self._client = request.transport
         self._call = call
         self._capture = capture
@@ -42,6 +43,20 @@ class Tunnel:
             self._resumer = asyncio.create_task(self._resume_reading(self._client))
         return False, b""
 
+    def send_to_server(self, frame: bytes) -> None:
+        """Only between the whole frames that a filter gives. The same goes for the page."""
+        self._call.write(frame)
+
+    def send_to_page(self, frame: bytes) -> None:
+        if self._client and not self._client.is_closing():
+            self._client.write(frame)
+
+    def drop(self) -> None:
+        """As a network that fails does, with no close frame."""
+        self._capture.end("dropped by Z1")
+        if self._client:
+            self._client.close()
+
     def feed_eof(self) -> None:
         if self._resumer:
             self._resumer.cancel()
@@ -57,7 +72,7 @@ class Tunnel:
         async for chunk in body:
             for message in from_server.feed(chunk):
                 self._record(message, sent=False)
-            yield chunk
+            yield self.filter_for_page(chunk) if self.filter_for_page else chunk
 
     def _record(self, message: SocketMessage, *, sent: bool) -> None:
         capture = self._capture

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import aclosing, contextmanager
+from itertools import islice
 from pathlib import Path
 
 from z1py.contract.coverage import STOPPED_FIRST
@@ -17,16 +18,19 @@ from z1py.sweep.caller import Source
 from z1py.sweep.endpoints import RecordIds
 from z1py.sweep.explore.actions import Explorer
 from z1py.sweep.explore.file_routes import file_routes
+from z1py.sweep.explore.flows import Loaded, reads_only_by_a_link
 from z1py.sweep.explore.pages import Page, PageQueue
 from z1py.sweep.explore.races import race_after, race_in_given_steps
 from z1py.sweep.explore.screens import Screen, ScreenRecorder
 from z1py.sweep.explore.targets import nothing_to_sweep, wanted_requests
 from z1py.sweep.explore.waves import Waves
-from z1py.sweep.judging.arrival import Unseen, is_a_loss
+from z1py.sweep.judging.arrival import Unseen, is_a_loss, is_for_signing_in
 from z1py.sweep.results.results import Results
 from z1py.sweep.routes import route_of
 from z1py.sweep.trials.page_health import PageHealth
 from z1py.sweep.trials.plan import Plan
+
+MAX_SIGNED_OUT = 4  # New links of one page.
 
 
 class SweepRun:
@@ -47,9 +51,8 @@ class SweepRun:
         self._screens = screens
         self._plan = plan
         self._results = results
-        self._tried_in_layout: dict[str, str] = {}
-        self._explorers: list[Explorer] = []
-        self._waves = Waves(one_at_a_time=source.guard.may_write)
+        self._loaded = Loaded()
+        self._waves = Waves(screens, one_at_a_time=source.guard.may_write)
 
     async def sweep_the_load(self) -> None:
         """Or the steps that the caller gives."""
@@ -85,6 +88,9 @@ class SweepRun:
                     self._take_in(first)
                 await self._open_further_pages()
                 self._plan.layouts.finish()
+                self._follow_links_in_the_page()
+                if self._asked.signed_out:
+                    await self._open_signed_out(self._asked.signed_out)
                 while self._waves.waiting:
                     await self._try_a_wave()
                     await self._open_further_pages()
@@ -105,7 +111,9 @@ class SweepRun:
             is_elsewhere = self._asked.scope == "app" and REDACTED not in result.url
             path = result.url if is_elsewhere else self._path or result.url
             if path not in loads:
-                loads[path] = await self._open(path, result.page, explores=bool(moves))
+                loads[path] = await self._open(
+                    path, result.page, explores=bool(moves), is_signed_out=kept.is_signed_out
+                )
             if (screen := loads[path]) is None or result.state == "healthy":
                 continue
             if moves:
@@ -137,11 +145,14 @@ class SweepRun:
         explores: bool,
         queue: PageQueue | None = None,
         asked: Page | None = None,
+        is_signed_out: bool = False,
     ) -> Screen | None:
         """None for a page that is broken, or that the queue has had before."""
         results = self._results
         try:
-            load = await self._screens.load(path, pattern, explores=explores)
+            load = await self._screens.load(
+                path, pattern, explores=explores, is_signed_out=is_signed_out
+            )
         except Unseen as unseen:
             page = pattern or RecordIds().page(unseen.url)
             await self._health.judge_refusal(page, unseen.url, unseen)
@@ -205,14 +216,40 @@ class SweepRun:
         self._plan.layouts.add(load)
         self._plan.add(load)
         if self._asked.states != ["healthy"] or self._asked.scope == "app":
-            self._explorers.append(Explorer(self._screens, load, self._tried_in_layout))
-            self._waves.waiting += self._explorers[-1].first_uses()
+            self._loaded.add(load)
+            explorer = self._waves.explorers[load] = Explorer(load, self._loaded)
+            self._waves.waiting += explorer.first_uses()
+
+    def _follow_links_in_the_page(self) -> None:
+        explorers = self._waves.explorers
+        for load in filter(reads_only_by_a_link, explorers):
+            uses = (each.use_of_a_link_to(load) for each in explorers.values())
+            self._waves.waiting += islice(filter(None, uses), 1)
+
+    async def _open_signed_out(self, first: str) -> None:
+        """The pages for signing in and up, which a signed-in user is led away from."""
+        urls = [first, *filter(is_for_signing_in, self._pages.offered)]
+        for url in (each for each in urls if each == first or each not in self._results.pages):
+            try:
+                load = await self._screens.load(url, None, explores=True, is_signed_out=True)
+            except Z1Error as error:
+                if is_a_loss(error):
+                    raise
+                continue  # It keeps its entry as a page that was not reached.
+            links = [each.path for each in load.offers.links if is_for_signing_in(each.path)]
+            urls += [each for each in dict.fromkeys(links) if each not in urls][:MAX_SIGNED_OUT]
+            is_one = load.visitor.visit.settled.has_sign_in_form or is_for_signing_in(load.page)
+            is_new = load.page not in self._results.pages and not self._pages.is_excluded(load.page)
+            if is_one and is_new and await self._health.judge(load):
+                self._note_page(load.page, load.url)
+                self._take_in(load)
 
     async def _try_a_wave(self) -> None:
         await self._plan.finish_loads()
         async with aclosing(self._waves.next_wave()) as uses:
             async for use in uses:
-                self._pages.add_links(use.explorer.take_links(), use.explorer.page)
+                links = self._waves.explorers[use.load].take_links()
+                self._pages.add_links([] if use.load.policy.is_signed_out else links, use.load.page)
                 for screen in use.screens:
                     if self._plan.add(screen) and self._plan.wants_races:
                         self._plan.add(await race_after(self._screens, screen, use.rivals))
@@ -223,6 +260,6 @@ class SweepRun:
             yield
         finally:
             for use in self._waves.waiting:
-                use.explorer.note_as_untried(use)
-            for explorer in self._explorers:
+                self._waves.explorers[use.load].note_as_untried(use)
+            for explorer in self._waves.explorers.values():
                 self._results.coverage.add(*explorer.covered)

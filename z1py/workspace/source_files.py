@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -54,14 +55,16 @@ class SourceFiles:
                     self._lines[file] = path.read_text("utf-8-sig", "replace").split("\n")
         return self._lines[file]
 
-    def first_match(self, pattern: str) -> str | None:
-        """As a place. Tests and mocks name what the app does, and so are passed over."""
-        sought = re.compile(pattern)
+    def best_match(self, pattern: str, texts: Collection[str]) -> str | None:
+        """As a place, in the file that has most of these texts too. Tests and mocks have none."""
+        sought, found = re.compile(pattern), []
         for file in (each for each in self.names if not _NOT_THE_APP.search(each)):
-            for number, line in enumerate(self.lines(file), 1):
-                if len(line) < _LONGEST_WRITTEN_LINE and sought.search(line):
-                    return f"{file}:{number}"
-        return None
+            lines = enumerate(self.lines(file), 1)
+            hits = (at for at, e in lines if len(e) < _LONGEST_WRITTEN_LINE and sought.search(e))
+            if number := next(hits, None):
+                content = "\n".join(self.lines(file))
+                found.append((-sum(each in content for each in texts), f"{file}:{number}"))
+        return min(found)[1] if found else None
 
     @cached_property
     def names(self) -> list[str]:

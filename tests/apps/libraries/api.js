@@ -2,6 +2,7 @@ import { json } from "node:stream/consumers";
 import { initTRPC } from "@trpc/server";
 import { createHTTPHandler } from "@trpc/server/adapters/standalone";
 import { buildSchema, graphql } from "graphql";
+import { Server } from "socket.io";
 import superjson from "superjson";
 
 const ran = []; // What has reached this server.
@@ -52,6 +53,19 @@ function execute({ query, extensions }) {
   return graphql({ schema, source, rootValue });
 }
 
+const LISTS = { beds: ["North", "South"], plants: ["Fern", "Moss"] };
+
+export function serveSockets(server) {
+  new Server(server, { path: "/api/socket.io", destroyUpgrade: false }).on(
+    "connection",
+    (socket) => {
+      socket.on("getBeds", (answer) => answer({ ok: true, names: LISTS.beds }));
+      socket.on("getPlants", (answer) => answer({ ok: true, names: LISTS.plants }));
+      socket.on("addPlant", (_, answer) => answer({ ok: noting("addPlant", true)() }));
+    },
+  );
+}
+
 export async function api(request, reply) {
   const send = (value) =>
     reply.setHeader("Content-Type", "application/json").end(JSON.stringify(value));
@@ -60,6 +74,14 @@ export async function api(request, reply) {
   const { pathname, searchParams } = new URL(request.url, "http://localhost");
   const isRead = request.method === "GET" && pathname in GARTEN;
   if (isRead) return send(GARTEN[pathname](searchParams.get("q")?.toLowerCase() ?? ""));
+  const listed = LISTS[/(?:List|v1\/)(beds|plants)$/i.exec(pathname)?.[1].toLowerCase()];
+  if (listed && pathname.includes("garden.Garden")) return send({ names: listed });
+  if (listed && request.method === "GET") return send(listed);
+  if (pathname === "/rpc") {
+    const { id, method } = await json(request);
+    const [what, verb] = method.split(".");
+    return send({ jsonrpc: "2.0", id, result: verb === "list" ? LISTS[what] : ran.push(method) });
+  }
   if (request.url !== "/graphql") return send(noting(request.url, ["Real"])());
   const calls = await json(request);
   send(await (Array.isArray(calls) ? Promise.all(calls.map(execute)) : execute(calls)));

@@ -7,7 +7,7 @@ from z1py.contract.errors import Z1Error
 from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address
-from z1py.core.traffic.replay import read_replay
+from z1py.core.traffic.replay import Position, read_replay
 
 
 def entry(url, text, status=200, body=None, **more):
@@ -24,9 +24,11 @@ def replay_of(tmp_path, *entries):
     return read_replay(tmp_path / "a.har")
 
 
-def answer(replay, target, body=None):
+def answer(replay, target, body=None, position=None):
     address = Address.of("POST" if body else "GET", Origin.of("http://127.0.0.1:9"), target)
-    kept = replay.reply_to(Request(address, {}, body and json.dumps(body).encode()))
+    kept = replay.reply_to(
+        Request(address, {}, body and json.dumps(body).encode()), position or Position()
+    )
     return kept and kept.body.decode()
 
 
@@ -105,3 +107,28 @@ def test_a_damaged_file_is_refused_with_the_place(tmp_path, damaged, cause):
 def test_a_file_without_bodies_is_refused_with_the_remedy(tmp_path):
     with pytest.raises(Z1Error, match="--bodies"):
         replay_of(tmp_path, entry("/a", ""))
+
+
+def test_replies_come_in_their_recorded_order(tmp_path):
+    texts = ("none", "added", "pending", "done")
+    entries = [entry("/beds", each, body={"a": 1} if each == "added" else None) for each in texts]
+    replay, position = replay_of(tmp_path, *entries), Position()
+    calls = [None, None, {"a": 2}, None, None, None]
+
+    got = [answer(replay, "/beds", each, position) for each in calls]
+
+    assert got == ["none", "none", "added", "pending", "done", "done"]
+
+
+def test_a_random_id_or_another_day_does_not_miss_the_recording_but_another_record_does(tmp_path):
+    replay = replay_of(
+        tmp_path,
+        entry("/feed?trace=3f2b8c9d-1e3a", "feed"),
+        entry("/days/2026-03-01?from=2026-02-01T00:00:00Z", "day"),
+        entry("/beds", "bed4north bed5south"),
+        entry("/bed?id=bed4north", "north"),
+    )
+
+    assert answer(replay, "/feed?trace=77aa01bc-9f00") == "feed"
+    assert answer(replay, "/days/2027-01-02?from=2026-12-02T00:00:00Z") == "day"
+    assert answer(replay, "/bed?id=bed5south") is None

@@ -79,7 +79,7 @@ def test_cancelling_keeps_the_findings_so_far_and_the_last_results(site, panel):
     panel.shows("1 problem on /")
     panel.field("Endpoint").fill("")
     panel.field("Scope").select_option("Every page")
-    captions = panel.root.locator("caption")
+    captions = panel.root.locator(".caption")
     earlier = "1 problem on / · Its load · GET /api/users"
     expect(captions).to_have_text([earlier])
 

@@ -55,7 +55,10 @@ def test_pages_are_found_by_links_and_buttons_and_each_is_swept_once(z1, site):
         f"/days/{day}": page(body=f'<a href="/days/{day + 1}">Next</a>') for day in range(99)
     }
     site.routes |= {
-        "/layout.js": Reply('careful("/api/me")', headers={"Content-Type": "text/javascript"}),
+        "/layout.js": Reply(
+            'careful("/api/me", document.querySelector("nav").appendChild(part()))',
+            headers={"Content-Type": "text/javascript"},
+        ),
         "/api/me": as_json(["Me"]),
         "/": page(
             body=f"""{layout}<ul>{posts}</ul><a href="/days/1">Calendar</a>
@@ -225,7 +228,7 @@ def test_findings_are_shown_as_they_come_and_ctrl_c_keeps_them(z1, slow_team, tm
 
         output, _ = sweep.communicate()
     assert sweep.returncode == 130
-    assert "error: stuck" in output and "The sweep was stopped before its end." in output
+    assert "on /orders: error" in output and "The sweep was stopped before its end." in output
     assert ElementTree.parse(tmp_path / "junit.xml").getroot().get("errors") == "1"
 
 

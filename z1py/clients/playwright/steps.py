@@ -1,11 +1,14 @@
 """Z1's selectors and actions as lines of JavaScript."""
 
 import json
+import mimetypes
 import re
+from base64 import b64encode
 from collections.abc import Mapping
 from typing import Any
 
 from z1py.core.rules.matching import Pattern
+from z1py.core.sample_files import sample_file
 
 _QUOTED = "|".join(rf"{mark}(?:[^{mark}\\]|\\.)*{mark}" for mark in "\"'")
 _FORM = re.compile(r"(text|label|role|xpath|css)\s*=\s*(.*)", re.IGNORECASE | re.DOTALL)
@@ -155,6 +158,15 @@ def _interaction(given: Arguments, at: str) -> list[str] | None:
             value, f"accept({literal(value)})"
         )
         return [f'page.once("dialog", (dialog) => dialog.{answer});']
+    if action == "upload" and (sample := sample_file(value)):
+        name, kind = literal(sample[0]), literal(mimetypes.guess_type(sample[0])[0] or "")
+        content = f'Buffer.from("{b64encode(sample[1]).decode()}", "base64")'
+        return [
+            f"await {at}.setInputFiles({{ name: {name}, mimeType: {kind}, buffer: {content} }});"
+        ]
+    if action == "scroll" and value == "bottom":
+        box = at or 'page.locator("html")'
+        return [f"await {box}.evaluate((element) => element.scrollTo(0, element.scrollHeight));"]
     if action == "upload":
         return [f"await {at}.setInputFiles({literal(value)});"]
     if action == "scroll" and at and not value:

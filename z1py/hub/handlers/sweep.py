@@ -105,6 +105,9 @@ async def sweep_from(context: Context, tab: Tab | None, asked: Sweep, listener: 
         raise Z1Error(Code.DENIED, "a lane cannot start a sweep")
     shown = tab.url if tab else ""
     path = asked.url and destination(asked.url, context.own, context.settings.target, shown)
+    if asked.signed_out:
+        page = destination(asked.signed_out, context.own, context.settings.target, "")
+        asked = asked.model_copy(update={"signed_out": page})
     excluded = tuple(
         filter(None, (endpoint_named(context, e) for e in asked.exclude if "#/" not in e))
     )

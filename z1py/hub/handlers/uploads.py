@@ -8,12 +8,15 @@ from pathlib import Path
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.input import Upload
 from z1py.contract.text import one_line
+from z1py.core.sample_files import sample_file
 
 MAX_UPLOAD_BYTES = 10_000_000  # For all the files of one call.
 
 
 def read_uploads(project: Path, value: str) -> list[Upload]:
     """`value` is one path, or several with commas between them."""
+    if sample := sample_file(value):
+        return [_upload(*sample)]
     names = [value] if os.path.lexists(project / value) else value.split(",")
     paths = {name: _allowed_path(project, name) for name in map(str.strip, names)}
     try:
@@ -21,7 +24,7 @@ def read_uploads(project: Path, value: str) -> list[Upload]:
         if size > MAX_UPLOAD_BYTES:
             cause = f"the upload has {size:,} bytes, and the limit is {MAX_UPLOAD_BYTES:,}"
             raise Z1Error(Code.LIMIT, cause, "Use a smaller file.")
-        return [_read(Path(name).name, path) for name, path in paths.items()]
+        return [_upload(Path(name).name, path.read_bytes()) for name, path in paths.items()]
     except OSError as error:
         cause = f"cannot read {one_line(value)}: {error.strerror}"
         raise Z1Error(Code.INVALID_FILE, cause, "Check its permissions.") from None
@@ -41,6 +44,6 @@ def _allowed_path(project: Path, name: str) -> Path:
     return path
 
 
-def _read(name: str, path: Path) -> Upload:
-    content = base64.b64encode(path.read_bytes()).decode()
+def _upload(name: str, raw: bytes) -> Upload:
+    content = base64.b64encode(raw).decode()
     return Upload(name=name, type=mimetypes.guess_type(name)[0] or "", base64=content)

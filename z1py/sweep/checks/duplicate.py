@@ -9,7 +9,7 @@ from z1py.sweep.evidence.writes import (
 )
 from z1py.sweep.experiments import Trait
 from z1py.sweep.records import ids_in, leaves, records_in
-from z1py.sweep.words import DONE_EACH_TIME, words_in
+from z1py.sweep.words import DONE_EACH_TIME, SETTING, words_in
 
 _BEFORE_ONCE_AND_TWICE = 3
 _SHORTEST_MINTED_ID = 12  # One that the page has made for the new record.
@@ -54,6 +54,10 @@ def _is_twin(first: Sent, second: Sent, evidence: Evidence) -> bool:
 def _creates(write: Sent, evidence: Evidence) -> bool:
     """A POST that names an existing record as its own subject changes that record."""
     if write.method != "POST" or evidence.is_search or evidence.pattern[-1:] == ["*"]:
+        return False
+    if not SETTING.isdisjoint(words_in(write.operation or "".join(write.segments[-1:]))) and (
+        "*" in evidence.pattern or not sent_input(evidence)
+    ):
         return False
     before = evidence.healthy[0].loaded
     data = write.data

@@ -15,7 +15,7 @@ from z1py.sweep.evidence.writes import (
 )
 from z1py.sweep.experiments import Trait
 
-_UNSURE = "looks as after a made-up success, which the page may have rejected: pass allow_writes"
+NEEDS_THE_REPLY = "looks as after a made-up success, which the page may have rejected"
 _MOST_TEXTS_OF_A_MESSAGE = 3
 
 
@@ -44,7 +44,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if not evidence.successes:
         is_alike = all(evidence.look_alike(visit.final, view) for view in evidence.healthy_views())
         is_in_doubt = evidence.reply == "made up" and added and is_alike
-        return Fault(_UNSURE, proof, summary_of(added), is_sure=False) if is_in_doubt else None
+        return (
+            Fault(NEEDS_THE_REPLY, proof, summary_of(added), is_sure=False) if is_in_doubt else None
+        )
     signs = _signs_of_success(evidence)
     # "Saved undefined" is the same claim as "Saved Fern".
     places = {mark.slot: mark.text.split()[:1] for mark in signs}

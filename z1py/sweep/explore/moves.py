@@ -2,11 +2,17 @@
 
 from z1py.contract.controls import Control, Locator
 from z1py.contract.dom import Click, Fill, Interact
+from z1py.contract.input import FieldValue
 from z1py.contract.steps import Move, Moves, Step
+from z1py.core.sample_files import PREFIX
 
 # Typed after a search word, it gives the same search other results.
 NARROWING = "zq"
 _AN_OPTION = "[role=option]:not([aria-disabled=true])"
+_A_DAY = (
+    ":is([role=gridcell], [data-date], [data-day], .day, [class*=-day]:not([class*=days]))"
+    ":not([aria-disabled=true], [disabled], [class*=disabled], [class*=prev], [class*=outside])"
+)
 
 
 def using(control: Control, text: str | None = None, *, enter: bool = False) -> Moves:
@@ -19,7 +25,12 @@ def using(control: Control, text: str | None = None, *, enter: bool = False) -> 
         return [_fill(at, value, f"type in {name}"), *([_enter(at)] if enter else [])]
     if control.kind == "select":
         return [_fill(at, text or control.options[0], f"choose in {name}")]
-    return [click(at, f"click {name}")]
+    if control.kind == "file":
+        return [_upload(control.files[0], f"choose a file in {name}")]
+    if control.kind == "scroll":
+        to_the_end = Interact(action="scroll", selector=at.selector or None, value="bottom")
+        return [Move(step=Step(interact=to_the_end), label="scroll to the end")]
+    return [click(at, f"click {name}").model_copy(update={"leaves_page": control.kind == "link"})]
 
 
 def accepting(moves: Moves) -> Moves:
@@ -37,6 +48,8 @@ def rivals_of(control: Control, moves: Moves, text: str | None) -> list[Moves]:
         return [[_relabelled(move) for move in again if not move.is_optional]]
     if control.kind == "select":
         return [[_relabelled(move) for move in using(control, control.options[1])]]
+    if control.kind in ("file", "scroll", "link"):
+        return []
     neighbour = [[click(control.rival, "click the next one")]] if control.rival else []
     return [*neighbour, [_relabelled(moves[-1])]]
 
@@ -54,7 +67,16 @@ def _filling(form: Control, text: str | None) -> Moves:
     for dropdown in form.lists:
         moves.append(click(dropdown, None, is_optional=True))
         moves.append(click(Locator(selector=_AN_OPTION), None, is_optional=True))
+    for picker in form.pickers:
+        moves.append(click(picker, None, is_optional=True))
+        moves.append(click(Locator(selector=_A_DAY), None, is_optional=True))
+    moves += [_upload(each, None) for each in form.files]
     return [*moves, click(form.at, f'click "{form.name}"') if form.has_button else _enter(form.at)]
+
+
+def _upload(file: FieldValue, label: str | None) -> Move:
+    upload = Interact(action="upload", selector=file.selector, value=PREFIX + file.value)
+    return Move(step=Step(interact=upload), label=label)
 
 
 def _fill(at: Locator, value: str, label: str) -> Move:

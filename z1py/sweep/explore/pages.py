@@ -1,7 +1,7 @@
 """The pages of an app that are still to be swept. Those that differ only in an id are one."""
 
 import re
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -15,18 +15,15 @@ from z1py.core.rules.matching import Address, Pattern
 from z1py.core.secrets.redaction import redact_url
 from z1py.sweep.effects import SIGN_OUT
 from z1py.sweep.endpoints import RecordIds
+from z1py.sweep.explore.families import ID, Families, Route, is_for_a_new_record
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.routes import route_of, route_segments
 from z1py.sweep.safety.guard import Guard
 from z1py.sweep.safety.ledger import match_for
 
-ID = ":id"
 MAX_QUERIES = 5  # Of one path, such as `?view=orders`.
-_FEWEST_ROWS = 3
 _NO_PAGE = re.compile(r"/api/|[^?#]*\.(?!html?\b|php\b|aspx?\b)[a-z][a-z\d]{1,3}($|[?#])")
 _CATCHES_ALL = re.compile(r"\*|\$$")
-
-Route = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,8 @@ class PageQueue:
         self._excluded = list(excluded)
         self._ids = RecordIds()
         self._table: list[Route] = []  # The router's.
-        self._families: set[Route] = set()  # Learnt from alike links and alike pages.
+        self._families = Families()
+        self._in_a_language: dict[Route, str] = {}  # The pattern that stands for all of them.
         self._waiting: deque[tuple[Link, str]] = deque()  # With the page that has it.
         self._offered: set[str] = set()
         self._taken: set[str] = set()
@@ -60,6 +58,10 @@ class PageQueue:
             if e.page not in self._taken or not e.remedy or e.hindrance
         ]
 
+    @property
+    def offered(self) -> list[str]:
+        return sorted(each for each in self._offered if "?" not in each)
+
     def add_routes(self, paths: Iterable[str]) -> None:
         for path in paths:
             if not _CATCHES_ALL.search(path):
@@ -70,7 +72,7 @@ class PageQueue:
                 self._table += [] if route in self._table else [route]
 
     def add_links(self, links: list[Link], page: str = "") -> None:
-        self._learn_families(links)
+        self._families.learn([*links, Link(path=page, name="")])
         for link in links:
             if link.path not in self._offered and not _NO_PAGE.match(link.path):
                 self._offered.add(link.path)
@@ -81,7 +83,9 @@ class PageQueue:
         while self._waiting:
             link, page = self._waiting.popleft()
             pattern = self._may_follow(link, page) and self._take(link.path)
-            if pattern and not self._is_left_out(link.path, pattern):
+            if pattern and not (
+                self._is_left_out(link.path, pattern) or self._is_translated(pattern)
+            ):
                 return Page(link.path, pattern, is_linked=bool(page))
         for route in self._table:
             path = _joined(route)
@@ -109,7 +113,7 @@ class PageQueue:
         if self._is_a_sibling(screen):
             self._leave(screen.page, "same", "the same code has loaded it for another record")
             return False
-        return not self._is_left_out(landed, screen.page)
+        return not (self._is_left_out(landed, screen.page) or self._is_translated(screen.page))
 
     def give_up(self, reason: str, *, is_asked: bool | None = None) -> None:
         """`is_asked` says of a limit whether the user has set it."""
@@ -124,7 +128,7 @@ class PageQueue:
     def finish(self) -> None:
         for route in self._table:
             path = _joined(route)
-            if ID in route and path not in self._taken and not self._is_excluded(path):
+            if ID in route and path not in self._taken and not self.is_excluded(path):
                 self._leave(path, "gap", "no link gives its id").remedy = "Sweep it with --url."
 
     def _may_follow(self, link: Link, page: str) -> bool:
@@ -179,22 +183,9 @@ class PageQueue:
         own = tuple(route_segments(url))
         fitting = [route for route in self._table if _fits(route, own)]
         if fitting:
-            return _joined(min(fitting, key=lambda route: route.count(ID)))
-        general = tuple(route_segments(self._ids.page(url)))
-        return _joined(
-            next((each for each in sorted(self._families) if _fits(each, general)), general)
-        )
-
-    def _learn_families(self, links: list[Link]) -> None:
-        """Rows that link to `/blog/first-post`, `/blog/second-post` and so on."""
-        rows: dict[tuple[str, Route], list[str]] = defaultdict(list)
-        for link in links:
-            *folder, last = route_segments(link.path) or [""]
-            if link.group and folder and folder[-1] != "#":
-                rows[link.group, (*folder, ID)].append(last)
-        for (_, family), names in rows.items():
-            if len(names) >= _FEWEST_ROWS and all(map(_looks_like_a_slug, names)):
-                self._families.add(family)
+            route = min(fitting, key=lambda route: route.count(ID))
+            return _joined((*route[:-1], own[-1]) if is_for_a_new_record(own) else route)
+        return _joined(self._families.family_of(tuple(route_segments(self._ids.page(url)))))
 
     def _is_a_sibling(self, screen: Screen) -> bool:
         """Whether the same lines have loaded the same page for another record."""
@@ -213,17 +204,25 @@ class PageQueue:
             and self._senders[family] == code
             and all(t.place.source for t in own)
         ):
-            self._families.add(family)
+            self._families.known.add(family)
             self._taken.add(_joined(family))
             return True
         self._senders.setdefault(family, code)
         return False
 
-    def _is_excluded(self, url: str) -> bool:
+    def is_excluded(self, url: str) -> bool:
         return any(each.matches_path(route_of(url)) for each in self._excluded)
 
+    def _is_translated(self, pattern: str) -> bool:
+        """Of a page that was taken before."""
+        path, _, view = pattern.partition("?")
+        route = (*self._families.in_any_language(tuple(route_segments(path))), view)
+        if (first := self._in_a_language.setdefault(route, pattern)) != pattern:
+            self._leave(pattern, "same", f"it is {first} in another language")
+        return first != pattern
+
     def _is_left_out(self, url: str, pattern: str) -> bool:
-        if is_excluded := self._is_excluded(url):
+        if is_excluded := self.is_excluded(url):
             self._leave(pattern, "excluded", "excluded")
         return is_excluded
 
@@ -233,10 +232,6 @@ class PageQueue:
         if known is None or (known.remedy and page in self._taken):
             self._left[page] = entry
         return entry
-
-
-def _looks_like_a_slug(name: str) -> bool:
-    return "-" in name or not name.islower()
 
 
 def _fits(route: Route, segments: Route) -> bool:

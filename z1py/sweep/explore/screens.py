@@ -9,7 +9,7 @@ from typing import Literal
 from urllib.parse import urljoin, urlsplit
 
 from z1py.contract.access import RESERVED_PREFIX
-from z1py.contract.browser_state import BrowserState
+from z1py.contract.browser_state import NOTHING_STORED, BrowserState
 from z1py.contract.controls import Link, ScreenContent
 from z1py.contract.coverage import Covered
 from z1py.contract.errors import Z1Error
@@ -78,6 +78,15 @@ class Screen:
         return Covered(kind="request", page=self.page, name=request, **vars(omission))
 
     @property
+    def offers(self) -> ScreenContent:
+        assert self.content, "an exploring sweep reads every screen's controls"
+        return self.content
+
+    @property
+    def has_written(self) -> bool:
+        return any(each.healthy.is_write for each in self.targets)
+
+    @property
     def url(self) -> str:
         return shown_url(self.policy.start)
 
@@ -118,13 +127,17 @@ class ScreenRecorder:
             if rule.spec.stands_in_for_server:
                 self._mocks.add(rule.spec)
 
-    async def load(self, path: str | None, page: str | None, *, explores: bool) -> Screen:
+    async def load(
+        self, path: str | None, page: str | None, *, explores: bool, is_signed_out: bool = False
+    ) -> Screen:
         """`page` is the pattern of `path`, where that is known."""
         refuse_redacted(path or "")
         asked, source, recording = self._asked, self._source, Recording()
         recording.ids.learn_page(page or "", path or "")
         async with self._turn:
             start = _at(await self._session.copy(), path)
+            if is_signed_out:
+                start = start.model_copy(update=NOTHING_STORED)
             seconds = asked.timeout_ms / 1000
             policy = Policy(
                 start,
@@ -133,10 +146,12 @@ class ScreenRecorder:
                 source.match,
                 source.guard,
                 seconds,
-                self._shared,
+                SharedReplies() if is_signed_out else self._shared,
                 page or recording.ids.page(shown_url(start)),
             )
-            screen = await self._record(replace(policy, is_exploring=explores), None)
+            screen = await self._record(
+                replace(policy, is_exploring=explores, is_signed_out=is_signed_out), None
+            )
         screen.page = page or recording.ids.page(screen.visitor.visit.settled.path)
         return screen
 
@@ -177,7 +192,7 @@ class ScreenRecorder:
                 visitor = Visitor(lane, traffic)
             await self._progress.tell(_doing(policy))
             content = await self._visit(visitor, is_fresh=is_fresh)
-            unseen = None if load else _check_arrival(visitor, policy)
+            unseen = None if load or policy.is_signed_out else _check_arrival(visitor, policy)
             policy.recording.finish()
             targets = find_targets(policy, visitor.watcher.requests.captures(), visitor.visit)
             screen = Screen(load.page if load else "", policy, visitor, targets, content, load)

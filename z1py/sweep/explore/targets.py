@@ -18,6 +18,7 @@ from z1py.sweep.judging.arrival import GATEWAY_FAILURES, SIGN_IN_REMEDY
 from z1py.sweep.protocols import operations_of
 from z1py.sweep.records import leaves, topics_of
 from z1py.sweep.safety.ledger import match_for
+from z1py.sweep.safety.requests import is_a_long_poll
 from z1py.sweep.safety.sessions import ends_the_session
 from z1py.sweep.traffic.answers import obstacle_to
 from z1py.sweep.traffic.policy import Policy
@@ -26,7 +27,10 @@ from z1py.sweep.traffic.recording import Recorded
 MAX_COMPARED_VALUES = 5000
 KEPT_BACK_ON_LOAD = "the page sends it as it loads, and it may change data"
 _OF_A_ROUTER = re.compile(r"[?&]_rsc=|^/_next/data/|/(__data|_payload)\.json|^[^?]*\.data($|\?)")
-_PLUMBING = re.compile(r"^/_next/|/_nuxt/|/_app/version\.json|/__manifest")
+_PLUMBING = re.compile(
+    r"^/_next/|/_nuxt(_icon)?/|/_app/version\.json|/__manifest|^/__debug__/|^/_(wdt|debugbar)/"
+)
+_PREFETCHING = frozenset(("next-router-prefetch", "sec-purpose", "x-sec-purpose", "purpose"))
 _NOT_DATA = re.compile(r"javascript|wasm|^(image|font|audio|video)/|^text/css")
 
 
@@ -166,6 +170,15 @@ def _may_be_a_report(write: Recorded, requests: list[Recorded]) -> bool:
 
 def _is_a_call(recorded: Recorded, policy: Policy) -> bool:
     capture, media_type = recorded.capture, recorded.header(b"content-type").lower()
+    if capture.kind == "page":  # A form that the browser itself posts.
+        return (
+            capture.method == "POST"
+            and recorded.is_write
+            and recorded.kept_back
+            and recorded.step > 0
+        )
+    if is_a_long_poll(recorded.request):  # Its messages are the calls.
+        return False
     if capture.kind not in ("api", "events") or _NOT_DATA.search(media_type):
         return False
     is_plumbing = _PLUMBING.search(capture.target) and not _OF_A_ROUTER.search(capture.target)
@@ -196,8 +209,8 @@ def _omission_by_default(recorded: Recorded, capture: Capture, policy: Policy) -
     is_remote = not (capture.origin.is_loopback or recorded.kept_back or has_failed)
     if is_remote and recorded.json is None:
         return Omission("excluded", "it brings no JSON from another host, as with analytics")
-    if _OF_A_ROUTER.search(capture.target) and not recorded.is_write:
-        return Omission("gap", "it is in the router's own format")
+    if not _PREFETCHING.isdisjoint(name.lower() for name in recorded.request.headers):
+        return Omission("excluded", "the router only prefetches it")
     if recorded.is_write and not recorded.step and not recorded.reads_by_post:
         if not recorded.kept_back:
             return Omission("excluded", "it is a write of the page's load")
@@ -243,6 +256,9 @@ def _obstacle(target: Target, state: State, policy: Policy, visit: Visit) -> str
         return "the server sends it while it takes a write: pass allow_writes"
     if target.gap:
         return target.gap.reason
+    if healthy.capture.kind == "page":
+        is_the_pages = experiments()[state].then == "act again"
+        return None if is_the_pages else "the browser itself shows how a posted page goes"
     if not healthy.kept_back and not healthy.is_complete:
         return "it stays open, or is slower than timeout_ms"
     is_used = any(each.has_used_reply for each in visit.views)

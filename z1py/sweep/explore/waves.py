@@ -8,16 +8,20 @@ import asyncio
 from collections.abc import AsyncGenerator
 from itertools import count, groupby
 
-from z1py.sweep.explore.actions import Use
+from z1py.sweep.explore.actions import Explorer
+from z1py.sweep.explore.screens import Screen, ScreenRecorder
+from z1py.sweep.explore.trying import Attempt, Use
 from z1py.sweep.visits.shared_load import SharedLoad
 
 MAX_ON_ONE_LOAD = 6
 
 
 class Waves:
-    def __init__(self, *, one_at_a_time: bool) -> None:
+    def __init__(self, screens: ScreenRecorder, *, one_at_a_time: bool) -> None:
         """Real writes must not cross each other."""
         self.waiting: list[Use] = []
+        self.explorers: dict[Screen, Explorer] = {}  # By their loads.
+        self._screens = screens
         self._one_at_a_time = one_at_a_time
         self._places = count()
 
@@ -32,7 +36,7 @@ class Waves:
                 await task
                 for use in batch:
                     self.waiting.remove(use)
-                    self.waiting += use.explorer.further_uses(use)
+                    self.waiting += self.explorers[use.load].further_uses(use)
                     yield use
         finally:
             for task in tasks:
@@ -43,7 +47,7 @@ class Waves:
         shared = SharedLoad(batch[0].parent.visitor.visit, next(self._places))
         try:
             for use in batch:
-                await use.explorer.try_control(use, shared)
+                await Attempt(self._screens, use, shared).make()
         finally:
             await shared.close()
 
@@ -57,6 +61,6 @@ def _batches_of(wave: list[Use]) -> list[list[Use]]:
     batches = []
     for _, of_a_screen in groupby(wave, lambda use: use.parent):
         uses = list(of_a_screen)
-        size = 1 if uses[0].control.kind == "form" else MAX_ON_ONE_LOAD
+        size = 1 if uses[0].control.kind in ("form", "link") else MAX_ON_ONE_LOAD
         batches += [uses[at : at + size] for at in range(0, len(uses), size)]
     return batches

@@ -91,6 +91,13 @@ def _stands_in_the_way(asked: str, view: View) -> bool:
     return is_all_there_is and not _is_named_for_signing_in(asked)
 
 
+def is_for_signing_in(url: str) -> bool:
+    """Or up. By its last segment, since what lies below `/auth` may sign a guest in."""
+    last = "".join(route_of(url)[-1:])
+    is_named = _NAMED_FOR_SIGNING_IN.fullmatch(last) or re.search("forgot|password.?reset", last)
+    return bool(is_named) and "api" not in route_of(url)
+
+
 def _is_named_for_signing_in(url: str) -> bool:
     return any(map(_NAMED_FOR_SIGNING_IN.fullmatch, route_of(url)))
 

@@ -22,7 +22,6 @@ _SAYS_WAIT = re.compile(
 _IS_NO_THROW = re.compile(r"^CSP |ResizeObserver loop")
 # A host serves these only in production.
 _OPTIONAL_SCRIPT = re.compile(r"/_vercel/|/cdn-cgi/|analytics|insights|gtag|matomo|livereload")
-_CONTROLS = ("button", "option", "label")
 _HEADINGS = ("h1", "h2", "h3")
 
 # `code` is a fault whatever the API does. After `error`, the rest of the page may work.
@@ -113,7 +112,7 @@ def _is_waiting(mark: Mark) -> bool:
         return False
     if mark.text:
         is_a_title = mark.element.startswith(_HEADINGS) and not mark.text.endswith(("...", "…"))
-        is_plain = not (is_a_title or mark.element.startswith(_CONTROLS))
+        is_plain = not (is_a_title or mark.is_in_control)
         return is_plain and not mark.is_in_row and bool(_SAYS_WAIT.fullmatch(mark.text))
     # A progress bar may be a figure, and an animation an ornament.
     return "[aria-busy" in mark.element or (mark.is_busy and is_named_for_waiting(mark))

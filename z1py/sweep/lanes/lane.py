@@ -13,7 +13,7 @@ from aiohttp import web
 from z1py.browser.driver import Browser, Page
 from z1py.contract.access import RESERVED_PREFIX
 from z1py.contract.browser import Emulation
-from z1py.contract.browser_state import BrowserState
+from z1py.contract.browser_state import NOTHING_STORED, BrowserState
 from z1py.contract.effects import Effects
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.model import validated
@@ -46,7 +46,6 @@ from z1py.sweep.traffic.traffic import Traffic
 from z1py.workspace.settings import Settings
 
 RESET_PATH = f"{RESERVED_PREFIX}lane"
-_NOTHING_STORED: dict[str, object] = {"cookies": "", "entries": [], "databases": []}
 
 
 class LaneHub(Protocol):
@@ -97,7 +96,7 @@ class Lane:
         self._cached_version = maker.modules.version
         hub.captures.dev_server_listeners.append(maker.modules.hear)
         self._has_foreign_data = False
-        self._is_emptying = False
+        self._is_emptying = self._is_signed_out = False
         self._proxy = LaneProxy(
             maker.settings,
             maker.own,
@@ -142,7 +141,7 @@ class Lane:
             return False
         self.session, self._is_emptying, self._recording = None, True, Recording()
         url = f"{Origin.of(self._start.url)}{RESET_PATH}?done"
-        self._start = self._start.model_copy(update=_NOTHING_STORED | {"url": url})
+        self._start = self._start.model_copy(update=NOTHING_STORED | {"url": url})
         self._go_to_reset_page()
         is_empty = await self.hub.pulse.until(lambda: not self._is_emptying, RETURN_SECONDS)
         self.hub.captures.clear(lambda _: True)
@@ -156,7 +155,8 @@ class Lane:
         await self._drop_outdated_modules()
         self._coming, self._is_reset, self._start = traffic, False, traffic.policy.start
         self.hub.stalling, self._recording = traffic.stalling, traffic.policy.recording
-        traffic.recorder.session = self.session
+        self._is_signed_out = traffic.policy.is_signed_out
+        traffic.recorder.session = None if self._is_signed_out else self.session
         await self._set_out()
         await self.hub.pulse.until(lambda: self._traffic or self._reset_failure, LOAD_SECONDS)
         if self._traffic is None:
@@ -225,7 +225,7 @@ class Lane:
     async def _prepare(self, request: web.BaseRequest, origin: Origin) -> web.BaseRequest:
         traffic = self._traffic or self._coming
         may_reach_api = traffic is not None and traffic.may_reach_api
-        if self.session is None:
+        if self.session is None or self._is_signed_out:
             return request
         return await self.session.lend(request, origin, may_reach_api=may_reach_api)
 
@@ -237,7 +237,7 @@ class Lane:
         )
         if not is_foreign and b"immutable" not in reply.header(b"cache-control"):
             self._decide_on_caching(exchange, reply)
-        if self.session:
+        if self.session and not self._is_signed_out:
             await self.session.return_cookies(exchange, reply)
 
     def _decide_on_caching(self, exchange: HttpExchange, reply: Reply) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 from z1py.contract.findings import FixedReply
 from z1py.core.rules.conditions import Request
 from z1py.sweep.effects import Effect
+from z1py.sweep.experiments import Answer
 from z1py.sweep.plugins import declared_in
 
 
@@ -43,12 +44,20 @@ class Protocol:
         """How the server would fail."""
         return FixedReply.of_json(status, {"error": message})
 
+    def cannot_give(self, answer: Answer, reply: Any) -> str | None:
+        """Why its server would never answer so."""
+        return None
+
+    def addressed_to(self, request: Request, reply: Any) -> Any:
+        """A recorded reply, as the server would give it to this call."""
+        return reply
+
     def holds_data(self, reply: Any) -> bool:
         """Whether a reply with a good status is the answer, in a form that Z1 can edit."""
         return True
 
     def success(self, request: Request, reads: list[Read]) -> Any:
-        """What the app would take for a good write. None where its form cannot be known."""
+        """What the app would take for a good write. A JSON value, a `FixedReply`, or None."""
         return None
 
     def success_statuses(self, request: Request) -> tuple[int, int]:

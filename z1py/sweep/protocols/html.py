@@ -13,9 +13,7 @@ class Html(Protocol):
     rank = 12
 
     def speaks(self, request: Request, reply: Any) -> bool:
-        # React Router reads a format of its own, and takes any other for a host's error page.
-        is_react_routers = "".join(request.address.segments).endswith(".data")
-        return is_react_routers or any(name in request.headers for name in _HEADERS)
+        return any(name in request.headers for name in _HEADERS)
 
     def error(self, status: int, message: str, reply: Any) -> FixedReply:
         page = f"<!doctype html><title>{status}</title><h1>{message}</h1>"

@@ -34,6 +34,8 @@ def finding_to_keep(
         reply=_forced_reply(outcome),
         is_write=healthy.is_write and healthy.step > 0,
         is_graphql=healthy.request.is_graphql,
+        is_signed_out=screen.policy.is_signed_out,
+        is_navigation=healthy.capture.kind == "page",
         is_action="next-action" in healthy.request.headers,
         batch=_batching_of(healthy),
         layout=list(map(redact_text, outcome.layout)),

@@ -6,14 +6,17 @@ from z1py.contract.places import Region, Writer
 from z1py.core.traffic.captures import Capture
 from z1py.sweep.evidence.visit import PageError
 from z1py.sweep.experiments import Trait, experiments, has
-from z1py.sweep.explore.targets import Target
+from z1py.sweep.explore.screens import Screen
 from z1py.sweep.results.outcome import Outcome
+from z1py.sweep.results.templates import place_that_names, written_at
 from z1py.workspace.source_files import SourceFiles, split_place
 
 _PLACE_OF_A_FRAME = re.compile(r"\((.+:\d+)\)$|^(\S+:\d+)$")
 
 
-def place_to_fix(outcome: Outcome, others: list[Outcome], files: SourceFiles) -> str | None:
+def place_to_fix(
+    outcome: Outcome, others: list[Outcome], screen: Screen, files: SourceFiles
+) -> str | None:
     """`others` are the outcomes of the same request."""
     judgement, request, where = outcome.judgement, outcome.target.place, outcome.whereabouts
     part = next(iter(where.found.parts), None)
@@ -33,7 +36,11 @@ def place_to_fix(outcome: Outcome, others: list[Outcome], files: SourceFiles) ->
     error = judgement.fault and judgement.fault.error
     places = (blamed[judgement.blames or "request"], request.source, control, shows_it)
     found = next(filter(None, (*places, error and error.source, *_places_in(request)[-1:])), None)
-    return files.resolved(found) if found else _place_that_names(outcome.target, files)
+    return (
+        written_at(found, screen, files)
+        if found
+        else place_that_names(outcome.target, screen, files)
+    )
 
 
 def own_error(outcome: Outcome) -> PageError | None:
@@ -61,16 +68,6 @@ def _wrapper_at_fault(outcome: Outcome, others: list[Outcome]) -> str | None:
         answer and answer.kind == "error" and verdict == "ok" for answer, verdict in answers
     )
     return error.source if error and copes and has(outcome.state, Trait.FAILED) else None
-
-
-def _place_that_names(target: Target, files: SourceFiles) -> str | None:
-    """For a request that no code of the app's is seen to send: where its name is written."""
-    segments = ["[^\"'`]+" if e == "*" else re.escape(e) for e in target.endpoint.pattern.segments]
-    # The start of a path is often a setting of the client.
-    ends = ["/".join(segments[at:]) for at in range(len(segments)) if segments[at][0] != "["]
-    patterns = [rf"""["'`}}]/?{each}/?["'`?]""" for each in ends]
-    operation = [rf"\b{re.escape(name)}\b"] if (name := target.endpoint.operation) else []
-    return next(filter(None, map(files.first_match, operation or patterns)), None)
 
 
 def _nearest(writers: list[Writer], request: Capture) -> str | None:

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from z1py.contract.coverage import LOSSES, Covered, Hindrance, not_reached_in
+from z1py.contract.coverage import LOSSES, Covered, Hindrance, flag_for, not_reached_in
 from z1py.contract.errors import Z1Error
 from z1py.contract.findings import KeptFinding
 from z1py.contract.origin import Origin
@@ -14,6 +14,7 @@ from z1py.contract.sweep_results import StateResult
 from z1py.contract.text import one_line
 from z1py.core.secrets.redaction import redact_text
 from z1py.sweep.caller import Listener, Progress
+from z1py.sweep.checks.false_success import NEEDS_THE_REPLY
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
 from z1py.sweep.judging.arrival import Unseen
@@ -195,10 +196,14 @@ class Results:
             healthy_screenshot=healthy,
             **_as_fields(judgement),
         )
+        if result.reason == NEEDS_THE_REPLY:
+            result.reason += f": pass {flag_for('allow-write', target.label)}"
         if result.is_finding:
             result.marked = areas_to_mark(outcome)
             account = account_of(judgement, is_a_write=target.healthy.is_write)
-            self._assign(result, judgement, place_to_fix(outcome, others, self._files), account)
+            self._assign(
+                result, judgement, place_to_fix(outcome, others, screen, self._files), account
+            )
         return result
 
     def _assign(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from z1py.contract.controls import Link
 from z1py.core.rules.conditions import Request
-from z1py.core.rules.matching import Pattern
+from z1py.core.rules.matching import WEBSOCKET, Pattern
 from z1py.sweep.effects import PLAIN_READ, READ_BY_NAME, SIGN_OUT, Effect
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.routes import route_of
@@ -19,6 +19,7 @@ from z1py.sweep.safety.ledger import Ledger
 from z1py.sweep.safety.messages import Message
 from z1py.sweep.safety.requests import effect_of
 from z1py.sweep.safety.sessions import renews_the_session, signs_out
+from z1py.sweep.words import operation_reads
 
 LISTED = Effect("read", "you listed it as a read")
 RENEWAL = Effect("renewal", "it renews the session")
@@ -45,6 +46,12 @@ class Guard:
     ) -> Effect:
         """`prompt` is None for what the page sends as it loads."""
         is_on_load, address = prompt is None, request.address
+        if address.method == WEBSOCKET:  # A call that awaits its answer.
+            return (
+                READ_BY_NAME
+                if operation_reads(request.action or "")
+                else self._unless_listed(request, EVENT)
+            )
         if renews_the_session(request, is_unprompted=is_on_load, is_refused=follows_a_refusal):
             return RENEWAL
         effect = effect_of(request, is_on_load=is_on_load)

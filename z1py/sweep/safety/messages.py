@@ -14,7 +14,7 @@ _PASSING = re.compile(
     r"(pusher |client )?((un)?sub(scribe)?( .*)?|subscription( st(art|op))?"
     r"|(un)?(listen|watch)|ping|pong"
     r"|heartbeat|keep ?alive|(dis)?connect|connection (init|terminate|params)|auth(enticate)?"
-    r"|access token|phx (join|leave)|modify query set|stomp)"
+    r"|(log ?in|sign ?in) (by|with) token|access token|phx (join|leave)|modify query set|stomp)"
 )
 _STORED = CHANGING | listed("newsletter plan email cancel create add")
 _NAMING_FIELDS = ("type", "event", "command", "action", "op", "method", "msg", "cmd")

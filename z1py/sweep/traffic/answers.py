@@ -8,6 +8,7 @@ from z1py.sweep.traffic.recording import Recorded
 
 
 async def give(answer: Answer, exchange: Exchange, healthy: Recorded) -> None:
+    healthy = healthy.for_call(await exchange.read(0))
     if fixed := fixed_reply(answer, healthy):
         await exchange.send(healthy.replaced_by(fixed))
     elif answer.kind == "network error":
@@ -35,6 +36,9 @@ def fixed_reply(answer: Answer, healthy: Recorded) -> FixedReply | None:
 
 def obstacle_to(experiment: Experiment, healthy: Recorded, *, is_reply_used: bool) -> str | None:
     """Why its state cannot be forced on this request."""
+    reply = None if healthy.is_made_up and not is_reply_used else healthy.json
+    if experiment.answer and (reason := healthy.protocol.cannot_give(experiment.answer, reply)):
+        return reason
     return next(
         filter(
             None, (_lack(need, healthy, is_reply_used=is_reply_used) for need in experiment.needs)

@@ -12,6 +12,7 @@ from z1py.sweep.evidence.visit import Sent
 from z1py.sweep.experiments import Experiment, Trait
 from z1py.sweep.traffic.answers import give
 from z1py.sweep.traffic.recording import HOLDER, Recorded, hold
+from z1py.sweep.traffic.socket_calls import SocketCall
 
 BRISK_SECONDS = 2.5  # A retry that keeps this pace for ever is no backoff and no polling.
 NO_PAUSE_SECONDS = 0.1
@@ -86,13 +87,16 @@ class Forcing:
         """A page that keeps reloading is another fault than a storm."""
         self._tries.clear()
 
+    def note(self, sent: Sent) -> None:
+        self.count += 1
+        self.has_ever_forced = True
+        self._tries.append(sent)
+
     async def answer(
         self, exchange: Exchange, endpoint: Endpoint, recorded: Recorded | None, sent: Sent
     ) -> None:
         """`recorded` is the healthy visit's reply to this very request, if it has had one."""
-        self.count += 1
-        self.has_ever_forced = True
-        self._tries.append(sent)
+        self.note(sent)
         is_many = len(self._tries) >= self._storm.requests
         if self.storm_pause is None and is_many and Trait.FAILED in self.experiment.traits:
             self.storm_pause = self._brisk_pause()
@@ -102,6 +106,8 @@ class Forcing:
             await self._hold(exchange.capture, endpoint)
         assert self.experiment.answer
         usual = recorded if recorded and recorded.is_an_answer else self.healthy[endpoint]
+        if isinstance(exchange, SocketCall) and self.experiment.answer.kind == "network error":
+            self.is_stopped = True  # The next connection works.
         await give(self.experiment.answer, exchange, usual)
 
     async def _hold(self, capture: Capture, endpoint: Endpoint) -> None:

@@ -15,7 +15,11 @@ def may_be_recorded(policy: Policy, exchange: Exchange, recorded: Recorded, effe
     guard, request = policy.guard, recorded.request
     is_given = recorded.step > 0 and not policy.is_exploring
     is_tried = recorded.step > 0 and policy.is_exploring
-    is_unasked = (is_tried and exchange.is_navigation) or (effect == SIGN_OUT and not is_given)
+    is_chosen = is_tried or policy.is_signed_out
+    strays = (
+        is_chosen and exchange.is_navigation and not policy.may_navigate(request, recorded.step)
+    )
+    is_unasked = strays or (effect == SIGN_OUT and not is_given)
     if is_unasked and not (effect.is_write and guard.names_as_allowed(request)):
         return False
     if any(map(is_new_id, request.address.segments)):  # It is about a made-up record.

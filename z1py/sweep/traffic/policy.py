@@ -8,6 +8,7 @@ from z1py.core.rules.book import RuleBook
 from z1py.core.rules.conditions import Request
 from z1py.sweep.effects import Effect
 from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.judging.arrival import is_for_signing_in
 from z1py.sweep.safety.guard import Guard
 from z1py.sweep.safety.ledger import match_for
 from z1py.sweep.traffic.recording import Recording
@@ -31,11 +32,23 @@ class Policy:
     is_exploring: bool = (
         False  # The sweep has chosen the page or the steps, which may send nothing.
     )
+    is_signed_out: bool = False  # It gets nothing of the user's session, and gives nothing back.
     is_search: bool = False  # The last control that its steps use is marked as one.
 
     @property
     def target_step(self) -> int:
         return self.older_step or len(self.moves)
+
+    def may_navigate(self, request: Request, step: int) -> bool:
+        """In a visit that explores, but for the first page that it asks for."""
+        if step:
+            return self.moves[step - 1].leaves_page
+        is_first = not self.recording.requests
+        return (
+            not self.is_signed_out
+            or is_first
+            or is_for_signing_in("/" + "/".join(request.address.segments))
+        )
 
     def note_sent(self, request: Request, effect: Effect) -> None:
         if effect.reason:

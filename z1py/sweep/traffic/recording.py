@@ -18,7 +18,7 @@ from z1py.core.traffic.captures import Capture
 from z1py.core.traffic.content_coding import Undecodable, decode_start
 from z1py.core.traffic.likeness import likenesses
 from z1py.proxy.exchange import Exchange
-from z1py.proxy.messages import Headers, Reply
+from z1py.proxy.messages import Headers, Reply, without
 from z1py.sweep.emptying import holds_list
 from z1py.sweep.endpoints import RecordIds
 from z1py.sweep.protocols import Protocol, Read, html, operations_of, protocol_of
@@ -70,12 +70,23 @@ class Recorded:
             reply.rest = self._kept(reply.rest)
 
     def make_up(self, value: Any) -> None:
+        """From a JSON value, or from a whole reply in another format."""
         told = [(_MADE_UP_HEADER, b"1"), (b"Access-Control-Expose-Headers", _MADE_UP_HEADER)]
-        headers = [(b"Content-Type", b"application/json"), *self._cors, *told]
-        reply = Reply.made(200, headers, encoded(value) + _MADE_UP_ENDING)
+        is_json = not isinstance(value, FixedReply)
+        body = encoded(value) + _MADE_UP_ENDING if is_json else value.body.encode()
+        reply = Reply.made(200, [(b"Content-Type", b"application/json"), *self._cors, *told], body)
+        reply.set_headers({} if is_json else value.headers)
         self.headers, self.body = reply.headers, bytearray(reply.start)
         self.status = self.protocol.success_statuses(self.request)[0]
         self.is_complete = self.is_made_up = True
+
+    def for_call(self, request: Request) -> "Recorded":
+        """A client may number its calls, and take only the reply that has the same number."""
+        if (value := self.protocol.addressed_to(request, self.json)) is self.json:
+            return self
+        ending = _MADE_UP_ENDING if self.is_made_up else b""
+        headers = without(self.headers, (b"content-length", b"content-encoding"))
+        return replace(self, headers=headers, body=bytearray(encoded(value) + ending))
 
     def with_other_status(self) -> "Recorded":
         """Of a made-up reply, for an app that insists on one status."""
@@ -84,7 +95,12 @@ class Recorded:
 
     @property
     def protocol(self) -> Protocol:
-        if self.is_complete and self.json is None and "html" in self.header(b"content-type"):
+        if (
+            self.is_complete
+            and self.json is None
+            and "html" in self.header(b"content-type")
+            and not self.is_made_up
+        ):
             return html.PROTOCOL
         return protocol_of(self.request, self.json if self.is_complete else None)
 

@@ -1,32 +1,45 @@
 """The WebSockets of one visit."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from z1py.contract.access import MAX_MESSAGE_BYTES
+from z1py.contract.timing import NEXT_STEP_SECONDS
 from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import query_pairs
+from z1py.core.traffic.captures import Capture
 from z1py.proxy.http_exchange import HttpExchange
+from z1py.proxy.messages import Headers, Reply
+from z1py.proxy.tunnel import Tunnel
 from z1py.sweep.safety.ledger import match_for
 from z1py.sweep.safety.messages import Message, messages_in
+from z1py.sweep.safety.requests import is_a_long_poll
 from z1py.sweep.traffic.debug_channel import DebugChannel
 from z1py.sweep.traffic.policy import Policy
+from z1py.sweep.traffic.socket_calls import Serve, SocketIoLine
 from z1py.sweep.traffic.socket_filter import SocketFilter
 
 _NEXTS_OWN = ("hmr", "webpack-hmr")
 
 
 class Sockets:
-    def __init__(self, policy: Policy, is_recording: Callable[[], bool]) -> None:
+    def __init__(self, policy: Policy, is_recording: Callable[[], bool], serve: Serve) -> None:
         self.is_closed = False
         self.has_one_of_the_app = False
         # Since the last step began: each event's match, and whether it expects a reply.
         self.kept_events: dict[str, bool] = {}
         self.debug_channel = DebugChannel(policy.recording.debug_chunks)
-        self.follow(policy, is_recording)
+        self._lines: dict[str, SocketIoLine] = defaultdict(SocketIoLine)  # By session.
+        self.follow(policy, is_recording, serve)
 
-    def follow(self, policy: Policy, is_recording: Callable[[], bool]) -> None:
+    def follow(self, policy: Policy, is_recording: Callable[[], bool], serve: Serve) -> None:
         self._policy = policy
         self._is_recording = is_recording
+        self._serve = serve
 
     def watch(self, exchange: HttpExchange, request: Request) -> None:
         segments = request.address.segments
@@ -35,12 +48,58 @@ class Sockets:
             self.debug_channel.join(exchange, request)
         elif not protocols.startswith("vite-"):
             self.has_one_of_the_app = True
-            exchange.socket_filter = SocketFilter(partial(self._may_send, request, protocols))
+            line = self._line_of(request) if is_a_long_poll(request) else None
+            exchange.on_tunnel = partial(self._filter, request, exchange.capture, line)
+            if line:
+                line.has_a_socket.set()
 
-    def _may_send(self, socket: Request, protocols: str, sent: bytes) -> bool:
+    async def carries(self, exchange: HttpExchange) -> bool:
+        """Answers a long poll of socket.io that only reads. Its session lasts one visit."""
+        if exchange.capture.kind != "api" or not is_a_long_poll(await exchange.read(0)):
+            return False
+        request = await exchange.read(MAX_MESSAGE_BYTES)
+        self.has_one_of_the_app = True
+        if request.address.method == "GET" and "sid=" in request.address.query:
+            exchange.capture.become_event_stream()  # It stays open until the server has news.
+        elif not all(each.is_read for each in messages_in(request.body or b"")):
+            return False
+        elif (request.body or b"").startswith(b"40") and await self._upgrades(request):
+            self._line_of(request).put_off(request.body or b"", exchange.capture)
+            await exchange.send(Reply.made(200, _allowing(request), b"ok"))
+            return True
+        await exchange.forward()
+        return True
+
+    async def _upgrades(self, poll: Request) -> bool:
+        with suppress(TimeoutError):
+            return await asyncio.wait_for(
+                self._line_of(poll).has_a_socket.wait(), NEXT_STEP_SECONDS * 4
+            )
+        return False
+
+    def _line_of(self, request: Request) -> SocketIoLine:
+        session = dict(query_pairs(request.address.query)).get("sid")
+        return self._lines[session] if session else SocketIoLine()
+
+    def _filter(
+        self, socket: Request, capture: Capture, line: SocketIoLine | None, tunnel: Tunnel
+    ) -> None:
+        tunnel.filter = SocketFilter(partial(self._may_send, socket, capture, line))
+        if line:
+            line.tunnel = tunnel
+            tunnel.filter_for_page = SocketFilter(line.may_reach_page, is_for_server=False)
+
+    def _may_send(
+        self, socket: Request, capture: Capture, line: SocketIoLine | None, sent: bytes
+    ) -> bool:
         if self.is_closed:
             return False
-        verdicts = [self._passes(each, socket, sent) for each in messages_in(sent, protocols)]
+        messages = messages_in(sent, socket.headers.get("sec-websocket-protocol", ""))
+        if line and sent == b"5":
+            line.note_upgrade()
+        if line and not messages[0].is_read and line.takes(sent, socket, capture, self._serve):
+            return False
+        verdicts = [self._passes(each, socket, sent) for each in messages]
         return all(verdicts)
 
     def _passes(self, message: Message, socket: Request, sent: bytes) -> bool:
@@ -55,3 +114,11 @@ class Sockets:
         if message.name and not effect.is_write:
             policy.recording.subscriptions.add(message.name)
         return True
+
+
+def _allowing(request: Request) -> Headers:
+    origin = request.headers.get("origin", "").encode("latin-1", "replace")
+    return [
+        (b"Access-Control-Allow-Origin", origin),
+        (b"Access-Control-Allow-Credentials", b"true"),
+    ]

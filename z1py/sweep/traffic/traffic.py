@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable
 
 from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import WEBSOCKET
 from z1py.core.traffic.captures import Capture
 from z1py.page.rest import BROWSER_CONNECTIONS
 from z1py.proxy.exchange import Exchange
@@ -21,6 +22,7 @@ from z1py.sweep.traffic.prompts import prompt_for
 from z1py.sweep.traffic.recorder import Recorder
 from z1py.sweep.traffic.recording import HOLDER, MAX_REPLY_BYTES, Recorded, hold
 from z1py.sweep.traffic.sent_log import SentLog, describe
+from z1py.sweep.traffic.socket_calls import SocketCall
 from z1py.sweep.traffic.sockets import Sockets
 
 KEPT_BACK = "kept back by the sweep"
@@ -41,7 +43,7 @@ class Traffic:
         self.left_for: Capture | None = None  # A navigation that was stopped.
         self.left_for_target = ""  # With nothing redacted, so that it can be loaded.
         self.has_missed_a_server = False
-        self.sockets = Sockets(policy, lambda: self._is_recording)
+        self.sockets = Sockets(policy, lambda: self._is_recording, self.serve)
         self.recorder = Recorder(policy, self._keep_back)
         self._recording = policy.recording
         self._has_matched = False
@@ -61,7 +63,7 @@ class Traffic:
         """Texts in the paths of the requests that this visit may hold."""
         forcing = self.forcing
         return (
-            [each.pattern.required_text for each in forcing.healthy]
+            [e.pattern.required_text for e in forcing.healthy if e.pattern.method != WEBSOCKET]
             if forcing and forcing.may_hold
             else []
         )
@@ -112,7 +114,7 @@ class Traffic:
     def take_over_from(self, earlier: "Traffic") -> None:
         """Its page stays open, with its sockets."""
         self.sockets, self._serving = earlier.sockets, earlier._serving
-        self.sockets.follow(self.policy, lambda: self._is_recording)
+        self.sockets.follow(self.policy, lambda: self._is_recording, self.serve)
         self._first_id = earlier._first_id
         self.recorder.session = earlier.recorder.session
 
@@ -159,14 +161,18 @@ class Traffic:
             await exchange.send_network_error("the visit is over")
         elif isinstance(exchange, HttpExchange) and _needs_no_record(exchange):
             await self._pass_on(exchange, await exchange.read(0))
-        else:
+        elif not (isinstance(exchange, HttpExchange) and await self.sockets.carries(exchange)):
             request = await exchange.read(MAX_REPLY_BYTES)
             effect = self._effect_of(request)
             sent = describe(request, self.step, is_write=effect.is_write)
             self._has_matched |= self._is_wanted(request, capture)
-            if capture.kind == "api" or effect == SIGN_OUT:
+            if (
+                capture.kind == "api"
+                or (effect.is_write and capture.kind == "page")
+                or effect == SIGN_OUT
+            ):
                 self.log.add(sent)
-            if capture.destination == "document" and self.forcing:
+            if capture.destination == "document" and self.forcing and not effect.is_write:
                 self.forcing.begin_document()
             if isinstance(exchange, HttpExchange):
                 self.sockets.debug_channel.address(exchange)
@@ -208,8 +214,14 @@ class Traffic:
             recorded = recorded if recorded.request.address == request.address else None
         if effect.kind == "renewal" and not self.is_disturbed:  # Its token has run out since.
             recorded = recorded or self.policy.shared.renewals.get(request.address.segments)
-        if forcing and (endpoint := self._to_force(request, forcing)):
+        endpoint = forcing and self._to_force(request, forcing)
+        if forcing and endpoint and exchange.is_navigation:
+            forcing.note(sent)
+            await self._keep_back(exchange)  # The page stays as it would while the browser waits.
+        elif forcing and endpoint:
             await forcing.answer(exchange, endpoint, recorded, sent)
+        elif isinstance(exchange, SocketCall) and not effect.is_write:
+            await exchange.forward()  # The server may keep what it says for this connection.
         elif recorded and recorded.is_made_up and self._holds_made_up_replies:
             await hold(exchange)
         elif recorded and forcing and self._is_rendered_anew(recorded, forcing):
@@ -219,14 +231,16 @@ class Traffic:
         elif (
             recorded and recorded.is_made_up and recorded.is_write and recorded.step and not forcing
         ):
-            await recorded.with_other_status().replay(exchange)  # In the second healthy visit.
+            await (
+                recorded.with_other_status().for_call(request).replay(exchange)
+            )  # In the second healthy visit.
         elif (
             recorded
             and (recorded.is_complete or not recorded.kept_back)
             and not recorded.is_too_large
         ):
             self.sockets.debug_channel.replay(recorded.request, request)
-            await recorded.replay(exchange)
+            await recorded.for_call(request).replay(exchange)
         elif self._may_leave(exchange, request, effect, recorded):
             await self.recorder.send_unrecorded(exchange, request, effect)
         else:

@@ -12,11 +12,12 @@ from z1py.contract.sweep import Sweep
 from z1py.contract.sweep_results import NEED_SHOWN_DATA, State, StateResult
 from z1py.sweep.caller import Progress
 from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.evidence.evidence import shows_any
 from z1py.sweep.evidence.saving import append_to
 from z1py.sweep.experiments import experiments
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
-from z1py.sweep.explore.targets import Omission, Target
+from z1py.sweep.explore.targets import Omission, Target, values_of
 from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, not_reached
 from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.lanes.queue import Stage
@@ -149,7 +150,7 @@ class Plan:
         likeness = subject.steps[-1:] if healthy.is_write else [subject.page]
         guess = tuple(likeness) if healthy.step else healthy.request.address
         kind = healthy.step > 0, screen.policy.older_step is None
-        sender = target.endpoint, kind, target.sender or guess
+        sender = target.endpoint, kind, target.sender or guess, _use_of_its_data(screen, target)
         earlier = None if self._asked.scope == "load" else self._senders.get(sender)
         self._senders.setdefault(sender, screen.page)
         return earlier
@@ -240,3 +241,16 @@ class Plan:
             raise error
         self._results.note_unseen(screen.page, error)
         return True
+
+
+def _use_of_its_data(screen: Screen, target: Target) -> Hashable:
+    """A store may read for several pages, each of which handles the wait and the failure itself."""
+    if screen.load:
+        return None
+    others = values_of(each.healthy for each in screen.targets if each is not target)
+    own = list(set(values_of([target.healthy])).difference(others))
+    marks = (
+        e for e in screen.visitor.visit.settled.marks if not (e.is_in_layout or e.is_navigation)
+    )
+    slots = frozenset(mark.slot for mark in marks if shows_any(mark.text, own))
+    return slots if target.place.component else slots and screen.page

@@ -1,0 +1,41 @@
+// What lies over the whole page: a modal dialog, or a plain layer such as a cookie notice's.
+import { isVisible, lineage } from "../dom/tree";
+import { isOfTheApp, OVERLAYS } from "../sweep/surroundings";
+
+const MODALS = "dialog:modal, [aria-modal=true]";
+const CORNERS = [0.05, 0.95].flatMap((x) => [0.05, 0.95].map((y) => [x, y] as const));
+
+/** Gives a test of whether an element is out of reach behind one. */
+export function coverTest(): (element: Element) => boolean {
+  const modals = [...document.querySelectorAll(MODALS)].filter(isVisible);
+  const layer = modals.length ? undefined : plainLayer();
+  return (element) => {
+    if (element.closest("[inert], [aria-hidden=true]")) return true;
+    // A menu or a list that a dialog opens lies beside it.
+    if (element.closest("[role=menu], [role=listbox]")) return false;
+    if (modals.length) return !modals.some((modal) => modal.contains(element));
+    return layer !== undefined && !layer.contains(element) && !isAbove(element, layer);
+  };
+}
+
+/** An app's own frame may be fixed too, but nothing lies behind that. */
+function plainLayer(): Element | undefined {
+  const hits = CORNERS.map(([x, y]) => document.elementFromPoint(x * innerWidth, y * innerHeight));
+  const isFixed = (each: Element) => getComputedStyle(each).position === "fixed";
+  const layers = hits.map((hit) => hit && lineage(hit).find(isFixed));
+  const layer = layers.find((one) => one && layers.filter((other) => other === one).length > 1);
+  const { width, height } = layer?.getBoundingClientRect() ?? { width: 0, height: 0 };
+  const isWhole = width >= innerWidth * 0.9 && height >= innerHeight * 0.9;
+  return layer && isWhole && isOfTheApp(layer) ? layer : undefined;
+}
+
+/** A backdrop often lies beside the box that it is for. */
+function isAbove(element: Element, layer: Element): boolean {
+  const floats = (each: Element) =>
+    each.matches(OVERLAYS) || /fixed|absolute/.test(getComputedStyle(each).position);
+  const box = lineage(element).findLast((each) => floats(each) && !each.contains(layer));
+  if (!box) return false;
+  const { left, top, width, height } = box.getBoundingClientRect();
+  const hit = document.elementFromPoint(left + width / 2, top + Math.min(height, innerHeight) / 2);
+  return !layer.contains(hit);
+}

@@ -1,0 +1,80 @@
+// One careful and one careless use of each protocol's real client. The hash names the protocol.
+import { createClient } from "@connectrpc/connect";
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { PostgrestClient } from "@supabase/postgrest-js";
+import { JSONRPCClient } from "json-rpc-2.0";
+import { useEffect, useState } from "react";
+import { io } from "socket.io-client";
+import { Garden } from "../garden-service";
+
+function jsonRpc() {
+  const client = new JSONRPCClient(async (call) => {
+    const reply = await fetch("/api/rpc", { method: "POST", body: JSON.stringify(call) });
+    client.receive(await reply.json());
+  });
+  return {
+    list: (what) => client.request(`${what}.list`),
+    add: (name) => client.request("plants.add", { name }),
+  };
+}
+
+function connect() {
+  const client = createClient(Garden, createConnectTransport({ baseUrl: "/api" }));
+  return {
+    list: async (what) => (await client[what === "beds" ? "listBeds" : "listPlants"]({})).names,
+    add: (name) => client.addPlant({ names: [name] }),
+  };
+}
+
+function postgrest() {
+  const client = new PostgrestClient(`${location.origin}/api/rest/v1`);
+  const dataOf = ({ data, error }) => (error ? Promise.reject(error) : data);
+  return {
+    list: (what) => client.from(what).select().then(dataOf),
+    add: (name) => client.from("plants").insert({ name }).select().single().then(dataOf),
+  };
+}
+
+function socket() {
+  const client = io({ path: "/api/socket.io" });
+  const ask = async (...call) => {
+    const answer = await client.emitWithAck(...call);
+    return answer.ok ? answer.names : Promise.reject(answer.msg);
+  };
+  return {
+    list: (what) => ask(what === "beds" ? "getBeds" : "getPlants"),
+    add: (name) => ask("addPlant", { name }).then(() => {}),
+  };
+}
+
+const api = { jsonRpc, connect, postgrest, socket }[location.hash.slice(2)]();
+
+function List({ what, isCareful }) {
+  const [text, setText] = useState("One moment");
+  useEffect(() => {
+    api.list(what).then(
+      (names) => setText(names.join() || `No ${what}`),
+      () => isCareful && setText("No luck"),
+    );
+  }, [what, isCareful]);
+  return <p className={what}>{text}</p>;
+}
+
+export default function Protocols() {
+  const [said, say] = useState("");
+  async function add() {
+    say("Adding…");
+    await api.add("Ivy").catch(() => {});
+    say("Added");
+  }
+  return (
+    <>
+      <List what="beds" isCareful />
+      <List what="plants" />
+      <button type="button" onClick={add}>
+        Add
+      </button>
+      <output>{said}</output>
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+"""Each protocol with its real client, and apps whose server renders their pages."""
+
+import json
+import urllib.request
+
+import pytest
+
+from tests.harness.apps import APPS, npm_install, running_app
+from tests.harness.mishaps import writes
+from tests.harness.site import Reply, html
+from tests.harness.z1_process import run_z1
+
+pytestmark = pytest.mark.timeout(400)
+CALLS = {
+    "jsonRpc": ("POST /api/rpc#beds.list", "POST /api/rpc#plants.list", "POST /api/rpc#plants.add"),
+    "connect": [
+        f"POST /api/garden.Garden/{each}" for each in ("ListBeds", "ListPlants", "AddPlant")
+    ],
+    "postgrest": ("GET /api/rest/v1/beds", "GET /api/rest/v1/plants", "POST /api/rest/v1/plants"),
+    "socket": [f"WS /api/socket.io#{each}" for each in ("getBeds", "getPlants", "addPlant")],
+}
+
+
+@pytest.fixture(scope="module")
+def libraries():
+    with running_app(APPS / "libraries") as z1:
+        yield z1
+
+
+@pytest.mark.parametrize("protocol", CALLS)
+def test_each_call_is_judged_and_no_write_is_run(libraries, protocol):
+    careful, careless, write = CALLS[protocol]
+    arguments = {"scope": "page", "states": ["loading", "empty", "error"], "timeout_ms": 60_000}
+
+    reply = libraries.call("sweep", url=f"/protocols#/{protocol}", **arguments)
+
+    verdicts = {(e["endpoint"], e["state"]): e["verdict"] for e in reply.value["results"]}
+    assert {key: each for key, each in verdicts.items() if each != "ok"} == {
+        (careless, "error"): "stuck",
+        (write, "error"): "false_success",
+        (write, "empty"): "skipped",
+    }, reply.text
+    assert {endpoint for endpoint, _ in verdicts} == {careful, careless, write}
+    with urllib.request.urlopen(f"http://localhost:{libraries.target_port}/api/ran") as ran:
+        assert json.load(ran) == []
+
+
+TEMPLATES = {
+    "index.html": """<h1>Contacts</h1>
+<script src="/static/htmx.js"></script>
+<main id="part">
+  <a href="/contacts/new" hx-get="/contacts/new" hx-target="#part" hx-push-url="true">New</a>
+</main>
+<form method="post" action="/notes">
+  <input name="text" aria-label="Note"> <button>Keep the note</button>
+</form>
+<p id="count">Counting…</p>
+<script>
+  fetch("/count").then((e) => e.ok && e.text()).then((e) => e && (count.textContent = e));
+</script>""",
+    "new.html": """<h2>A new contact</h2>
+<form hx-post="/contacts" hx-target="#part">
+  <input name="name" aria-label="Name"> <button>Create</button>
+</form>""",
+}
+
+
+def test_fragments_and_posted_forms_are_judged_at_their_templates(z1, site):
+    npm_install(APPS / "libraries")
+    htmx = (APPS / "libraries/node_modules/htmx.org/dist/htmx.js").read_bytes()
+    (z1.project / "templates").mkdir()
+    for name, text in TEMPLATES.items():
+        (z1.project / "templates" / name).write_text(text, encoding="utf-8")
+    site.routes |= {
+        "/": html(TEMPLATES["index.html"]),
+        "/static/htmx.js": Reply(htmx, headers={"Content-Type": "text/javascript"}),
+        "/contacts/new": Reply(TEMPLATES["new.html"], headers={"Content-Type": "text/html"}),
+        "/count": Reply("Two contacts", headers={"Content-Type": "text/plain"}),
+    }
+
+    reply = z1.call("sweep", scope="app", url="/", states=["error", "repeat"])
+
+    found = (each for each in reply.value["results"] if each["rank"])
+    assert {(each["endpoint"], each["verdict"], each["fix_at"]) for each in found} == {
+        ("GET /count", "stuck", "templates/index.html:11"),
+        ("POST /contacts", "lost_input", "templates/new.html:2"),
+        ("POST /notes", "duplicate", "templates/index.html:6"),
+    }, reply.text
+    assert (reply.value["pages"], writes(site)) == (["/"], [])
+
+
+def test_with_a_setup_the_pages_for_signing_in_and_up_are_swept_signed_out(z1, site):
+    def page(action, links=""):
+        sending = (
+            f"fetch('/api/{action}', {{method: 'POST'}}).then((e) => e.ok && (location = '/'))"
+        )
+        fields = (
+            "<input aria-label=Name><input type=password aria-label=Password><button>Go</button>"
+        )
+        form = html(f'<form onsubmit="event.preventDefault(); {sending}">{fields}</form>{links}')
+        form.headers["Set-Cookie"] = "sid=anonymous; Path=/"
+        home = Reply(status=302, headers={"Location": "/"})
+        return lambda seen: home if "sid=ada" in seen.headers.get("cookie", "") else form
+
+    site.routes |= {
+        "/login": page("login", '<a href="/signup">Join</a>'),
+        "/signup": page("users"),
+        "/api/login": Reply("{}", headers={"Set-Cookie": "sid=ada; Path=/; HttpOnly"}),
+    }
+    steps = [{"navigate": "/login"}, {"click": "text=Go"}, {"expect": "text=Home"}]
+    (z1.project / "in.json").write_text(json.dumps({"version": 1, "name": "in", "steps": steps}))
+
+    run = run_z1(
+        "sweep", "--scope=app", "--setup=in.json", "--state=error", "--json", cwd=z1.project
+    )
+
+    assert run.returncode == 1, run.stderr
+    results = json.loads(run.stdout)["results"]
+    assert {(e["page"], e["verdict"]) for e in results} == {
+        ("/login", "silent"),
+        ("/signup", "silent"),
+    }
+    assert writes(site) == ["POST /api/login"]

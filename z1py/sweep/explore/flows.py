@@ -1,0 +1,83 @@
+"""Steps that lead on to other routes, where what they have done so far matters."""
+
+import re
+from dataclasses import dataclass, field
+
+from z1py.contract.controls import Control, Link, Locator
+from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.explore.screens import Screen
+from z1py.sweep.explore.trying import Use
+from z1py.sweep.routes import route_of
+from z1py.sweep.words import STEPS_OF_A_PURCHASE, words_in
+
+# Such a page comes with its data, and the browser asks for that only when a link leads there.
+# Next.js shows its placeholder from what it has prefetched, which a dev server never lets it.
+_HYDRATES = re.compile(r"__sveltekit|__NUXT|__(reactRouter|remix)Context|\$_TSR|__NEXT_DATA__")
+
+
+@dataclass
+class Loaded:
+    """What the app's pages have when they are simply loaded."""
+
+    tried_in_layout: dict[str, str] = field(default_factory=dict)  # The page of each likeness.
+    likenesses: set[str] = field(default_factory=set)
+    endpoints: set[Endpoint] = field(default_factory=set)
+    urls: set[str] = field(default_factory=set)
+
+    def add(self, load: Screen) -> None:
+        self.likenesses.update(each.likeness for each in load.offers.controls if not each.obstacle)
+        self.endpoints.update(each.endpoint for each in load.targets)
+        self.urls.add(load.url)
+
+
+def is_a_fragment(screen: Screen) -> bool:
+    """Its address may serve only that part, with none of the page's scripts."""
+    asked = (each.healthy.request.headers for each in screen.targets)
+    return any(("hx-request" in e and "hx-boosted" not in e) or "turbo-frame" in e for e in asked)
+
+
+def carries_on(screen: Screen, use: Use) -> bool:
+    """Whether the route that a control has led to may differ from the same one, loaded anew."""
+    if use.parent.visitor.visit.settled.has_sign_in_form:  # Its token is made up.
+        return False
+    is_a_step = use.control.kind == "form" and not use.control.is_search
+    return use.is_in_a_flow or is_a_step or is_a_fragment(screen) or _has_state(screen, use.parent)
+
+
+def onward_links(screen: Screen, use: Use, loaded: Loaded) -> list[Control]:
+    """As to a cart, once something is in it."""
+    names = {link.path: link.name for link in use.parent.offers.links}
+    has_state = use.is_in_a_flow or _has_state(screen, use.parent)
+
+    def leads_on(link: Link) -> bool:
+        is_counted = names.get(link.path, link.name) != link.name
+        words = words_in(f"{link.name} {link.path}")
+        return (is_counted or has_state) and not STEPS_OF_A_PURCHASE.isdisjoint(words)
+
+    here = route_of(screen.offers.path)
+    links = (e for e in screen.offers.links if route_of(e.path) != here and leads_on(e))
+    # Only a page that the sweep has opened is known to be safe to load.
+    return [as_control(e, may_load=e.path in loaded.urls) for e in links if _is_plain(e)]
+
+
+def reads_only_by_a_link(load: Screen) -> bool:
+    page = load.policy.recording.last_page()
+    return page is not None and bool(_HYDRATES.search(page.text))
+
+
+def as_control(link: Link, *, may_load: bool = True) -> Control:
+    return Control(
+        kind="link" if may_load else "button",
+        name=link.name or link.path,
+        likeness=f"link {link.path}",
+        at=Locator(selector=link.selector or ""),
+    )
+
+
+def _is_plain(link: Link) -> bool:
+    return bool(link.selector) and not (link.changes_data or link.is_guarded)
+
+
+def _has_state(screen: Screen, before: Screen) -> bool:
+    stored = (set(each.visitor.visit.settled.stored) for each in (screen, before))
+    return screen.has_written or bool(set.difference(*stored))

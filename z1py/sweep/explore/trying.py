@@ -1,0 +1,142 @@
+"""Uses one control, in as many ways as it takes to make it send something."""
+
+import re
+from dataclasses import dataclass, field
+
+from z1py.contract.controls import Control
+from z1py.contract.errors import Z1Error
+from z1py.contract.steps import Moves
+from z1py.contract.views import View
+from z1py.sweep.emptying import emptied
+from z1py.sweep.explore.moves import accepting, rivals_of, using
+from z1py.sweep.explore.screens import Screen, ScreenRecorder
+from z1py.sweep.explore.targets import values_of, wanted_requests
+from z1py.sweep.judging.arrival import is_a_loss
+from z1py.sweep.visits.shared_load import SharedLoad
+
+MAX_CORRECTIONS = 3
+MAX_TIPS = 10  # Of a tour.
+_COMMON_LETTERS = ("e", "a", "o")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_ASKS = re.compile(r"dismissed (confirm|prompt)")
+
+
+@dataclass(eq=False)
+class Use:
+    """A control that is to be tried, and what came of that."""
+
+    control: Control
+    parent: Screen
+    depth: int  # Since the last step of a flow.
+    key: str  # The same for controls that are taken to do the same.
+    is_in_a_flow: bool = False
+    is_on_a_cover: bool = False  # Of a layer that the page has loaded with.
+    screens: list[Screen] = field(default_factory=list)
+    rivals: list[Moves] = field(default_factory=list)
+    failure: str | None = None
+
+    @property
+    def load(self) -> Screen:
+        return self.parent.load or self.parent
+
+
+class Attempt:
+    def __init__(self, screens: ScreenRecorder, use: Use, shared: SharedLoad) -> None:
+        self._screens = screens
+        self._use = use
+        self._shared = shared
+
+    async def make(self) -> None:
+        try:
+            await self._make()
+        except Z1Error as error:
+            if is_a_loss(error):
+                raise
+            self._use.failure = error.cause
+
+    async def _make(self) -> None:
+        use, control = self._use, self._use.control
+        text = self._search_word() if control.is_search else None
+        screen = await self._extend(moves := using(control, text))
+        if control.kind == "form":
+            screen, moves = await self._correct(screen, moves)
+        if any(_ASKS.match(each) for each in screen.visitor.effects[-1].dialogs):
+            screen = await self._extend(moves := accepting(moves))
+        if control.kind == "field" and not _reads(screen):
+            use.screens.append(screen)
+            screen = await self._extend(moves := using(control, text, enter=True))
+        if control.values and _reads(screen) and not _has_found(screen):
+            screen, text = await self._search_for_more(len(moves)) or (screen, text)
+        is_live = control.kind == "form" and moves[0].step.fill and control.must_send
+        if is_live and wanted_requests(screen.policy, len(use.parent.policy.moves) + 1):
+            use.screens.append(await self._extend(moves[:1]))
+        use.screens.append(await self._press_on(screen, moves) if use.is_on_a_cover else screen)
+        use.rivals = rivals_of(control, moves, text)
+
+    async def _correct(self, screen: Screen, moves: Moves) -> tuple[Screen, Moves]:
+        """Fills in what the app's own messages ask for, until the form is sent."""
+        form = self._use.control
+        for _ in range(MAX_CORRECTIONS):
+            values = {each.selector: each for each in form.values}
+            better = {e.better.selector: e.better for e in screen.offers.refusals if e.better}
+            if screen.has_written or screen.left_for or values | better == values:
+                break
+            form = form.model_copy(update={"values": [*(values | better).values()]})
+            screen = await self._extend(moves := using(form))
+        return screen, moves
+
+    async def _press_on(self, screen: Screen, moves: Moves) -> Screen:
+        """A tour has the same button on each of its tips."""
+        likeness, before = self._use.control.likeness, self._use.parent
+        again = moves[-1].model_copy(update={"label": None, "is_optional": True})
+        for _ in range(MAX_TIPS):
+            views = (each.visitor.visit.settled for each in (before, screen))
+            is_there = any(
+                e.likeness == likeness and not e.obstacle for e in screen.offers.controls
+            )
+            if not is_there or screen.targets or not _differ(*views):
+                break
+            before, screen = screen, await self._extend(moves := [*moves, again])
+        return screen
+
+    async def _extend(self, moves: Moves) -> Screen:
+        use, control = self._use, self._use.control
+        screen = await self._screens.extend(
+            use.parent, moves, explores=True, is_search=control.is_search, shared=self._shared
+        )
+        offered = [each.likeness for each in use.parent.offers.controls] + [control.likeness]
+        screen.position += (offered.index(control.likeness),)
+        screen.is_search = control.is_search or (control.kind == "field" and len(moves) == 1)
+        return screen
+
+    async def _search_for_more(self, length: int) -> tuple[Screen, str] | None:
+        """A search that finds nothing shows no list to lose, or to get back late."""
+        control = self._use.control
+        words = [] if control.is_search else [self._search_word()]
+        for text in filter(None, (*words, *_COMMON_LETTERS)):
+            screen = await self._extend(using(control, text, enter=length > 1))
+            if _has_found(screen):
+                return screen, text
+        return None
+
+    def _search_word(self) -> str | None:
+        """One from the data that the page shows."""
+        load = self._use.load
+        shown = {mark.text for mark in load.visitor.visit.settled.marks if mark.is_in_row}
+        values = values_of(each.healthy for each in load.targets)
+        found = (_WORD.search(each) for each in values if isinstance(each, str) and each in shown)
+        return next((word[0] for word in found if word), None)
+
+
+def _differ(one: View, other: View) -> bool:
+    return [mark.text for mark in one.marks] != [mark.text for mark in other.marks]
+
+
+def _reads(screen: Screen) -> bool:
+    return any(not each.healthy.is_write for each in screen.targets)
+
+
+def _has_found(screen: Screen) -> bool:
+    """Z1 cannot tell of markup, and takes it for a hit."""
+    replies = (each.healthy.json for each in screen.targets if not each.healthy.is_write)
+    return any(each is None or emptied(each) != each for each in replies)

@@ -1,0 +1,48 @@
+"""Finds a place by its text, where no source map leads: in a template, or behind a library."""
+
+import re
+
+from z1py.contract.steps import labels_of
+from z1py.sweep.explore.screens import Screen
+from z1py.sweep.explore.targets import Target
+from z1py.workspace.source_files import SourceFiles, split_place
+
+_SHORTEST_TELLING_LINE = 12
+_VALUE = r"""(\{\{.*?\}\}|<[%?].*?[%?]>|\$?\{.*?\}|[^"'`/]+)"""
+
+
+def written_at(place: str, screen: Screen, files: SourceFiles) -> str:
+    """An inline script's line is known only by the page that has it."""
+    file, number = split_place(place := files.resolved(place))
+    pages = (e for e in screen.policy.recording.requests if e.capture.kind == "page")
+    page = next((each for each in pages if each.capture.target.partition("?")[0] == file), None)
+    lines = page.text.split("\n")[number - 1 : number] if page and not files.lines(file) else []
+    text = "".join(lines).strip()
+    found = len(text) >= _SHORTEST_TELLING_LINE and files.best_match(
+        re.escape(text), _texts_of(screen)
+    )
+    return found or place
+
+
+def place_that_names(target: Target, screen: Screen, files: SourceFiles) -> str | None:
+    """For a request that no code of the app's is seen to send: its name, or its control's."""
+    pattern, operation = target.endpoint.pattern, target.endpoint.operation
+    segments = [_VALUE if each == "*" else re.escape(each) for each in pattern.segments]
+    # The start of a path is often a setting of the client.
+    ends = ["/".join(segments[at:]) for at, e in enumerate(pattern.segments) if e != "*"]
+    paths = [rf"""["'`}}]/?{each}/?["'`?]""" for each in ends]
+    method = (pattern.method or "").lower()
+    attribute = f"(hx-{method}|action)=" if method == "post" else f"hx-{method}="
+    steps = labels_of(screen.policy.moves)[-1:]
+    labels = [
+        rf"""(^\s*|[>"'])\s*{re.escape(e)}\s*([<"']|$)"""
+        for e in re.findall('"(.+)"', "".join(steps))
+    ]
+    named = [rf"""["'/]{re.escape(operation)}["']"""] if operation else []
+    clues = [*named, *(attribute + each for each in paths[:1]), *labels, *paths]
+    texts = _texts_of(screen)
+    return next(filter(None, (files.best_match(each, texts) for each in clues)), None)
+
+
+def _texts_of(screen: Screen) -> set[str]:
+    return {mark.text for mark in screen.visitor.visit.loaded.marks if len(mark.text) > 3}
