@@ -1,7 +1,9 @@
 // Which calls this page asks Z1 about. Any other goes its usual way, at no cost.
+
 import type { Agent } from "../api";
 import { attempt } from "../patch";
 import { mayCall } from "../policy";
+import { followOffline } from "./offline";
 
 /** So many may each keep one of the browser's six connections while a rule stalls them. */
 const MAY_STALL = 2;
@@ -13,6 +15,7 @@ let stalling = 0;
 export function followInterest(agent: Agent): void {
   const { settings } = agent;
   settings.interest = { stalling: [], direct: [], worker: [], ...JSON.parse(given ?? "{}") };
+  followOffline(settings.interest);
   // The worker may have served this page from its cache, with the interest of long ago.
   if (hasWorker()) settings.interest?.worker.push("");
   agent.events.addEventListener("disconnect", () => {

@@ -6,7 +6,7 @@ import type { Work } from "./work";
 /** As in z1py/sweep/lanes/page_headers.py. */
 const MARK = "z1.invalid";
 
-export function watchCode(work: Work): void {
+export function watchCode(work: Work, onScript: (path: string) => void): void {
   const ended = new Set<string>();
   const waiting = new Map<string, () => void>();
 
@@ -24,7 +24,10 @@ export function watchCode(work: Work): void {
       if (!event.originalPolicy.includes(MARK)) return;
       event.stopImmediatePropagation();
       // Of another origin, a browser may not name the whole address. Z1 sees those requests.
-      if (!url.startsWith(`${location.origin}/`) || ended.has(url) || waiting.has(url)) return;
+      if (!url.startsWith(`${location.origin}/`)) return;
+      if (event.effectiveDirective.startsWith("script"))
+        onScript(url.slice(location.origin.length));
+      if (ended.has(url) || waiting.has(url)) return;
       void work.track(new Promise<void>((resolve) => waiting.set(url, resolve)));
     },
     true,

@@ -4,7 +4,7 @@ import { patch } from "../patch";
 
 /** As in z1py/sweep/traffic/recording.py. */
 const HEADER = "z1-made-up";
-const ENDING = "\t \t\n";
+const ENDING = /\t \t\n?$/;
 const BODY = "a body";
 /** What the language and libraries probe any object for, and what only a failure has. */
 const MAY_BE_ABSENT = /^([_$@].*|then|toJSON|length|nodeType|is[A-Z].*|\d+|.*[eE]rrors?|message)$/;
@@ -40,7 +40,7 @@ export function watchMadeUpReplies(use: UseOfReplies): void {
 
   patch(JSON, "parse", (proceed, [text]) => {
     if (text === "") missed.add(BODY);
-    return typeof text === "string" && text.endsWith(ENDING) ? watched(proceed()) : proceed();
+    return typeof text === "string" && ENDING.test(text.slice(-4)) ? watched(proceed()) : proceed();
   });
   patch(Response.prototype, "json", (proceed, _given, reply) => {
     if (!reply.headers.has(HEADER)) return proceed();

@@ -26,6 +26,8 @@ export interface LaneWatch {
   madeUpReplies: UseOfReplies;
   everStored: Set<number>;
   lastPressed?: Element;
+  /** The first of the latest step that has loaded any. */
+  lazyScript?: { path: string; step: number };
   /** Its stack is that of the last call that has removed something from the storage. */
   lastForgetting?: Error;
 }
@@ -73,7 +75,11 @@ function watchDocument(agent: Agent): void {
   installClock(clock, start);
   seedRandomNumbers(Number(toldByZ1("seed") ?? 0));
   watchWork(work);
-  watchCode(work);
+  watchCode(work, (path) => {
+    const isOfTheApp = !/^\/(__|@)/.test(path);
+    if (isOfTheApp && watch.lazyScript?.step !== clock.step)
+      watch.lazyScript = { path, step: clock.step };
+  });
   // So that a look also waits for the lines of requests and errors.
   patch(agent, "willReport", (proceed, [mapping]) => {
     void work.track(mapping as Promise<unknown>);

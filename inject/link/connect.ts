@@ -2,6 +2,7 @@
 
 import type { Agent, Handlers, Parts } from "../api";
 import { installProbes } from "../frameworks/probes";
+import { followOffline } from "../intercept/offline";
 import { saveNatives } from "../natives";
 import { FAILURE_EVENT, quietly } from "../patch";
 import { hasPolicy, mayCall, runScript, trusted } from "../policy";
@@ -73,6 +74,7 @@ export function connect(settings: AgentSettings): { agent: Agent; credential: Cr
     },
     interested(interest) {
       settings.interest = interest;
+      followOffline(interest);
     },
     disconnected() {
       agent.tab = null;

@@ -34,6 +34,8 @@ export const FAULTS: Record<AddRule["action"], { effect: string; fields: Field[]
     effect: "A real network error, at once or partway through the reply.",
     fields: [{ name: "after_bytes", label: "After bytes", kind: "number", placeholder: "at once" }],
   },
+  offline: { effect: "Fails the calls, and tells the page that it is offline.", fields: [] },
+  expire: { effect: "Sends the request without its cookies and tokens.", fields: [] },
   drop: { effect: "Answers 503, without asking the server.", fields: [] },
   throttle: {
     effect: "Streams the real reply slowly.",

@@ -19,6 +19,7 @@ export default function explore(agent: Agent): Parts["explore"] {
   return {
     commands: {
       async read_screen() {
+        const lazy = agent.lane?.lazyScript;
         const table = await routes(agent);
         return withNamesCached(() => ({
           ...controls(),
@@ -26,6 +27,7 @@ export default function explore(agent: Agent): Parts["explore"] {
           routes: table,
           refusals: refusals(),
           path: pathOf(location),
+          lazy_script: lazy?.step === agent.lane?.clock.step ? lazy?.path : null,
         }));
       },
       find_guarded_links({ paths }) {

@@ -6,6 +6,7 @@ import type { View } from "../protocol.gen";
 import { defaultErrorPage } from "../sweep/error-page";
 import { choices, visibleMarks } from "../sweep/marks";
 import { locateParts, writersOf } from "../sweep/places";
+import { reach } from "../sweep/reach";
 import { reopenRoute } from "../sweep/reopening";
 import { showsSignInForm } from "../sweep/sign-in";
 import { isStored, storedWords } from "../sweep/stored-words";
@@ -41,6 +42,7 @@ export default function sweep(agent: Agent): Parts["sweep"] {
           writers: typeof found === "function" ? [] : await writersOf(agent, found.element),
         };
       },
+      measure_reach: reach,
       reopen_route: (asked) => reopenRoute(asked, watch.rest),
       pass_time: (asked) => watch.rest.passTime(asked),
       async look({ has_last_view, has_endless_reply, has_answered_a_worker, most_ms }) {

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.harness.visits import sent, view, visit
-from z1py.sweep.checks import checks
+from z1py.contract.views import Reach
+from z1py.sweep.checks import checks, outdated
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.visit import Reload
 from z1py.sweep.judging.verdicts import Judgement, confirmed, judge
@@ -64,10 +65,30 @@ def saving(request, body):
     return failed(TITLE, "Kaputt", sent=[sent(request, body)])
 
 
+def lengthened(**reach):
+    healthy = visit(TITLE, "li>Fern", "a>Edit", reach=Reach())
+    return judged("long", visit(TITLE, "li>Fern and more", "a>Edit", reach=Reach(**reach)), healthy)
+
+
+def retried(*shown):
+    before = view(TITLE, "Kaputt", "button>Nochmal")
+    before.marks[-1].is_in_control = True
+    return judged("recovered", visit(TITLE, *shown, before_release=before, sent=[READ]))
+
+
+def deleted(*shown):
+    after = visit(TITLE, *shown, before_trigger=ROWS, sent=[REMOVE])
+    evidence = Evidence(healthy=[after], forced={}, request=REMOVE, subject_values=["Fern"])
+    return Judgement("outdated" if outdated.find(evidence, "healthy") else "ok")
+
+
 # For each check, the verdicts on a faulty page and on a right one.
 FIXTURES = {
     "blank": lambda: (failed(roots=0, error="TypeError"), failed("Kaputt")),
     "crashed": lambda: (failed(TITLE, ".ring", error="Rejected"), failed(TITLE, "Kaputt")),
+    "overflows": lambda: (lengthened(out_of_reach=["Edit"]), lengthened()),
+    "no_recovery": lambda: (retried("Kaputt", "button>Nochmal"), retried("li>Fern")),
+    "outdated": lambda: (deleted("li>Fern", "li>Fig"), deleted("li>Fig")),
     "frozen": lambda: (failed(is_frozen=True), failed(TITLE, "Kaputt")),
     "stuck": lambda: (failed(TITLE, ".ring"), failed(TITLE, ".ring", "Kaputt")),
     "silent": lambda: (

@@ -41,6 +41,7 @@ INTERRUPTED = 130
 )
 @click.option("--allow-write", multiple=True, metavar="MATCH", help="Let this write through, once.")
 @click.option("--allow-writes", is_flag=True, help="Let every write through, once.")
+@click.option("--schema", "api_schema", metavar="FILE|URL", help="The OpenAPI or GraphQL schema.")
 @sign_in_options
 @baseline_options
 @click.option(
@@ -94,6 +95,8 @@ def command(as_json: bool, project: Path | None, **given: Any) -> None:
         given |= {name: _words(given[name]) for name in ("states", "only")}
         given |= {"exclude": list(given["exclude"]), "steps": steps_in(given["steps"])}
         given |= {"reads": list(given["reads"])}
+        if (schema := given["api_schema"]) and "://" not in schema:
+            given["api_schema"] = str(Path(schema).expanduser().absolute())
         allowed = list(given.pop("allow_write"))
         given["allow_writes"] = given["allow_writes"] or allowed or False
         evidence = given.pop("save_evidence")

@@ -58,6 +58,7 @@ class ScreenContent(Model):
     refusals: list[Refusal]
     path: str
     controls_left_out: int = 0
+    lazy_script: str | None = None  # The first that the last step has loaded.
 
 
 class ReadScreen(Command[ScreenContent]):

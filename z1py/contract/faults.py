@@ -41,7 +41,9 @@ ReplyHeaders = Annotated[dict[str, Scalar], AfterValidator(_sendable)]
 Structure = Annotated[JsonValue, BeforeValidator(from_json_text)]
 Status = Annotated[int, Field(ge=200, le=599)]
 Side = Literal["browser", "server"]  # Who sends a request.
-Action = Literal["delay", "respond", "drop", "throttle", "hold", "fail", "patch"]
+Action = Literal[
+    "delay", "respond", "drop", "throttle", "hold", "fail", "patch", "offline", "expire"
+]
 
 
 def _check_size(name: str, size: int, limit: int = MAX_BODY_BYTES) -> None:
@@ -122,14 +124,28 @@ class Throttle(BaseFault):
 class Hold(BaseFault):
     action = "hold"
     stalls_as = "held"
+    after_bytes: int | None = Field(default=None, ge=0)
+
+    def describe(self) -> str:
+        return "hold" if self.after_bytes is None else f"hold after {self.after_bytes} bytes"
+
+
+class Offline(BaseFault):
+    action = "offline"
+
+
+class Expire(BaseFault):
+    action = "expire"
 
 
 class Fail(BaseFault):
     action = "fail"
     after_bytes: int | None = Field(default=None, ge=0)
+    cleanly: bool = False
 
     def describe(self) -> str:
-        return "fail" if self.after_bytes is None else f"fail after {self.after_bytes} bytes"
+        verb = "end" if self.cleanly else "fail"
+        return verb if self.after_bytes is None else f"{verb} after {self.after_bytes} bytes"
 
 
 class Patch(BaseFault):
@@ -146,7 +162,7 @@ class Patch(BaseFault):
         return self
 
 
-Fault = Delay | Respond | Drop | Throttle | Hold | Fail | Patch
+Fault = Delay | Respond | Drop | Throttle | Hold | Fail | Patch | Offline | Expire
 FAULTS: dict[str, type[Fault]] = {fault.action: fault for fault in get_args(Fault)}
 
 

@@ -24,6 +24,7 @@ Expectation = Literal[
     "one_write",
     "signed_in",
     "responds",
+    "within_reach",  # The control of that name, or else all of the page.
 ]
 Batching = Literal["plain", "streamed"]
 
@@ -34,6 +35,7 @@ class Proof(Model):
     expects: Expectation
     text: str = ""
     selector: str = ""
+    pressed: str = ""  # The button that asks for another try.
     known: list[str] = []  # Words that the faulty page shows, which are no message and no sign.
     seconds: float = 0  # From the forced reply until the fault shows.
 
@@ -63,6 +65,8 @@ class KeptFinding(Model):
     is_navigation: bool = False  # The browser itself posts a form.
     is_action: bool = False  # A Server Action, whose id differs between installs.
     batch: Batching | None = None  # Of tRPC or GraphQL calls.
+    paths: list[str] = []  # Of the fields that its reply lacks.
+    breaks_off: bool = False
     layout: list[str] = []  # Texts of other pages, if the verdict rests on them.
     start: str = "/"  # The first page of its sweep.
     # For a test's guard: matches that are no writes despite their method, GETs that are, and the

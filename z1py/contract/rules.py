@@ -57,10 +57,10 @@ class Injected(Result):
 
 
 class Inject(Operation[Injected]):
-    """Break matching requests on purpose, to test loading and error states. Actions and params:
-    hold (until z1_release; best for loading states), delay {ms, jitter_ms},
-    respond {status, body, headers}, fail {after_bytes} (a network error), drop (503),
-    throttle {kbps}, patch {merge, status, headers} (edits the real JSON reply)."""
+    """Break matching requests on purpose. Actions and params:
+    hold {after_bytes} (until z1_release; best for loading), delay {ms, jitter_ms},
+    respond {status, body, headers}, fail {after_bytes, cleanly} (a network error), drop (503),
+    throttle {kbps}, patch {merge, status, headers} (edits JSON), offline, expire (session)."""
 
     command = "z1_inject"
     tier = Tier.WRITE

@@ -77,7 +77,9 @@ class Sweep(Operation[Swept]):
     shard: str | None = Field(default=None, description="I/N")
     max_pages: int = Field(default=MAX_PAGES, ge=1)
     max_seconds: int = Field(default=MAX_SECONDS, ge=1)
-    save_evidence: bool = False
+    # These are the command's.
+    save_evidence: SkipJsonSchema[bool] = False
+    api_schema: SkipJsonSchema[str | None] = None
     signed_out: SkipJsonSchema[str | None] = None  # Where a `--setup` has begun.
 
     @model_validator(mode="before")

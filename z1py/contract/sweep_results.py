@@ -18,6 +18,16 @@ State = Literal[
     "repeat",
     "reordered",
     "healthy",
+    "sparse",
+    "long",
+    "forbidden",
+    "limited",
+    "rejected",
+    "early",
+    "typing",
+    "cut",
+    "disconnected",
+    "recovered",
 ]
 
 Scope = Literal["load", "page", "app"]
@@ -99,6 +109,7 @@ class SweepResults(Model):
     allow_writes: bool | list[str]
     reads: list[str] = []
     task: str | None = None  # The same for sweeps that should judge the same. None with `only`.
+    has_judged_controls: bool = False  # All of them, in the state `healthy`.
     problems: list[Problem] = []  # Worst first.
     results: list[StateResult]
     findings: int

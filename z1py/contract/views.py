@@ -86,6 +86,16 @@ class Pause(Command[Done]):
     ms: float
 
 
+class Reach(Model):
+    scrolls_sideways: bool = False
+    out_of_reach: list[str] = []  # The names of controls.
+
+
+class MeasureReach(Command[Reach]):
+    command = "measure_reach"
+    part = "sweep"
+
+
 class Reopened(Model):
     has_left: bool  # The page has shown something else in between.
     remembers: bool  # One of the messages has come back, if only for an instant.

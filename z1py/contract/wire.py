@@ -94,6 +94,7 @@ class Interest(Model):
     stalling: list[str]  # Sent to Z1, where they may wait and fill the browser's connections.
     direct: list[str]  # Sent to another host.
     worker: list[str]  # Sent to a service worker.
+    offline: list[str] = []  # The rules that take the page offline.
 
 
 class AgentSettings(Model):

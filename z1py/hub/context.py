@@ -47,7 +47,12 @@ class Context(PageContext):
         texts, stalling = self.rules.texts("browser"), self.rules.texts("browser", stalling=True)
         texts = [""] if self.settings.replay else texts
         texts = texts + [path for broker in self.brokers for path in broker.paths]
-        return {"stalling": stalling, "direct": texts, "worker": texts}
+        return {
+            "stalling": stalling,
+            "direct": texts,
+            "worker": texts,
+            "offline": self.rules.offline(),
+        }
 
     def for_run(self) -> "Context":
         """With no tab, rule or record yet. The developer still sees its calls, and can pause it."""

@@ -14,6 +14,7 @@ from z1py.proxy.client import Client
 from z1py.proxy.exchange import WholeExchange
 from z1py.proxy.messages import CONDITIONS, BrokenReply, Headers, Reply, replaced, without
 from z1py.proxy.naming import action_in
+from z1py.proxy.open_streams import make_interruptible
 from z1py.proxy.pool import Pool
 from z1py.proxy.tunnel import Tunnel
 from z1py.proxy.upstream import Call
@@ -147,6 +148,8 @@ class HttpExchange(WholeExchange):
             self.tunnel = Tunnel(request, self._call, reply, capture)
             if self.on_tunnel:
                 self.on_tunnel(self.tunnel)
+        if capture.kind in ("websocket", "events") and reply.rest:
+            make_interruptible(reply, capture, request.transport)
         await self.client.send(reply, capture.reply)
         self.delivered = True
 

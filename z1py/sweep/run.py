@@ -64,7 +64,10 @@ class SweepRun:
             await self._take_given(load, [Move.given(step) for step in steps]) if steps else load
         )
         if not (
-            screen.targets or self._results.has_seen_a_broken_page or asked.states == ["healthy"]
+            screen.targets
+            or (steps and screen.visitor.visit.errors)
+            or self._results.has_seen_a_broken_page
+            or asked.states == ["healthy"]
         ):
             raise nothing_to_sweep(screen.policy)
         self._plan.add(screen)
@@ -104,7 +107,8 @@ class SweepRun:
     async def repeat(self, findings: list[KeptFinding]) -> None:
         loads: dict[str, Screen | None] = {}
         distinct = {
-            (e.result.url, e.result.state == "healthy", *e.result.steps): e for e in findings
+            (e.result.url, e.result.state == "healthy" and not e.moves, *e.result.steps): e
+            for e in findings
         }
         for kept in distinct.values():
             result, moves = kept.result, self._moves_of(kept)
@@ -114,7 +118,7 @@ class SweepRun:
                 loads[path] = await self._open(
                     path, result.page, explores=bool(moves), is_signed_out=kept.is_signed_out
                 )
-            if (screen := loads[path]) is None or result.state == "healthy":
+            if (screen := loads[path]) is None or (result.state == "healthy" and not moves):
                 continue
             if moves:
                 older, explores = kept.older_step, kept.was_explored
@@ -215,10 +219,9 @@ class SweepRun:
     def _take_in(self, load: Screen) -> None:
         self._plan.layouts.add(load)
         self._plan.add(load)
-        if self._asked.states != ["healthy"] or self._asked.scope == "app":
-            self._loaded.add(load)
-            explorer = self._waves.explorers[load] = Explorer(load, self._loaded)
-            self._waves.waiting += explorer.first_uses()
+        self._loaded.add(load)
+        explorer = self._waves.explorers[load] = Explorer(load, self._loaded)
+        self._waves.waiting += explorer.first_uses()
 
     def _follow_links_in_the_page(self) -> None:
         explorers = self._waves.explorers

@@ -12,6 +12,7 @@ from z1py.proxy.interception.server_calls import Servers
 from z1py.sweep.caller import Listener, Progress, Source
 from z1py.sweep.evidence.saving import begin_file
 from z1py.sweep.explore.file_routes import pages_that_write
+from z1py.sweep.explore.preparing import Preparer
 from z1py.sweep.explore.screens import ScreenRecorder
 from z1py.sweep.judging.arrival import is_a_loss
 from z1py.sweep.lanes.browser import LaneBrowser
@@ -24,6 +25,7 @@ from z1py.sweep.results.repeats import Repeats, narrowed
 from z1py.sweep.results.results import Results
 from z1py.sweep.run import SweepRun
 from z1py.sweep.safety.broker import TokenBroker
+from z1py.sweep.schemas.finding import Schemas
 from z1py.sweep.trials.page_health import PageHealth
 from z1py.sweep.trials.plan import Plan, UnknownId
 from z1py.workspace.kept_findings import keep_findings, kept_findings
@@ -77,6 +79,8 @@ class Sweeper:
     ) -> Swept:
         self._maker.modules.begin_sweep()
         source.guard.writing_pages = await asyncio.to_thread(pages_that_write, self._project)
+        schemas = Schemas(self._project, asked.api_schema, may_ask=not self._maker.settings.replay)
+        await schemas.read_the_projects()
         progress = Progress(listener)
         app, ledger = self._maker.settings.target, source.guard.ledger
         results = Results(
@@ -96,13 +100,20 @@ class Sweeper:
                 on_exit.callback(
                     lambda: keep_findings(self._project, results.kept, are_whole=not asked.only)
                 )
+                on_exit.callback(schemas.close)
                 on_exit.enter_context(self._broker.during_a_sweep())
                 await on_exit.enter_async_context(self._maker.browser.in_use())
                 await self._maker.browser.running()  # First, so that the copy is fresh when used.
                 lanes = LanePool(self._spares, session, progress)
                 on_exit.push_async_callback(lanes.close)
                 plan = Plan(asked, lanes, progress, results)
-                screens = ScreenRecorder(asked, source, lanes, session, progress, self._turn)
+                preparer = Preparer(schemas, asked.states)
+                preparer.known_paths = {
+                    e.result.request: e.paths for e in repeats.known if e.result.state == "sparse"
+                }
+                screens = ScreenRecorder(
+                    asked, source, lanes, session, progress, self._turn, preparer
+                )
                 health = PageHealth(asked, lanes, results)
                 run = SweepRun(asked, source, app, screens, health, plan, results)
                 async with asyncio.timeout(asked.max_seconds) as limit:

@@ -36,6 +36,7 @@ DONE_EACH_TIME = listed(
 STEPS_OF_A_PURCHASE = listed("cart basket bag checkout warenkorb kasse panier carrito carrello")
 # A dialog's button that has one of these only closes it.
 DISMISSING = listed("cancel close dismiss back no abbrechen schließen annuler fermer cancelar x")
+RETRYING = listed("retry again reload refresh erneut nochmal réessayer reintentar riprova")
 # A POST to one of these sets a record to the same, however often it is sent.
 SETTING = listed("edit update save set change settings delete remove archive unarchive")
 # In the path or the fields of a request, these say that it only tells what the user has done.

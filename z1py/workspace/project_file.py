@@ -17,7 +17,7 @@ VERSION = 1
 MAX_BYTES = 256 * 1024
 _REMEDY = 'Its table [sweep] takes the flags of z1 sweep, as in read = ["POST /api/report"].'
 # A flag that can be repeated is a list, under its name in either number.
-_OTHER_NAMES = {"reads": "read", "states": "state", "excludes": "exclude"}
+_OTHER_NAMES = {"reads": "read", "states": "state", "excludes": "exclude", "schema": "api_schema"}
 _OF_THE_COMMAND = ("baseline", "report", "junit", "sarif", "setup", "storage_state")
 
 Texts = Annotated[list[str], BeforeValidator(as_list)]
@@ -34,6 +34,7 @@ class SweepSettings(Model):
     timeout_ms: int | None = None
     max_pages: int | None = None
     max_seconds: int | None = None
+    api_schema: str | None = None
     fail_on: Severity = "minor"
     baseline: str | None = None
     report: str | None = None

@@ -59,6 +59,7 @@ export function serveSockets(server) {
   new Server(server, { path: "/api/socket.io", destroyUpgrade: false }).on(
     "connection",
     (socket) => {
+      if (socket.handshake.query.greenhouse) socket.emit("weather", { degrees: 21 });
       socket.on("getBeds", (answer) => answer({ ok: true, names: LISTS.beds }));
       socket.on("getPlants", (answer) => answer({ ok: true, names: LISTS.plants }));
       socket.on("addPlant", (_, answer) => answer({ ok: noting("addPlant", true)() }));

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.harness import hardships
 from tests.harness.apps import APPS, app_copy
 from tests.harness.exported import assert_each_fails_at_its_claim, playwright, type_errors
 from tests.harness.mishaps import VERDICTS, findings_by_page, mishaps, writes
@@ -47,7 +48,8 @@ def test_each_page_gets_its_verdicts_and_the_server_no_write(garden):
     assert reply.value["pages"] == ["/", *VERDICTS, "/optional"]
     assert reply.value["not_reached"] == []
     assert written == [READ_BY_POST]
-    assert {v for each in VERDICTS.values() for v in each.values()} == {c.verdict for c in checks()}
+    pages = [*VERDICTS.values(), *hardships.VERDICTS.values()]
+    assert {verdict for each in pages for verdict in each.values()} == {c.verdict for c in checks()}
 
 
 def test_no_fixed_page_gets_any(garden):

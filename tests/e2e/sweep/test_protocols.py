@@ -45,6 +45,28 @@ def test_each_call_is_judged_and_no_write_is_run(libraries, protocol):
         assert json.load(ran) == []
 
 
+@pytest.mark.parametrize(
+    ("page", "state", "verdict"),
+    [
+        ("Chat", "cut", "stuck"),
+        ("Resend", "offline", "duplicate"),
+        ("Retry", "recovered", "no_recovery"),
+        ("Live", "disconnected", "silent"),
+    ],
+)
+def test_a_hardship_is_found_in_a_real_library_and_not_once_it_is_fixed(
+    libraries, page, state, verdict
+):
+    arguments = {"scope": "page", "states": [state], "timeout_ms": 60_000}
+
+    replies = [
+        libraries.call("sweep", url=f"/hardships{e}#/{page}", **arguments) for e in ("", "?fixed")
+    ]
+
+    found = [[each["verdict"] for each in reply.value["results"]] for reply in replies]
+    assert found == [[verdict], ["ok"]], [each.text for each in replies]
+
+
 TEMPLATES = {
     "index.html": """<h1>Contacts</h1>
 <script src="/static/htmx.js"></script>
@@ -87,6 +109,33 @@ def test_fragments_and_posted_forms_are_judged_at_their_templates(z1, site):
         ("POST /notes", "duplicate", "templates/index.html:6"),
     }, reply.text
     assert (reply.value["pages"], writes(site)) == (["/"], [])
+
+
+@pytest.mark.parametrize(("tells_htmx", "verdict"), [(False, "garbled"), (True, "ok")])
+def test_a_session_ends_for_a_fragment_as_its_server_has_it(z1, site, tells_htmx, verdict):
+    def part(seen):
+        if "sid=ada" in seen.headers.get("cookie", ""):
+            return Reply("<p>Ada Lovelace</p>", headers={"Content-Type": "text/html"})
+        told = {"HX-Redirect": "/login"} if tells_htmx else {"Location": "/login"}
+        return Reply("", 200 if tells_htmx else 302, told | {"Set-Cookie": "sid=guest; Path=/"})
+
+    npm_install(APPS / "libraries")
+    htmx = (APPS / "libraries/node_modules/htmx.org/dist/htmx.js").read_bytes()
+    page = "<script src=/htmx.js></script><button hx-get=/part hx-target=#p>Who</button><div id=p>"
+    site.routes |= {
+        "/": html(page, Set_Cookie="sid=ada; Path=/; HttpOnly"),
+        "/htmx.js": Reply(htmx, headers={"Content-Type": "text/javascript"}),
+        "/part": part,
+        "/login": html(
+            "<form><input name=user><input type=password><button>Sign in</button></form>"
+        ),
+    }
+    z1.call("navigate", url="/")
+
+    [result] = z1.value("sweep", trigger="text=Who", states=["unauthorized"])["results"]
+
+    assert result["verdict"] == verdict
+    assert z1.eval("await (await fetch('/part')).text()") == "<p>Ada Lovelace</p>"
 
 
 def test_with_a_setup_the_pages_for_signing_in_and_up_are_swept_signed_out(z1, site):

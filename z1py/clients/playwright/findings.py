@@ -16,7 +16,7 @@ from z1py.contract.steps import Move
 from z1py.contract.sweep_text import sentence_about
 from z1py.core.scenarios.placeholders import SecretNames
 from z1py.core.secrets.redaction import REDACTED
-from z1py.sweep.experiments import Answer, experiments
+from z1py.sweep.experiments import Experiment, experiments
 
 _HANDSHAKE = "^([1-6](probe)?$|40)"
 
@@ -24,11 +24,15 @@ _HANDSHAKE = "^([1-6](probe)?$|40)"
 def spec_of_finding(kept: KeptFinding, *, is_typed: bool = False) -> str:
     result, proof = kept.result, kept.proof
     experiment = experiments().get(result.state)
-    _check(kept, experiment.answer if experiment else None)
+    _check(kept, experiment)
     steps = [_lines_of(each, exact=kept.was_explored) for each in kept.moves]
     due_at = len(steps) if kept.older_step is None else kept.older_step
     place = f"Fix at {result.fix_at}. " if result.fix_at else ""
-    name = f"copes when {result.endpoint} {experiment.happens}" if experiment else "works"
+    name = (
+        f"copes when {result.endpoint} {experiment.happens}"
+        if experiment
+        else f"works {result.after}".strip()
+    )
     subscriptions = "|".join(f'^{each}$|"{each}"' for each in map(escaped, kept.subscriptions))
     return rendered(
         "finding",
@@ -52,10 +56,14 @@ def spec_of_finding(kept: KeptFinding, *, is_typed: bool = False) -> str:
     )
 
 
-def _check(kept: KeptFinding, answer: Answer | None) -> None:
-    result, cause = kept.result, None
+def _check(kept: KeptFinding, experiment: Experiment | None) -> None:
+    result, cause, answer = kept.result, None, experiment.answer if experiment else None
     if result.side == "server":
         cause = f"{result.endpoint} is sent by the app's server, which Playwright cannot reach"
+    elif kept.breaks_off or (
+        experiment and experiment.then in ("act early", "disconnect", "type on")
+    ):
+        cause = f"Z1 writes no Playwright test for the state {result.state}"
     elif answer and answer.kind not in ("real", "network error") and not kept.reply:
         cause = f"the reply of {result.id} was not kept, as it may be too long for a test"
     elif kept.proof.expects == "gone" and not (kept.proof.text or kept.proof.selector):

@@ -26,7 +26,11 @@ class WrittenReply:
             content = f"json: {literal(self.value)}"
             if headers.get("content-type", "").startswith("application/json"):
                 del headers["content-type"]
-        if own := [name for name in headers if name != "content-type"]:
+        if own := [
+            name
+            for name in headers
+            if name not in ("content-type", "access-control-expose-headers")
+        ]:
             headers["access-control-expose-headers"] = ", ".join(own)
         parts = [f"status: {self.fixed.status}", *[f"headers: {literal(headers)}"] * bool(headers)]
         return f"{{ {', '.join([*parts, content])} }}"

@@ -146,6 +146,7 @@ def _fixed_problems(accepted: list[Accepted], fixed: list[Accepted]) -> list[lis
 class _Coverage:
     def __init__(self, swept: Swept) -> None:
         self._task = swept.task
+        self._has_tried_controls = swept.has_judged_controls
         self._is_whole = swept.unfinished is None
         self._entries: dict[tuple[str, str], Covered] = {
             (each.page, _LOOPBACK_ORIGIN.sub("", each.name)): each
@@ -173,6 +174,8 @@ class _Coverage:
 
     def shows_as_fixed(self, finding: Accepted) -> bool:
         entry = self._entries.get(finding.place)
+        if finding.state == "healthy" and finding.steps and not self._has_tried_controls:
+            return False
         if finding.state == "healthy":
             return entry is not None and entry.status == "judged" and entry.reason != DOUBTFUL
         is_ignored = entry is not None and not entry.is_proven

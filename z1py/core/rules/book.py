@@ -4,17 +4,17 @@ import asyncio
 import math
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import Literal
 from urllib.parse import unquote
 
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.faults import Fault, Patch, Respond, Side, When
+from z1py.contract.faults import Expire, Fault, Offline, Patch, Respond, Side, When
 from z1py.core.rules import conditions
 from z1py.core.rules.conditions import Request
-from z1py.core.rules.matching import Address, Pattern
+from z1py.core.rules.matching import WEBSOCKET, Address, Pattern
 from z1py.core.traffic.captures import Capture
 
 MAX_RULES = 1000
@@ -130,12 +130,28 @@ class Rule:
     def applies_to(self, request: Request) -> bool:
         spec = self.spec
         return (
-            spec.pattern.matches(request.address)
+            self._matches(request)
             and not self.used_up
             and not self.ended
             and not self.suspended
             and (spec.when is None or conditions.hold_for(spec.when, request))
         )
+
+    def _matches(self, request: Request) -> bool:
+        """Sockets have a network and a session too. The dev server's own goes on."""
+        pattern, address = self.spec.pattern, request.address
+        if not isinstance(self.fault, Offline | Expire):
+            return pattern.matches(address)
+        if address.method == WEBSOCKET:
+            is_for_edits = (
+                request.headers.get("sec-websocket-protocol", "").startswith("vite-")
+                or "_next" in address.segments
+            )
+            return not is_for_edits and replace(
+                pattern, method=pattern.method or WEBSOCKET
+            ).matches(address)
+        is_a_call = request.headers.get("sec-fetch-dest", "empty") == "empty"
+        return pattern.matches(address) and (is_a_call or isinstance(self.fault, Expire))
 
     def would_run_forbidden_code(self, request: Request) -> bool:
         return (
@@ -189,6 +205,11 @@ class RuleBook:
             and (rule.fault.stalls_as or not stalling)
         }
         return sorted(found) if sum(map(len, found)) + len(found) <= MAX_TEXT_LENGTH else [""]
+
+    def offline(self) -> list[str]:
+        """The ids of the rules that say so."""
+        rules = (each for each in self._rules if isinstance(each.fault, Offline))
+        return [each.id for each in rules if not (each.ended or each.suspended)]
 
     def take(self, request: Request, capture: Capture) -> Rule | None:
         """The winning rule, with the hit counted and noted on the capture."""

@@ -6,7 +6,7 @@ The proxy calls `CaptureLog.begin`, tells the capture what passes, and always ca
 import marshal
 import re
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -137,6 +137,9 @@ class Capture:
     cause: "Capture | None" = None  # For a call by the app's server: what that was answering.
     waits_for_server: bool = False  # It is stalled only because such a call of its own is.
     thrown: Thrown | None = None  # By the server, while it answered this.
+    # While it is an open socket or stream.
+    drop: Callable[[str], None] | None = None
+    wait_before_more: Callable[[Callable[[], Awaitable[None]]], None] | None = None
     # What the page adds.
     tab: str | None = None
     witnessed: bool = False  # It never came to the proxy; only the page saw it.
@@ -218,7 +221,7 @@ class Capture:
         if self.waits_for_server:
             self.waits_for_server, self.rule = False, None
         self.error = error and redact_text(error)
-        self.stalled = None
+        self.stalled = self.drop = self.wait_before_more = None
         if self.log.keeps_bodies:
             self.request.seal()
             self.reply.seal()

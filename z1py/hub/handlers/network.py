@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import assert_never
 
 from z1py.contract.access import Tier
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.faults import Hold
+from z1py.contract.faults import Drop, Expire, Fail, Hold, Offline, Respond
 from z1py.contract.operation import Result
 from z1py.contract.requests import Observe, Requests
 from z1py.contract.rules import (
@@ -25,11 +26,13 @@ from z1py.contract.text import one_line
 from z1py.core.records import request_detail, request_record, rule_record
 from z1py.core.rules import advice
 from z1py.core.rules.book import Author, Rule, RuleSpec
+from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import WEBSOCKET, Pattern
 from z1py.core.traffic.captures import Capture
 from z1py.hub.context import Context
 from z1py.hub.handlers import components
 from z1py.hub.invocation import Invocation
+from z1py.proxy.faults.hold import stall
 
 
 async def handle(call: Invocation, operation: NetworkOperation) -> Result:
@@ -104,12 +107,29 @@ async def inject(context: Context, asked: Inject, author: Author, *, may_execute
         may_execute=may_execute,
     )
     rule, replaced = context.rules.add(spec)
+    _act_on_open_streams(context, rule)
     record, seen = rule_record(rule), context.captures.all()
     warnings = advice.overlaps(rule, context.rules.active())
     warnings += advice.misses(pattern, seen)
     if advice.may_be_cached(pattern, seen) and not await empty_caches(context):
         warnings.append("the browser may answer this from its cache: z1_reload with bypass_cache")
     return Injected(rule=record, replaced=replaced[0].id if replaced else None, warnings=warnings)
+
+
+def _act_on_open_streams(context: Context, rule: Rule) -> None:
+    """One that it would have refused is dropped, and the page's next try meets the rule."""
+    fault = rule.fault
+    for capture in list(context.captures.open.values()):
+        headers = {str(k, "latin-1").lower(): str(v, "latin-1") for k, v in capture.request.headers}
+        request = Request(capture.address, headers, side=capture.side)
+        if not (capture.drop and capture.wait_before_more and rule.applies_to(request)):
+            continue
+        if isinstance(fault, Hold):
+            rule.take(capture)
+            capture.wait_before_more(partial(stall, rule, capture))
+        elif isinstance(fault, Fail | Drop | Offline | Expire | Respond):
+            rule.take(capture)
+            capture.drop(f"dropped by rule {rule.id}")
 
 
 async def empty_caches(context: Context) -> bool:

@@ -10,7 +10,7 @@ from z1py.proxy.messages import BrokenReply
 async def fail(exchange: Exchange, rule: Rule, fault: Fail) -> None:
     """A real network error: at once, or part of the way through the real reply."""
     error = f"network error made by rule {rule.id}"
-    if fault.after_bytes is None:
+    if fault.after_bytes is None and not fault.cleanly:
         await exchange.send_network_error(error)
         return
     exchange.ask_for_whole_reply(uncompressed=True)
@@ -22,12 +22,17 @@ async def fail(exchange: Exchange, rule: Rule, fault: Fail) -> None:
     reply.forbid_caching()
     # Without a length the body is chunked, and one that lacks its last chunk is always an error.
     reply.remove_headers((b"content-length",))
-    reply.rest = _cut(reply.take_body(), fault.after_bytes, exchange.capture, error)
+    reply.rest = _cut(
+        reply.take_body(),
+        fault.after_bytes or 0,
+        exchange.capture,
+        None if fault.cleanly else error,
+    )
     await exchange.send(reply)
 
 
 async def _cut(
-    body: AsyncIterator[bytes], limit: int, capture: Capture, error: str
+    body: AsyncIterator[bytes], limit: int, capture: Capture, error: str | None
 ) -> AsyncIterator[bytes]:
     left = limit
     while left > 0:
@@ -37,4 +42,5 @@ async def _cut(
             break
         yield chunk[:left]
         left -= len(chunk)
-    raise BrokenReply(error)
+    if error:
+        raise BrokenReply(error)

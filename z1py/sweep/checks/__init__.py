@@ -16,6 +16,7 @@ from z1py.sweep.plugins import declared_in
 # The place to fix: the line that sends the request, the control, the code that shows the fault's
 # marks, the boundary around them, the app's start, or the line that clears the storage.
 Blame = Literal["request", "control", "marks", "boundary", "start", "storage"]
+OF_A_REPLY = Trait.PENDING | Trait.EMPTY | Trait.FAILED
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Check:
     meaning: str
     remedy: str
     find: Callable[[Evidence, State], Fault | None]
-    traits: Trait = Trait.PENDING | Trait.EMPTY | Trait.FAILED  # It judges a state with any.
+    traits: Trait = OF_A_REPLY  # It judges a state with any.
     unless: Trait | None = None
     blames: Blame = "request"
     judges_looks: bool = True  # Those say nothing of a page that is leaving, or that waits.

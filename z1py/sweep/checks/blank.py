@@ -1,7 +1,7 @@
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
 from z1py.contract.views import View
-from z1py.sweep.checks import Check, Fault
+from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import has_content
 from z1py.sweep.experiments import Trait, has
@@ -14,7 +14,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     usual = evidence.normal_views() + evidence.reference(Trait.EMPTY)
     # A page that is only a list shows nothing when the list is empty, and that is no crash.
     has_more_than_data = all(_shows_the_app(view, evidence) for view in usual)
-    should_show_something = error or (not has(state, Trait.EMPTY) and has_more_than_data)
+    should_show_something = error or (
+        not has(state, Trait.EMPTY | Trait.ODD) and has_more_than_data
+    )
     is_void = should_show_something and not _shows_the_app(evidence.forced[state].final, evidence)
     if not (evidence.has_unmounted(state) or is_void):
         return None
@@ -54,4 +56,5 @@ CHECK = Check(
     meaning="The app unmounted, or shows nothing at all",
     remedy="Guard the line that threw, and put an error boundary around this part of the page.",
     find=find,
+    traits=OF_A_REPLY | Trait.ODD | Trait.DISCONNECTED,
 )

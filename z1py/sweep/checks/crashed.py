@@ -1,7 +1,7 @@
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
 from z1py.contract.views import View
-from z1py.sweep.checks import Check, Fault
+from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.views import summary_of
 from z1py.sweep.experiments import Trait, has
@@ -36,7 +36,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         return Fault(
             error.text, Proof(expects="no_error"), shown, error, title=title, remedy=remedy
         )
-    if error and texts and not (lost or is_garbled):
+    if error and texts and has(state, Trait.FAILED) and not (lost or is_garbled):
         proof, title = Proof(expects="no_error"), "An error goes uncaught behind the page's message"
         remedy = (
             "Catch the error that the page has dealt with, so that it is not reported as a crash."
@@ -100,4 +100,5 @@ CHECK = Check(
     "page, or a failure that takes down parts which do not need its data",
     remedy="Catch the failure where the data is used, and show a message in that part alone.",
     find=find,
+    traits=OF_A_REPLY | Trait.ODD | Trait.DISCONNECTED,
 )

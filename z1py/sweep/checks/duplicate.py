@@ -7,7 +7,7 @@ from z1py.sweep.evidence.visit import Sent, Visit
 from z1py.sweep.evidence.writes import (
     sent_input,
 )
-from z1py.sweep.experiments import Trait
+from z1py.sweep.experiments import Trait, has
 from z1py.sweep.records import ids_in, leaves, records_in
 from z1py.sweep.words import DONE_EACH_TIME, SETTING, words_in
 
@@ -23,6 +23,8 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     once = max(
         len(of_the_step(visit)) for visit in evidence.sound(Trait.PENDING) or evidence.healthy
     )
+    if not evidence.is_write:
+        return None
     first, *others = of_the_step(evidence.forced[state]) or [evidence.request]
     twins = [each for each in others if _is_twin(first, each, evidence)]
     if (
@@ -30,6 +32,13 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         and _creates(first, evidence)
         and not _counts_each(evidence, state)
     ):
+        if has(state, Trait.CUT_OFF):
+            reason = "sends it again by itself, though the first may have arrived"
+            remedy = "Send an idempotency key, or leave the next try to the user."
+            is_sure = "*" not in evidence.pattern or bool(first.data)
+            return Fault(
+                reason, Proof(expects="one_write"), is_sure=is_sure, remedy=remedy, blames="request"
+            )
         is_bare = "*" in evidence.pattern and not first.data and _may_set_a_flag(first)
         reason = "acting twice sends it twice" + ", which the server may not mind" * is_bare
         return Fault(reason, Proof(expects="one_write"), is_sure=not is_bare)
@@ -113,11 +122,11 @@ CHECK = Check(
     rank=3,
     severity="critical",
     title="The write is sent twice",
-    meaning="Acting twice sends a creating write twice. PUT, DELETE and a repeated idempotency key "
-    "are fine",
+    meaning="A creating write is sent twice, for a second click or after a network error. PUT, "
+    "DELETE and a repeated idempotency key are fine",
     remedy="Disable the control while the write is pending, or send an idempotency key.",
     find=find,
     blames="control",
-    traits=Trait.REPEATED,
+    traits=Trait.REPEATED | Trait.CUT_OFF,
     judges_looks=False,
 )

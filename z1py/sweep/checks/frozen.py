@@ -1,6 +1,6 @@
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
-from z1py.sweep.checks import Check, Fault
+from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.experiments import Trait
 
@@ -18,6 +18,6 @@ CHECK = Check(
     meaning="The page does not respond for `timeout_ms`, as in an endless loop",
     remedy="Look for a loop over this reply that cannot end, and handle this case before it.",
     find=find,
-    traits=Trait.PENDING | Trait.EMPTY | Trait.FAILED | Trait.REPEATED | Trait.OVERTAKEN,
+    traits=OF_A_REPLY | Trait.ODD | Trait.REPEATED | Trait.OVERTAKEN | Trait.RECOVERED,
     judges_looks=False,
 )

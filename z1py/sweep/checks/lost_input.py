@@ -4,16 +4,20 @@ from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import summary_of
+from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import (
+    TYPED_LATER,
     sent_input,
 )
-from z1py.sweep.experiments import Trait
+from z1py.sweep.experiments import Trait, has
 
 _COMPARED_LENGTH = 100  # A mark holds only the start of a long text.
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
     visit = evidence.forced[state]
+    if has(state, Trait.TYPED_ON):
+        return _erased_by_the_reply(visit)
     if (
         not evidence.is_write
         or visit.final.has_stored_input
@@ -38,6 +42,16 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     return None
 
 
+def _erased_by_the_reply(visit: Visit) -> Fault | None:
+    views = (visit.before_release or visit.final, visit.final)
+    had, has_still = (any(TYPED_LATER in mark.text for mark in each.marks) for each in views)
+    if not had or has_still:
+        return None
+    remedy = "Do not put the reply into a field that has changed since the write was sent."
+    proof = Proof(expects="input_kept", text=TYPED_LATER)
+    return Fault("the reply erases what was typed since", proof, remedy=remedy)
+
+
 def _untyped(view: View) -> set[str]:
     """The texts of fields that belong to no form that was filled, as that of a search."""
     return {mark.text for mark in view.marks if mark.is_field} - set(view.typed)
@@ -56,5 +70,5 @@ CHECK = Check(
     meaning="What was typed is gone after a failure. A password field may be cleared",
     remedy="Clear the form, or close its dialog, only once the write has succeeded.",
     find=find,
-    traits=Trait.NOT_APPLIED,
+    traits=Trait.NOT_APPLIED | Trait.TYPED_ON,
 )

@@ -4,13 +4,15 @@ from z1py.core.secrets.redaction import redact_text
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.visit import Sent
-from z1py.sweep.experiments import Trait
+from z1py.sweep.experiments import Trait, has
 from z1py.sweep.records import leaves, records_in, topics_of
 
 _SHARE_OF_FIELDS = 2 / 3
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
+    if has(state, Trait.EARLY):
+        return _saved_blanks(evidence, state)
     if evidence.is_write or evidence.is_on_server:
         return None
     for sent in evidence.forced[state].sent:
@@ -19,6 +21,23 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             body = f" with {sent.body[:60]}" if sent.body else ""
             return Fault(
                 f"sends {sent.name}{redact_text(body)}", Proof(expects="no_write", text=sent.name)
+            )
+    return None
+
+
+def _saved_blanks(evidence: Evidence, state: State) -> Fault | None:
+    """A PATCH may leave out what it does not change."""
+    due = {name for name, _ in leaves(evidence.request.data)} & set(evidence.awaited_fields)
+    for sent in filter(evidence.is_the_request, evidence.forced[state].sent):
+        named = {name for record in records_in([sent.data]) for name in record}
+        blank = (due & named if sent.method == "PATCH" else due) - {
+            n for n, e in leaves(sent.data) if e != ""
+        }
+        if sent.is_write and blank:
+            remedy = "Disable the form until its data has come."
+            reason = f"saves nothing in place of {min(blank)}"
+            return Fault(
+                reason, Proof(expects="no_write", text=sent.name), remedy=remedy, blames="control"
             )
     return None
 
@@ -71,6 +90,6 @@ CHECK = Check(
     meaning="A failed or unfinished read makes the page write over the same data",
     remedy="Save only once the read has succeeded, and only what the user has changed.",
     find=find,
-    traits=Trait.PENDING | Trait.FAILED,
+    traits=Trait.PENDING | Trait.FAILED | Trait.EARLY,
     judges_looks=False,
 )

@@ -58,6 +58,6 @@ CHECK = Check(
     find=find,
     blames="storage",
     traits=Trait.FAILED,
-    unless=Trait.SESSION_ENDED,
+    unless=Trait.REFUSED,
     judges_looks=False,
 )

@@ -6,7 +6,7 @@ from operator import and_
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import Severity, State
 from z1py.contract.views import View
-from z1py.sweep.checks import Check, Fault
+from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.views import summary_of, wording
 from z1py.sweep.evidence.visit import Visit
@@ -29,7 +29,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             severity="minor",
             remedy="Stream the page, with a fallback in place of the part that needs this data.",
         )
-    if has(state, Trait.EMPTY) or evidence.added(state)[0]:
+    if has(state, Trait.DISCONNECTED):
+        return _silence_about_a_socket(evidence, state)
+    if has(state, Trait.EMPTY) or evidence.forced[state].is_cut_cleanly or evidence.added(state)[0]:
         return None
     view = evidence.forced[state].final
     beyond_healthy = evidence.known_content(evidence.normal_views()).added_in(view)
@@ -55,6 +57,20 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             else "Show a spinner or a placeholder while the request is open."
         ),
         blames="control" if evidence.is_write else "request",
+    )
+
+
+def _silence_about_a_socket(evidence: Evidence, state: State) -> Fault | None:
+    visit = evidence.forced[state]
+    said = evidence.known_content(evidence.normal_views()).added_in(visit.final)
+    if visit.reconnection == "whole" or (said and visit.reconnection == "none"):
+        return None
+    reasons = {"bare": "connects again, and does not subscribe again"}
+    return Fault(
+        reasons.get(visit.reconnection or "", "neither connects again nor says that it is cut off"),
+        Proof(expects="message"),
+        title="Old data looks live",
+        remedy="Connect and subscribe again, with pauses, or say that the page is cut off.",
     )
 
 
@@ -164,4 +180,5 @@ CHECK = Check(
     meaning="The page lacks its data, and shows nothing that the empty or healthy page does not",
     remedy="Show a spinner while the request is open, and a message when it fails.",
     find=find,
+    traits=OF_A_REPLY | Trait.DISCONNECTED,
 )

@@ -26,6 +26,6 @@ CHECK = Check(
     meaning="It retries with no pause or no end. Bounded retries, backoff and polling are fine",
     remedy="Give up after a few tries, and double the pause before each.",
     find=find,
-    traits=Trait.FAILED,
+    traits=Trait.FAILED | Trait.DISCONNECTED,
     judges_looks=False,
 )

@@ -42,6 +42,10 @@ class Evidence(Model):
     reads_by_post: list[str] = []  # The names of such requests of the page.
     known_ids: list[str] = []  # Of the records in any of them.
     is_empty: bool = False  # The healthy reply has lists, and no record in them.
+    is_markup: bool = False  # Its reply goes into the page as it is.
+    awaited_fields: list[str] = []  # Those with a value in the read that fills a write's form.
+    subject_values: list[Value] = []  # Of the record that a write's path names.
+    listed_values: list[Value] = []  # Of the list that is read from a write's own path.
     layout: list[str] = []  # Texts that other pages show too, and without this request.
 
     @property
@@ -64,12 +68,13 @@ class Evidence(Model):
         """The healthy visits, less those whose page may have rejected a made-up reply."""
         if self.reply != "made up":
             return self.healthy if self.reply == "real" else []
-        known = _errors_of([self.loaded, *self._visits(Trait.PENDING)])
+        known = _errors_of(usual := [self.loaded, *self._visits(Trait.PENDING)])
         return [
             visit
             for visit in self.healthy
             if not any(view.missed_in_reply for view in visit.views)
             and _errors_of([visit]) <= known
+            and visit.has_logged_an_error <= any(e.has_logged_an_error for e in usual)
         ]
 
     @cached_property
@@ -108,7 +113,9 @@ class Evidence(Model):
     def garbage(self, state: State) -> tuple[Mark, View] | None:
         healthy = self.normal_views() + [view for each in self.accepted for view in each.views]
         visit = self.forced[state]
-        earlier = [] if has(state, Trait.PENDING | Trait.EMPTY) else reversed(visit.views)
+        earlier = (
+            [] if has(state, Trait.PENDING | Trait.EMPTY | Trait.ODD) else reversed(visit.views)
+        )
         found = ((new_garbage(view, healthy), view) for view in (visit.final, *earlier))
         return next(((mark, view) for mark, view in found if mark), None)
 
@@ -160,7 +167,14 @@ class Evidence(Model):
         """What the page shows for this state and for no other, and the view that has it."""
         visit, known_content = self.forced[state], self._known_before(state)
         marks = known_content.added_in(visit.final)
-        if has(state, Trait.PENDING | Trait.EMPTY) or not all(map(stands_in_for_data, marks)):
+        if has(state, Trait.PARTIAL):  # The start of the answer is no message.
+            whole = [mark.text for view in self.healthy_views() for mark in view.marks]
+            return [
+                m for m in marks if not (m.text and any(m.text in e for e in whole))
+            ], visit.final
+        if has(state, Trait.PENDING | Trait.EMPTY | Trait.ODD) or not all(
+            map(stands_in_for_data, marks)
+        ):
             return marks, visit.final
         # A toast counts though it has gone. A promise to try again ends with the next try.
         for view, following in reversed(list(pairwise(visit.views))):
@@ -179,7 +193,7 @@ class Evidence(Model):
         return sorted(_words_of(views) - _words_of([self.healthy[0].loaded]))
 
     def _known_before(self, state: State) -> KnownContent:
-        if has(state, Trait.EMPTY):
+        if has(state, Trait.EMPTY | Trait.ODD):
             return self.known_content(self.normal_views())
         if has(state, Trait.PENDING):
             # Only settled views: before its short timers, even the healthy page shows a spinner.

@@ -14,7 +14,7 @@ _KINDS = {
     r"|in JSON at position|is not valid JSON|\bSyntaxError\b",
     "a raw script error": r"Cannot (read|destructure) propert\w+|can't access property"
     r"|is not (a function|iterable)",
-    MISSING_VALUE: r"\[object \w+\]|\bundefined\b|NaN(?![a-z]{2})|Invalid Date",
+    MISSING_VALUE: r"\[object \w+\]|\bundefined\b|\bnull\b|NaN(?![a-z]{2})|Invalid Date",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from z1py.contract.views import Mark, View
+from z1py.sweep.words import DISMISSING, RETRYING, words_in
 
 MAX_SUMMARY_LENGTH = 200
 CACHED_TEXTS = 2048  # Every view of a page has much the same ones.
@@ -48,6 +49,17 @@ def is_prose(mark: Mark) -> bool:
     is_a_control = mark.is_field or mark.is_navigation or tag_of(mark) in ("button", "label")
     is_a_record = mark.is_in_row and mark.layer == "page"
     return any(map(str.isalpha, mark.text)) and not (is_a_control or is_a_record)
+
+
+def retry_control(failed: View, healthy: View) -> Mark | None:
+    """The button that a failure has brought: one that says so, or else the only one."""
+    usual = {mark.text for mark in healthy.marks}
+    new = [m for m in failed.marks if m.is_in_control and m.text and m.text not in usual]
+    new = [
+        m for m in new if DISMISSING.isdisjoint(words_in(m.text)) and any(map(str.isalpha, m.text))
+    ]
+    named = (mark for mark in new if not RETRYING.isdisjoint(words_in(mark.text)))
+    return next(named, new[0] if len(new) == 1 else None)
 
 
 def stands_in_for_data(mark: Mark) -> bool:

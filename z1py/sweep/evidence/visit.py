@@ -2,11 +2,11 @@
 
 import json
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import parse_qsl, unquote_plus
 
 from z1py.contract.model import Model
-from z1py.contract.views import View
+from z1py.contract.views import Reach, View
 from z1py.core.secrets.redaction import redact_segments
 
 
@@ -85,6 +85,10 @@ class Visit(Model):
     was_locked: bool = False  # A later step could not be taken while an older reply was held.
     before_release: View | None = None  # While an older reply was still held.
     reload: Reload | None = None  # Only if it had forgotten something.
+    reach: Reach | None = None  # With long texts, and on the healthy page that they go into.
+    is_cut_cleanly: bool = False
+    reconnection: Literal["none", "bare", "whole"] | None = None  # A bare one has not subscribed.
+    has_logged_an_error: bool = False
     # Of a healthy visit only.
     failed_code: list[FailedCode] = []
     build_error: str | None = None

@@ -12,6 +12,7 @@ from z1py.sweep.experiments import Trait
 from z1py.sweep.records import leaves, topics_of
 from z1py.sweep.words import REPORTING, words_in
 
+TYPED_LATER = "afterthought"
 _SHORTEST_TELLING_INPUT = 3
 _MOST_TEXTS_OF_A_CLAIM = 3
 

@@ -4,7 +4,8 @@ It is only data. Visits, checks and exported tests all read it, and none of them
 its name.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Flag, auto
 from functools import cache
 from typing import Literal
@@ -20,21 +21,35 @@ class Trait(Flag):
     EMPTY = auto()  # Its reply is valid, and has no records.
     FAILED = auto()
     NOT_APPLIED = auto()  # The server has certainly not carried out a write.
-    SESSION_ENDED = auto()
+    CUT_OFF = auto()  # The page cannot know whether it has arrived.
+    REFUSED = auto()  # For who the user is.
+    SESSION_ENDED = auto()  # Every later request is refused too.
+    ODD = auto()  # Its reply is valid, and has unusual values.
+    LONG = auto()
+    PARTIAL = auto()  # Only the start of its stream has come.
+    EARLY = auto()  # The user has sent it before the page had its data.
+    TYPED_ON = auto()  # The user has typed more while it was pending.
+    DISCONNECTED = auto()
+    RECOVERED = auto()  # It has failed, works again, and the user has asked for another try.
+    HEALTHY = auto()
     REPEATED = auto()  # The user has acted again while it was pending.
     OVERTAKEN = auto()  # A newer request had its reply first.
 
 
 @dataclass(frozen=True)
 class Answer:
-    """An `error` is in the protocol's form, with `text` as its message. A `text` is sent as is."""
+    """An `error` is in the protocol's form, with `text` as its message. A `text` is sent as is.
+    A `prepared` one was made for this request and state, from its schema or its real reply."""
 
-    kind: Literal["real", "emptied", "error", "text", "network error"]
+    kind: Literal["real", "emptied", "error", "text", "network error", "prepared"]
     status: int = 200
     text: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
 
 
-Need = Literal["read", "write", "json", "list", "own connection"]
+Need = Literal["read", "write", "json", "list", "own connection", "form data", "autosave", "socket"]
+# What the user does. `answer` is given only after `overtake` and `type on`, and before `retry`.
+Step = Literal["act again", "overtake", "type on", "act early", "retry", "disconnect"]
 
 
 @dataclass(frozen=True)
@@ -46,14 +61,13 @@ class Experiment:
     traits: Trait
     answer: Answer | None  # None holds the request for good.
     needs: tuple[Need, ...] = ()  # What a request must be or have, for the state to be forced.
-    # Follows while the request is held. `answer` is given only after `overtake`.
-    then: Literal["act again", "overtake"] | None = None
+    then: Step | None = None
     compared_with: tuple[Trait, ...] = (Trait.EMPTY, Trait.PENDING)
-    is_default: bool = True
+    is_rare: bool = False  # Few requests suit it, and the others get no result for it.
 
     @property
     def holds(self) -> bool:
-        return self.answer is None or self.then is not None
+        return self.answer is None or self.then in ("overtake", "type on")
 
     @property
     def references(self) -> list[State]:

@@ -3,9 +3,9 @@ from z1py.sweep.experiments import Answer, Experiment, Trait
 EXPERIMENT = Experiment(
     "unauthorized",
     rank=60,
-    forced_by="A 401. Only on request",
-    happens="is refused",
-    traits=Trait.FAILED | Trait.NOT_APPLIED | Trait.SESSION_ENDED,
-    answer=Answer("text", 401, '{"error":"Unauthorized"}'),
-    is_default=False,
+    forced_by="A 401 for it and all later requests. A fragment is asked for with no cookie",
+    happens="finds the session ended",
+    traits=Trait.FAILED | Trait.NOT_APPLIED | Trait.REFUSED | Trait.SESSION_ENDED,
+    answer=Answer("error", 401, "Unauthorized"),
+    is_rare=True,
 )

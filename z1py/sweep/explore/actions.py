@@ -145,7 +145,9 @@ class Explorer:
             known = [
                 e
                 for e in reads
-                if e.endpoint in self._loaded.endpoints or "rsc" in e.healthy.request.headers
+                if e.endpoint in self._loaded.endpoints
+                or "rsc" in e.healthy.request.headers
+                or e.healthy.capture.kind == "asset"
             ]
             screen.leave_out(known, "same", elsewhere)
         if not goes_on or (use.control.kind == "link" and not use.is_in_a_flow):

@@ -12,7 +12,10 @@ async def race_after(screens: ScreenRecorder, screen: Screen, rivals: list[Moves
     """The first of them that replaces what the screen's read has brought."""
     older = len(screen.policy.moves)
     writes = [each.healthy for each in screen.targets if each.healthy.is_write]
-    if len(writes) == len(screen.targets) or any(not each.kept_back for each in writes):
+    has_read = any(
+        not e.healthy.is_write and e.healthy.capture.kind == "api" for e in screen.targets
+    )
+    if not has_read or any(not each.kept_back for each in writes):
         return None
     for rival in rivals:
         try:
@@ -48,7 +51,9 @@ def _is_a_race(race: Screen) -> bool:
     requests = [each for each in race.policy.recording.requests if not each.is_late]
     asked = [each.request for each in requests if each.step == older]
     later = [each for each in requests if each.step > older and each.capture.kind == "api"]
-    race.targets = [each for each in race.targets if not each.healthy.is_write]
+    race.targets = [
+        e for e in race.targets if not e.healthy.is_write and e.healthy.capture.kind == "api"
+    ]
     if not race.targets or visit.left_for:
         return False
     if any(each.request.address.method in ("PUT", "PATCH", "DELETE") for each in later):

@@ -18,8 +18,13 @@ from z1py.contract.steps import Moves, labels_of
 from z1py.contract.sweep import Sweep
 from z1py.core.pages.destinations import refuse_redacted
 from z1py.core.rules.book import RuleBook
+from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Address
 from z1py.core.secrets.redaction import redact_url
+from z1py.core.traffic.captures import CaptureLog
 from z1py.sweep.caller import Progress, Source
+from z1py.sweep.explore.obstacles import obstacles_of, read_that_feeds
+from z1py.sweep.explore.preparing import Preparer
 from z1py.sweep.explore.subjects import Subject
 from z1py.sweep.explore.targets import (
     Omission,
@@ -35,7 +40,7 @@ from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.lanes.queue import Priority, Stage
 from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.traffic.policy import Policy
-from z1py.sweep.traffic.recording import Recording
+from z1py.sweep.traffic.recording import Recorded, Recording
 from z1py.sweep.traffic.shared_replies import SharedReplies
 from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.shared_load import SharedLoad
@@ -53,6 +58,7 @@ class Screen:
     targets: list[Target]
     content: ScreenContent | None  # Only where the sweep explores.
     load: "Screen | None" = None  # The same page with no step taken.
+    parent: "Screen | None" = None  # The one on which its last control was used.
     position: tuple[int, ...] = ()  # Of each control that leads to it, on that one's screen.
     is_search: bool = False
     unseen: Unseen | None = None  # Why a load shows no page that could be swept.
@@ -113,6 +119,7 @@ class ScreenRecorder:
         session: UserSession,
         progress: Progress,
         turn: asyncio.Lock,
+        preparer: Preparer,
     ) -> None:
         """A load may spend a token that works only once, so each waits for its `turn`."""
         self._asked = asked
@@ -121,6 +128,7 @@ class ScreenRecorder:
         self._session = session
         self._progress = progress
         self._turn = turn
+        self._preparer = preparer
         self._shared = SharedReplies()
         self._mocks = RuleBook(time.monotonic)
         for rule in reversed(source.rules.active()):
@@ -177,7 +185,7 @@ class ScreenRecorder:
             page=parent.page,
         )
         screen = await self._record(policy, parent.load or parent, shared)
-        screen.is_search, screen.position = is_search, parent.position
+        screen.is_search, screen.position, screen.parent = is_search, parent.position, parent
         return screen
 
     async def _record(
@@ -194,14 +202,26 @@ class ScreenRecorder:
             content = await self._visit(visitor, is_fresh=is_fresh)
             unseen = None if load or policy.is_signed_out else _check_arrival(visitor, policy)
             policy.recording.finish()
-            targets = find_targets(policy, visitor.watcher.requests.captures(), visitor.visit)
+            targets = find_targets(
+                policy, visitor.watcher.requests.captures(), _beside_calls(policy, content)
+            )
             screen = Screen(load.page if load else "", policy, visitor, targets, content, load)
             screen.unseen, screen.left_out = unseen, _left_out(policy, traffic)
             if links := self._asked.scope == "app" and _new_links(screen):
                 await _mark_guarded(visitor, links)
             elif shared:
                 shared.keep(visitor, held)
+        await self._prepare(screen)
         return screen
+
+    async def _prepare(self, screen: Screen) -> None:
+        visit = screen.visitor.visit
+        if screen.load is None:
+            self._preparer.learn(screen.policy.recording)
+        for target in screen.targets:
+            await self._preparer.prepare(target, visit.final)
+            target.fed_by = read_that_feeds(target, screen.load.targets if screen.load else [])
+            target.obstacles = obstacles_of(target, screen.policy, visit)
 
     async def _visit(self, visitor: Visitor, *, is_fresh: bool) -> ScreenContent | None:
         traffic, watcher = visitor.traffic, visitor.watcher
@@ -212,10 +232,13 @@ class ScreenRecorder:
             await visitor.take_steps(traffic.step + 1)
             if visitor.visit.has_no_page:
                 return None
+            await visitor.await_streams()
             if any(each.step >= policy.target_step for each in traffic.log.calls):
                 watcher.pictures.is_open = True
                 await watcher.pictures.add(watcher.views[-1])
-            content = await visitor.read_screen() if self._asked.scope != "load" else None
+            asked = self._asked  # A repeated finding may be about a script that a step loads.
+            is_read = asked.scope != "load" or (policy.moves and (asked.only or asked.match))
+            content = await visitor.read_screen() if is_read else None
             await visitor.finish_healthy()
         except LeftTheApp:
             raise left_the_app(shown_url(policy.start), watcher.navigation) from None
@@ -234,6 +257,20 @@ class ScreenRecorder:
             await asyncio.gather(loading, return_exceptions=True)
             raise
         await return_renewed_tokens(self._session, visitor.lane, policy)
+
+
+def _beside_calls(policy: Policy, content: ScreenContent | None) -> list[Recorded]:
+    """Its sockets, and the first script that its last step has loaded."""
+    step, page = policy.target_step, policy.recording.last_page()
+    found = [each for each in policy.recording.sockets if each.step == step]
+    if content and content.lazy_script and step and page and not policy.older_step:
+        origin, path = page.capture.origin, content.lazy_script
+        capture = CaptureLog(time.monotonic, 1, keeps_bodies=False).begin(
+            "GET", origin, path, (), "asset"
+        )
+        request = Request(Address.of("GET", origin, path), {})
+        found.append(Recorded(request, capture, False, step, None, status=200, is_complete=True))
+    return found
 
 
 def _at(copy: BrowserState, path: str | None) -> BrowserState:

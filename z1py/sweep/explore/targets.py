@@ -12,15 +12,12 @@ from z1py.contract.sweep_results import State, request_name
 from z1py.core.traffic.captures import Capture
 from z1py.proxy.replaying import NOT_RECORDED
 from z1py.sweep.endpoints import Endpoint
-from z1py.sweep.evidence.visit import Visit
-from z1py.sweep.experiments import experiments
 from z1py.sweep.judging.arrival import GATEWAY_FAILURES, SIGN_IN_REMEDY
 from z1py.sweep.protocols import operations_of
 from z1py.sweep.records import leaves, topics_of
 from z1py.sweep.safety.ledger import match_for
 from z1py.sweep.safety.requests import is_a_long_poll
 from z1py.sweep.safety.sessions import ends_the_session
-from z1py.sweep.traffic.answers import obstacle_to
 from z1py.sweep.traffic.policy import Policy
 from z1py.sweep.traffic.recording import Recorded
 
@@ -53,6 +50,7 @@ class Target:
     label: str = ""
     obstacles: dict[State, str] = field(default_factory=dict)
     gap: Omission | None = None  # If it fails with nothing forced.
+    fed_by: "Target | None" = None  # Of a write: the read that fills its form.
 
     @property
     def name(self) -> str:
@@ -77,10 +75,15 @@ def values_of(replies: Iterable[Recorded]) -> list[str | float]:
     return list(values)[:MAX_COMPARED_VALUES]
 
 
-def find_targets(policy: Policy, captures: list[Capture], visit: Visit) -> list[Target]:
-    """Call it while the healthy page is still open: leaving it ends its open requests."""
+def find_targets(policy: Policy, captures: list[Capture], others: list[Recorded]) -> list[Target]:
+    """Call it while the healthy page is still open. `others` are no calls, such as sockets."""
     ids, match, found = policy.recording.ids, policy.match, dict[Endpoint, Target]()
-    for each in wanted_requests(policy, policy.target_step):
+    others = [
+        e
+        for e in others
+        if not policy.guard.excludes(e.request) and (not match or match.covers(e.request))
+    ]
+    for each in wanted_requests(policy, policy.target_step) + others:
         endpoint = ids.asked_for(each.request)
         earlier = found[endpoint].healthy if endpoint in found else None
         # The first try may have failed only for want of a renewed token, or of a query's text.
@@ -100,8 +103,6 @@ def find_targets(policy: Policy, captures: list[Capture], visit: Visit) -> list[
         origin = target.place.origin
         target.label = named.label(origin if has_twin or not origin.is_loopback else None)
         target.gap = _failure_of(target)
-        reasons = {state: _obstacle(target, state, policy, visit) for state in experiments()}
-        target.obstacles = {state: reason for state, reason in reasons.items() if reason}
     return list(found.values())
 
 
@@ -177,7 +178,7 @@ def _is_a_call(recorded: Recorded, policy: Policy) -> bool:
             and recorded.kept_back
             and recorded.step > 0
         )
-    if is_a_long_poll(recorded.request):  # Its messages are the calls.
+    if is_a_long_poll(recorded.request) or capture.target.startswith("/__nextjs"):
         return False
     if capture.kind not in ("api", "events") or _NOT_DATA.search(media_type):
         return False
@@ -247,19 +248,3 @@ def _failure_of(target: Target) -> Omission | None:
     if status == 401 and (healthy.step or "authorization" in healthy.request.headers):
         return Omission("gap", reason, SIGN_IN_REMEDY, "sign-in")
     return Omission("gap", reason, f"Mend it, {leaving_out}", "failure" if status >= 500 else None)
-
-
-def _obstacle(target: Target, state: State, policy: Policy, visit: Visit) -> str | None:
-    healthy = target.healthy
-    causes = [each for each in policy.recording.requests if each.capture in target.causes]
-    if causes and all(each.is_write for each in causes) and not policy.guard.allows_every_write:
-        return "the server sends it while it takes a write: pass allow_writes"
-    if target.gap:
-        return target.gap.reason
-    if healthy.capture.kind == "page":
-        is_the_pages = experiments()[state].then == "act again"
-        return None if is_the_pages else "the browser itself shows how a posted page goes"
-    if not healthy.kept_back and not healthy.is_complete:
-        return "it stays open, or is slower than timeout_ms"
-    is_used = any(each.has_used_reply for each in visit.views)
-    return obstacle_to(experiments()[state], healthy, is_reply_used=is_used)

@@ -133,7 +133,10 @@ def _differ(one: View, other: View) -> bool:
 
 
 def _reads(screen: Screen) -> bool:
-    return any(not each.healthy.is_write for each in screen.targets)
+    return any(
+        not each.healthy.is_write and each.healthy.capture.kind != "asset"
+        for each in screen.targets
+    )
 
 
 def _has_found(screen: Screen) -> bool:

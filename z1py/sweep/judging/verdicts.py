@@ -8,6 +8,7 @@ from z1py.contract.views import View
 from z1py.sweep.checks import Blame, Check, Fault, checks
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import looks_the_same, summary_of
+from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import is_a_report
 from z1py.sweep.experiments import Trait, has
 
@@ -39,6 +40,8 @@ def judge(evidence: Evidence, state: State) -> Judgement:
     if not any(check.judges(state) for check in checks()):
         return Judgement("unsure", "no check judges a state with its traits")
     is_leaving = visit.left_for and not visit.kept_navigating
+    if has(state, Trait.REFUSED) and _leads_to_signing_in(visit, evidence.healthy[0].loaded):
+        return Judgement("ok", shown="leads to signing in", view=visit.final)
     is_ignored = evidence.is_write and is_a_report(evidence)
     doubt = None
     for check in checks():
@@ -60,12 +63,19 @@ def judge(evidence: Evidence, state: State) -> Judgement:
         doubt = Judgement("unsure", fault.reason, fault.shown, visit.final)
     if is_leaving:
         return Judgement("ok", shown=f"leaves for {visit.left_for}", view=visit.final)
-    if has(state, Trait.REPEATED | Trait.OVERTAKEN):
+    if has(state, Trait.REPEATED | Trait.OVERTAKEN | Trait.EARLY | Trait.TYPED_ON):
         return doubt or Judgement("ok", view=visit.final)
     added, view = evidence.added(state)
     is_needless = not added and all(looks_the_same(view, each) for each in evidence.healthy_views())
     why = IGNORED if is_ignored else NEEDLESS if is_needless and not evidence.is_write else None
     return doubt or Judgement("ok", why, summary_of(added), view)
+
+
+def _leads_to_signing_in(visit: Visit, before: View) -> bool:
+    """Whatever it throws or forgets on its way there."""
+    view = visit.final
+    has_moved = visit.left_for or (view.path != before.path and view.has_sign_in_form)
+    return bool(has_moved) and visit.storm_pause is None and not visit.kept_navigating
 
 
 def confirmed(first: Judgement, second: Judgement) -> Judgement:

@@ -153,6 +153,8 @@ class Lane:
         self.end_visit()
         self._forget_old_requests()
         await self._drop_outdated_modules()
+        if traffic.forces_a_script and self.page.can_clear_cache:
+            await self.page.clear_cache()
         self._coming, self._is_reset, self._start = traffic, False, traffic.policy.start
         self.hub.stalling, self._recording = traffic.stalling, traffic.policy.recording
         self._is_signed_out = traffic.policy.is_signed_out

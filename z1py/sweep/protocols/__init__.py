@@ -28,6 +28,8 @@ class Protocol:
 
     rank: int  # Of those that speak a request, the lowest is its protocol.
 
+    follows_a_schema = False  # Its replies are plain JSON, whose fields can be edited.
+
     def speaks(self, request: Request, reply: Any) -> bool:
         """`reply` is the healthy one's JSON value, where that is known."""
         raise NotImplementedError

@@ -11,6 +11,7 @@ _CODES = {401: "unauthenticated", 403: "permission_denied", 429: "resource_exhau
 
 class Connect(Protocol):
     rank = 21
+    follows_a_schema = True
 
     def speaks(self, request: Request, reply: Any) -> bool:
         return (

@@ -20,6 +20,7 @@ _FIELDS = {"query", "operationName", "variables", "extensions"}
 
 class GraphQL(Protocol):
     rank = 30
+    follows_a_schema = True
 
     def speaks(self, request: Request, reply: Any) -> bool:
         return request.is_graphql
@@ -46,7 +47,7 @@ class GraphQL(Protocol):
         return Effect("write", f'its operation is "{name}"') if name else READ_BY_PROTOCOL
 
     def error(self, status: int, message: str, reply: Any) -> FixedReply:
-        return FixedReply.of_json(200, graphql_error(status, message))
+        return FixedReply.of_json(200 if status >= 500 else status, graphql_error(status, message))
 
     def holds_data(self, reply: Any) -> bool:
         """Not so `PersistedQueryNotFound`, after which the client sends the whole query."""
@@ -83,17 +84,41 @@ def _operations_in(document: str) -> frozenset[OperationType]:
 def _success(call: Record, records: list[Record]) -> Record | None:
     """`records` are those that the page has read, which show the types of fields."""
     try:
-        definitions = parse(str(call.get("query", "")), no_location=True).definitions
+        document = parse(str(call.get("query", "")), no_location=True)
     except GraphQLError:  # A persisted operation has no document.
         return None
-    operations = [each for each in definitions if isinstance(each, ast.OperationDefinitionNode)]
+    operations = [
+        each for each in document.definitions if isinstance(each, ast.OperationDefinitionNode)
+    ]
     named = [e for e in operations if e.name and e.name.value == call.get("operationName")]
-    fragments = {e.name.value: e for e in definitions if isinstance(e, ast.FragmentDefinitionNode)}
+    fragments = fragments_in(document)
     if not operations:
         return None
     filler = _Filler(fragments, records, dict(leaves(call.get("variables"))))
-    fields = filler.fields_of((named or operations)[0].selection_set)
+    fields = fields_in((named or operations)[0].selection_set, fragments)
     return {"data": {_key(f): filler.value(f, {}) if f.selection_set else True for f in fields}}
+
+
+def fragments_in(document: ast.DocumentNode) -> dict[str, ast.FragmentDefinitionNode]:
+    return {
+        e.name.value: e for e in document.definitions if isinstance(e, ast.FragmentDefinitionNode)
+    }
+
+
+def fields_in(
+    selected: ast.SelectionSetNode,
+    fragments: dict[str, ast.FragmentDefinitionNode],
+    within: tuple[str, ...] = (),
+) -> Iterator[ast.FieldNode]:
+    for each in selected.selections:
+        if isinstance(each, ast.FieldNode):
+            yield each
+        elif isinstance(each, ast.InlineFragmentNode):
+            yield from fields_in(each.selection_set, fragments, within)
+        elif isinstance(each, ast.FragmentSpreadNode):
+            name = each.name.value
+            if name in fragments and name not in within:
+                yield from fields_in(fragments[name].selection_set, fragments, (*within, name))
 
 
 class _Filler:
@@ -104,19 +129,6 @@ class _Filler:
         self._records = records
         self._sent = sent
 
-    def fields_of(
-        self, selected: ast.SelectionSetNode, within: tuple[str, ...] = ()
-    ) -> Iterator[ast.FieldNode]:
-        for each in selected.selections:
-            if isinstance(each, ast.FieldNode):
-                yield each
-            elif isinstance(each, ast.InlineFragmentNode):
-                yield from self.fields_of(each.selection_set, within)
-            elif isinstance(each, ast.FragmentSpreadNode):
-                name = each.name.value
-                if name in self._fragments and name not in within:
-                    yield from self.fields_of(self._fragments[name].selection_set, (*within, name))
-
     def value(self, field: ast.FieldNode, template: Record) -> Any:
         name = field.name.value
         if name.lower().endswith(("error", "errors")):
@@ -124,7 +136,7 @@ class _Filler:
         if name in template and (field.selection_set or not names_an_id(name)):
             return template[name] if field.selection_set else self._sent.get(name, template[name])
         if field.selection_set:
-            return self._object(name, list(self.fields_of(field.selection_set)))
+            return self._object(name, list(fields_in(field.selection_set, self._fragments)))
         if name == "id":
             return self._sent.get(name, new_id(template.get(name, "")))
         return self._sent.get(name, template.get(name, name in ("ok", "success") or name))

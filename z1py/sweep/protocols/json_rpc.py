@@ -13,6 +13,7 @@ _INTERNAL_ERROR, _OF_THE_SERVER = -32603, -32000
 
 class JsonRpc(Protocol):
     rank = 20
+    follows_a_schema = True
 
     def speaks(self, request: Request, reply: Any) -> bool:
         return bool(self.operations(request))
@@ -24,7 +25,9 @@ class JsonRpc(Protocol):
     def error(self, status: int, message: str, reply: Any) -> FixedReply:
         error = {"code": _INTERNAL_ERROR if status >= 500 else _OF_THE_SERVER, "message": message}
         errors = [_envelope(each) | {"error": error} for each in _each_of(reply)]
-        return FixedReply.of_json(200, errors if isinstance(reply, list) else errors[0])
+        return FixedReply.of_json(
+            200 if status >= 500 else status, errors if isinstance(reply, list) else errors[0]
+        )
 
     def addressed_to(self, request: Request, reply: Any) -> Any:
         pairs = zip(_each_of(request.json), _each_of(reply), strict=False)

@@ -13,6 +13,7 @@ _ONE_OBJECT = "vnd.pgrst.object"
 
 class PostgRest(Protocol):
     rank = 22
+    follows_a_schema = True
 
     def speaks(self, request: Request, reply: Any) -> bool:
         headers = request.headers

@@ -14,6 +14,7 @@ _MULTIPART_FIELD = re.compile(r'name="([^"]+)"\r\n\r\n(.*?)\r\n--', re.DOTALL)
 
 class Rest(Protocol):
     rank = 100
+    follows_a_schema = True
 
     def speaks(self, request: Request, reply: Any) -> bool:
         return True

@@ -22,8 +22,8 @@ class ServerActions(Protocol):
         return FixedReply(status=status, body=message, headers={"content-type": "text/plain"})
 
     def success(self, request: Request, reads: list[Read]) -> Any:
-        """An action that returns nothing, and changes nothing of the page."""
-        body = '0:{"a":"$@1","f":"","b":"development"}\n1:"$undefined"\n'
+        """An action that changes nothing of the page. The tabs mark its value as made up."""
+        body = '0:{"a":"$@1","f":"","b":"development"}\n1:{"ok":true,"success":true}\t \t\n'
         return FixedReply(status=200, body=body, headers={"content-type": "text/x-component"})
 
     def success_statuses(self, request: Request) -> tuple[int, int]:

@@ -13,6 +13,7 @@ _OUTCOMES = frozenset(("ok", "success"))
 
 class SocketIo(Rest):
     rank = 9
+    follows_a_schema = False
 
     def speaks(self, request: Request, reply: Any) -> bool:
         return request.address.method == WEBSOCKET

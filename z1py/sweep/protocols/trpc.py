@@ -12,6 +12,7 @@ from z1py.sweep.protocols.rest import fields_of, record_for
 
 class Trpc(Protocol):
     rank = 40
+    follows_a_schema = True
 
     def speaks(self, request: Request, reply: Any) -> bool:
         return "trpc" in request.address.segments or _is_a_result(reply)

@@ -1,6 +1,5 @@
 """What is kept of a finding, to repeat it or to write a test from it."""
 
-from contextlib import suppress
 from json import loads
 from typing import Any
 
@@ -11,7 +10,8 @@ from z1py.contract.text import compact_json
 from z1py.core.secrets.redaction import redact_text, redact_value
 from z1py.sweep.experiments import experiments
 from z1py.sweep.explore.screens import Screen
-from z1py.sweep.results.outcome import Outcome
+from z1py.sweep.explore.targets import Target
+from z1py.sweep.results.outcome import Outcome, edited_paths
 from z1py.sweep.safety.ledger import match_for
 from z1py.sweep.traffic.answers import fixed_reply
 from z1py.sweep.traffic.recording import Recorded, Recording
@@ -40,6 +40,25 @@ def finding_to_keep(
         batch=_batching_of(healthy),
         layout=list(map(redact_text, outcome.layout)),
         start=start,
+        paths=edited_paths(outcome),
+        breaks_off=any(e.breaks_off for e in healthy.prepared.get(outcome.state, [])[:1]),
+        **for_a_guard(screen.policy.recording),
+    )
+
+
+def control_to_keep(
+    screen: Screen, result: StateResult, target: Target | None, proof: Proof, app: Origin
+) -> KeptFinding:
+    """Of the state `healthy`. Its reply is the success that a write was given."""
+    write = target.healthy if target and target.healthy.json is not None else None
+    return KeptFinding(
+        result=result,
+        app=str(app),
+        moves=screen.moves_to_show,
+        was_explored=screen.policy.is_exploring,
+        is_signed_out=screen.policy.is_signed_out,
+        proof=proof,
+        reply=FixedReply.of_json(200, redact_value(write.json)) if write else None,
         **for_a_guard(screen.policy.recording),
     )
 
@@ -66,11 +85,13 @@ def _proof_of(outcome: Outcome) -> Proof:
 
 
 def _forced_reply(outcome: Outcome) -> FixedReply | None:
-    answer = experiments()[outcome.state].answer
-    reply = fixed_reply(answer, outcome.target.healthy) if answer else None
-    if reply and answer and answer.kind == "emptied":  # The rest of it is the server's data.
-        with suppress(ValueError):
+    experiment = experiments()[outcome.state]
+    reply, answer = fixed_reply(experiment, outcome.target.healthy), experiment.answer
+    if reply and answer and answer.kind in ("emptied", "prepared"):  # It holds the server's data.
+        try:
             reply.body = compact_json(redact_value(loads(reply.body)))
+        except ValueError:
+            reply.body = redact_text(reply.body)
     return reply if reply and len(reply.body) <= MAX_REPLY_LENGTH else None
 
 

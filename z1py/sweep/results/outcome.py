@@ -17,3 +17,12 @@ class Outcome:
     whereabouts: Whereabouts = field(default_factory=Whereabouts)
     layout: list[str] = field(default_factory=list)  # Other pages' texts that the verdict rests on.
     seconds: float = 0  # From the page's first try to its last.
+
+
+def edited_paths(outcome: Outcome) -> list[str]:
+    """Of the fields that its reply had otherwise than the real one."""
+    return [
+        path
+        for way in outcome.target.healthy.prepared.get(outcome.state, [])[:1]
+        for path in way.paths
+    ]

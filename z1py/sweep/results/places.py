@@ -7,6 +7,7 @@ from z1py.core.traffic.captures import Capture
 from z1py.sweep.evidence.visit import PageError
 from z1py.sweep.experiments import Trait, experiments, has
 from z1py.sweep.explore.screens import Screen
+from z1py.sweep.explore.targets import Target
 from z1py.sweep.results.outcome import Outcome
 from z1py.sweep.results.templates import place_that_names, written_at
 from z1py.workspace.source_files import SourceFiles, split_place
@@ -35,12 +36,18 @@ def place_to_fix(
     }
     error = judgement.fault and judgement.fault.error
     places = (blamed[judgement.blames or "request"], request.source, control, shows_it)
-    found = next(filter(None, (*places, error and error.source, *_places_in(request)[-1:])), None)
-    return (
-        written_at(found, screen, files)
-        if found
-        else place_that_names(outcome.target, screen, files)
+    found = next(
+        filter(None, (*places, error.source if error else None, *_places_in(request)[-1:])), None
     )
+    return place_without_parts(found, outcome.target, screen, files)
+
+
+def place_without_parts(
+    source: str | None, target: Target | None, screen: Screen, files: SourceFiles
+) -> str | None:
+    if source:
+        return written_at(source, screen, files)
+    return place_that_names(target, screen, files) if target else None
 
 
 def own_error(outcome: Outcome) -> PageError | None:

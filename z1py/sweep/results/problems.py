@@ -1,6 +1,7 @@
 """Groups findings by their cause: those that one edit would fix are one problem."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from z1py.contract.sweep_results import Problem, StateResult, worst_first
@@ -26,11 +27,18 @@ class Account:
 
     sign: str
     is_a_write: bool = False
+    field: str = ""  # The one that its reply has had otherwise.
 
 
-def account_of(judgement: Judgement, *, is_a_write: bool = False) -> Account:
+def account_of(
+    judgement: Judgement, *, is_a_write: bool = False, paths: Sequence[str] = ()
+) -> Account:
     assert judgement.fault and judgement.check
-    return Account(judgement.fault.title or judgement.check.title, is_a_write)
+    return Account(
+        judgement.fault.title or judgement.check.title,
+        is_a_write,
+        paths[0].rpartition(".")[2] if len(paths) == 1 else "",
+    )
 
 
 def problem_id(result: StateResult, judgement: Judgement, files: SourceFiles) -> str:
@@ -70,6 +78,9 @@ def problems_in(results: list[StateResult], accounts: dict[str, Account]) -> lis
 def _title(found: list[StateResult], accounts: dict[str, Account]) -> str:
     worst = found[0]
     sign = accounts[worst.id].sign
+    if worst.state == "healthy" and worst.steps:
+        control = re.search(r'".+"', worst.steps[-1])
+        return f"{sign} when {one_line(control[0], 42) if control else 'a control'} is used"
     if worst.state == "healthy":
         pages = list(dict.fromkeys(each.page for each in found))
         return f"{sign} on {one_line(pages[0], 60) if len(pages) == 1 else f'{len(pages)} pages'}"
@@ -77,7 +88,10 @@ def _title(found: list[StateResult], accounts: dict[str, Account]) -> str:
     subjects = {_subject(each, accounts[each.id]) for each in alike}
     several = "a write" if all(accounts[each.id].is_a_write for each in alike) else "a request"
     subject = subjects.pop() if len(subjects) == 1 else several
-    return f"{sign} when {subject} {experiments()[worst.state].happens}"
+    field = one_line(accounts[worst.id].field, 30)
+    return f"{sign} when {subject} {experiments()[worst.state].happens}" + f" ({field})" * bool(
+        field
+    )
 
 
 def _subject(result: StateResult, account: Account) -> str:
@@ -86,6 +100,8 @@ def _subject(result: StateResult, account: Account) -> str:
         return f'"{one_line(named[1], 40)}"'
     if account.is_a_write and result.steps[-1:] == ["press Enter"]:
         return "the form"
+    if result.endpoint.startswith("WS ") and "#" not in result.endpoint:
+        return "the socket"
     path, _, operation = result.endpoint.partition(" ")[2].partition("#")
     names = [e for e in path.partition("?")[0].split("/") if not _GENERAL_SEGMENT.fullmatch(e)]
     name = operation or "/".join(names[-2:]) or path

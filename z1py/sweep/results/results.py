@@ -15,14 +15,16 @@ from z1py.contract.text import one_line
 from z1py.core.secrets.redaction import redact_text
 from z1py.sweep.caller import Listener, Progress
 from z1py.sweep.checks.false_success import NEEDS_THE_REPLY
+from z1py.sweep.experiments import Trait, has
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
+from z1py.sweep.explore.targets import Target
 from z1py.sweep.judging.arrival import Unseen
 from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.results.coverage import Coverage
-from z1py.sweep.results.keeping import finding_to_keep, for_a_guard
-from z1py.sweep.results.outcome import Outcome
-from z1py.sweep.results.places import areas_to_mark, own_error, place_to_fix
+from z1py.sweep.results.keeping import control_to_keep, finding_to_keep, for_a_guard
+from z1py.sweep.results.outcome import Outcome, edited_paths
+from z1py.sweep.results.places import areas_to_mark, own_error, place_to_fix, place_without_parts
 from z1py.sweep.results.problems import Account, account_of, problem_id, problems_in
 from z1py.sweep.results.repeats import Repeats
 from z1py.sweep.safety.ledger import Ledger
@@ -133,10 +135,41 @@ class Results:
         self.kept.append(kept.model_copy(update=for_a_guard(recording)))
         await self._tell([result])
 
+    async def add_faulty_control(
+        self, screen: Screen, target: Target | None, judgement: Judgement, picture: str | None
+    ) -> str:
+        """Gives its id. Without a target, it has thrown."""
+        assert judgement.fault
+        subject, error = screen.subject, judgement.fault.error
+        result_id = subject.id_of(target, "healthy", judgement.verdict)
+        place = error or (target.place if target else None)
+        result = StateResult(
+            id=result_id,
+            page=subject.page,
+            url=screen.url,
+            steps=[redact_text(step) for step in subject.steps],
+            actions=[move.step.as_written() for move in screen.moves_to_show],
+            endpoint=target.label if target else f"GET {subject.page}",
+            state="healthy",
+            component=place.component if place else None,
+            source=place.source if place else None,
+            screenshot=await self._keep(result_id, screen.url, picture),
+            **_as_fields(judgement),
+        )
+        fix_at = place_without_parts(result.source, target, screen, self._files)
+        self._assign(result, judgement, fix_at, account_of(judgement, is_a_write=True))
+        self.reserve(screen.page, screen.position).append(result)
+        self.kept.append(control_to_keep(screen, result, target, judgement.fault.proof, self._app))
+        await self._tell([result])
+        return result_id
+
     def swept(self, stopped: str | None = None, loss: Hindrance | None = None) -> Swept:
         """`stopped` says why it has ended early."""
         results, asked, coverage = self.all, self._asked, self.coverage.entries
         hindrance, hindered = self.coverage.hindrance() or (None, None)
+        is_whole = asked.scope != "load" and not (
+            stopped or asked.only or asked.shard or asked.match
+        )
         return Swept(
             url=self.url,
             trigger=asked.trigger,
@@ -148,6 +181,7 @@ class Results:
             pages=list(dict.fromkeys(self.pages)),
             reads=asked.reads,
             task=self._task(),
+            has_judged_controls=is_whole and "healthy" in (asked.states or ["healthy"]),
             coverage=coverage,
             not_reached=not_reached_in(coverage),
             sent=self._ledger.sent,
@@ -199,8 +233,13 @@ class Results:
         if result.reason == NEEDS_THE_REPLY:
             result.reason += f": pass {flag_for('allow-write', target.label)}"
         if result.is_finding:
+            if fields := ", ".join(edited_paths(outcome)[:3]):
+                how = "long" if has(outcome.state, Trait.LONG) else "missing"
+                result.reason = f"with {fields} {how}: {result.reason}"
             result.marked = areas_to_mark(outcome)
-            account = account_of(judgement, is_a_write=target.healthy.is_write)
+            account = account_of(
+                judgement, is_a_write=target.healthy.is_write, paths=edited_paths(outcome)
+            )
             self._assign(
                 result, judgement, place_to_fix(outcome, others, screen, self._files), account
             )

@@ -1,41 +1,91 @@
 """Turns an experiment's answer into a reply, in the form of the one that was recorded."""
 
+import asyncio
+from collections.abc import AsyncIterator
+
 from z1py.contract.findings import FixedReply
+from z1py.contract.timing import NEXT_STEP_SECONDS
+from z1py.core.rules.conditions import Request
 from z1py.proxy.exchange import Exchange
+from z1py.proxy.faults.expire import forward_signed_out
+from z1py.proxy.messages import BrokenReply
 from z1py.sweep.emptying import emptied, emptied_headers, holds_list
-from z1py.sweep.experiments import Answer, Experiment, Need
+from z1py.sweep.experiments import Answer, Experiment, Need, Trait
+from z1py.sweep.judging.arrival import is_for_signing_in
+from z1py.sweep.protocols import html
 from z1py.sweep.traffic.recording import Recorded
 
 
-async def give(answer: Answer, exchange: Exchange, healthy: Recorded) -> None:
-    healthy = healthy.for_call(await exchange.read(0))
-    if fixed := fixed_reply(answer, healthy):
-        await exchange.send(healthy.replaced_by(fixed))
+class BrokenOff(BrokenReply):
+    """On purpose, so it says nothing of the server."""
+
+
+async def give(experiment: Experiment, exchange: Exchange, healthy: Recorded) -> None:
+    request, answer = await exchange.read(0), experiment.answer
+    assert answer
+    is_markup = healthy.protocol is html.PROTOCOL or is_for_signing_in(exchange.target)
+    if Trait.SESSION_ENDED in experiment.traits and is_markup and _may_ask_again(healthy, request):
+        await forward_signed_out(exchange)  # Such a server redirects, or sets a header of htmx's.
+    elif fixed := fixed_reply(experiment, healthy := healthy.for_call(request)):
+        reply = healthy.replaced_by(fixed)
+        if answer.kind == "prepared" and healthy.prepared[experiment.state][0].breaks_off:
+            reply.remove_headers((b"content-length",))
+            reply.rest = _breaking_off()
+        await exchange.send(reply)
     elif answer.kind == "network error":
         await exchange.send_network_error("network error made by the sweep")
     else:
         await healthy.replay(exchange)
 
 
-def fixed_reply(answer: Answer, healthy: Recorded) -> FixedReply | None:
+def fixed_reply(experiment: Experiment, healthy: Recorded) -> FixedReply | None:
     """None for the real reply, and for no reply."""
     real = {name.decode("latin-1").lower(): e.decode("latin-1") for name, e in healthy.headers}
     kind = {"content-type": real["content-type"]} if "json" in real.get("content-type", "") else {}
-    match answer.kind:
-        case "error":
-            return healthy.protocol.error(answer.status, answer.text, healthy.json)
-        case "text":
+    match answer := experiment.answer:
+        case Answer(kind="error"):
+            reply = healthy.protocol.error(answer.status, answer.text, healthy.json)
+            kind = dict(answer.headers)
+            kind |= {"access-control-expose-headers": ", ".join(kind)} if kind else {}
+        case Answer(kind="text"):
             reply = FixedReply(status=answer.status, body=answer.text)
-        case "emptied":
+        case Answer(kind="emptied"):
             reply = FixedReply.of_json(200, emptied(healthy.json))
             kind |= emptied_headers(real)
+        case Answer(kind="prepared"):
+            reply = healthy.prepared[experiment.state][0].reply
         case _:
             return None
     return reply.model_copy(update={"headers": reply.headers | kind})
 
 
+def _may_ask_again(healthy: Recorded, request: Request) -> bool:
+    """A read that the server has had, or the page that its refusal has led to."""
+    is_known = healthy.request.address == request.address and not healthy.is_write
+    path = "/" + "/".join(request.address.segments)
+    is_on_loopback = request.address.origin.is_loopback and request.side == "browser"
+    return (
+        request.address.method == "GET" and is_on_loopback and (is_known or is_for_signing_in(path))
+    )
+
+
+async def _breaking_off() -> AsyncIterator[bytes]:
+    await asyncio.sleep(NEXT_STEP_SECONDS)  # A browser drops what the page has not read yet.
+    raise BrokenOff("the stream was cut by the sweep")
+    yield b""  # type: ignore[unreachable,unused-ignore]
+
+
 def obstacle_to(experiment: Experiment, healthy: Recorded, *, is_reply_used: bool) -> str | None:
     """Why its state cannot be forced on this request."""
+    if experiment.answer and experiment.answer.kind == "prepared":
+        return (
+            None
+            if healthy.prepared.get(experiment.state)
+            else "nothing shows that the server can answer so"
+        )
+    if Trait.SESSION_ENDED in experiment.traits and healthy.protocol is html.PROTOCOL:
+        has_a_session = "cookie" in healthy.request.headers and not healthy.is_write
+        return None if has_a_session else "it is not known how this server ends a session"
     reply = None if healthy.is_made_up and not is_reply_used else healthy.json
     if experiment.answer and (reason := healthy.protocol.cannot_give(experiment.answer, reply)):
         return reason

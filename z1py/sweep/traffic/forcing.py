@@ -1,10 +1,11 @@
 """Answers a visit's requests to some endpoints as an experiment says."""
 
 import asyncio
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 from statistics import median
 
+from z1py.core.rules.conditions import Request
 from z1py.core.traffic.captures import Capture
 from z1py.proxy.exchange import Exchange
 from z1py.sweep.endpoints import Endpoint
@@ -17,6 +18,7 @@ from z1py.sweep.traffic.socket_calls import SocketCall
 BRISK_SECONDS = 2.5  # A retry that keeps this pace for ever is no backoff and no polling.
 NO_PAUSE_SECONDS = 0.1
 _LAST_PAUSES = 9
+MAX_REFUSALS = 100
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,10 @@ class Forcing:
         healthy: dict[Endpoint, Recorded],
         storm: StormLimit,
         causes: frozenset[Capture] = frozenset(),
+        delayed: Endpoint | None = None,
     ) -> None:
-        """`causes` have made the app's server send the request."""
+        """`causes` have made the app's server send the request. `delayed` gets no reply."""
+        self.delayed = delayed
         self.healthy = healthy
         self.causes = causes
         self.is_stopped = self.has_ever_forced = False
@@ -59,7 +63,7 @@ class Forcing:
 
     def begin(self, experiment: Experiment) -> None:
         self.experiment, self._holds = experiment, experiment.holds
-        self.count = 0
+        self.count = self._refusals = 0
         self.storm_pause: float | None = None
         self._tries: list[Sent] = []
 
@@ -76,6 +80,31 @@ class Forcing:
         self.begin(experiment)
         self._holds, self.count = False, len(self._held)
         self.release_only(*self.healthy)
+
+    def release_the_first(self) -> None:
+        for capture, (_, released) in islice(self._held.items(), 1):
+            capture.resume()
+            released.set()
+
+    @property
+    def has_ended_the_session(self) -> bool:
+        return Trait.SESSION_ENDED in self.experiment.traits and self.count > 0
+
+    async def refuse(self, exchange: Exchange, request: Request, recorded: Recorded | None) -> None:
+        """Any other request, once the session has ended."""
+        self._refusals += 1
+        if self._refusals > MAX_REFUSALS:
+            await hold(exchange)
+        like = replace(
+            next(iter(self.healthy.values())),
+            request=request,
+            is_write=True,
+            status=None,
+            is_complete=False,
+            headers=[],
+            body=bytearray(),
+        )
+        await give(self.experiment, exchange, recorded or like)
 
     def release_only(self, *endpoints: Endpoint) -> None:
         for capture, (endpoint, released) in self._held.items():
@@ -105,10 +134,13 @@ class Forcing:
         if self._holds:
             await self._hold(exchange.capture, endpoint)
         assert self.experiment.answer
-        usual = recorded if recorded and recorded.is_an_answer else self.healthy[endpoint]
+        is_its_own = (
+            recorded and recorded.is_an_answer and self.experiment.answer.kind != "prepared"
+        )
+        usual = recorded if recorded and is_its_own else self.healthy[endpoint]
         if isinstance(exchange, SocketCall) and self.experiment.answer.kind == "network error":
             self.is_stopped = True  # The next connection works.
-        await give(self.experiment.answer, exchange, usual)
+        await give(self.experiment, exchange, usual)
 
     async def _hold(self, capture: Capture, endpoint: Endpoint) -> None:
         released = asyncio.Event()

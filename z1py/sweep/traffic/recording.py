@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator, Callable, Hashable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from z1py.contract.findings import FixedReply
+from z1py.contract.sweep_results import State
 from z1py.core.batches.batch import encoded
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address
@@ -39,6 +40,16 @@ async def hold(exchange: Exchange) -> None:
     await asyncio.Future()
 
 
+@dataclass(frozen=True)
+class Prepared:
+    """One way to force a state on one request."""
+
+    reply: FixedReply
+    paths: Sequence[str] = ()  # Of the fields that were edited.
+    narrowed_to: Callable[[list[str]], "Prepared"] | None = None  # Gives the same for fewer.
+    breaks_off: bool = False
+
+
 @dataclass(eq=False)
 class Recorded:
     """One request of the healthy visit, unredacted, and as much of its reply as came."""
@@ -60,6 +71,7 @@ class Recorded:
     is_complete: bool = False
     failure: str | None = None  # Why no reply came.
     was_abandoned: bool = False  # By the page, before its end.
+    prepared: dict[State, list[Prepared]] = field(default_factory=dict)  # The first is in force.
     ended: asyncio.Event = field(default_factory=asyncio.Event)
 
     def keep(self, reply: Reply) -> None:
@@ -187,6 +199,13 @@ class Recorded:
             reply.rest = None if self.is_complete else _staying_open(exchange)
             await exchange.send(reply)
 
+    async def send_only_the_head(self, exchange: Exchange) -> None:
+        """Until that has come, Chromium keeps a write to the same address to itself."""
+        reply = self.reply()
+        reply.remove_headers((b"content-length",))
+        reply.start, reply.rest = b"", _staying_open(exchange)
+        await exchange.send(reply)
+
     async def _kept(self, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
         async for chunk in rest:
             if not self.is_too_large:
@@ -203,6 +222,7 @@ async def _staying_open(exchange: Exchange) -> AsyncIterator[bytes]:
 @dataclass
 class Recording:
     requests: list[Recorded] = field(default_factory=list)
+    sockets: list[Recorded] = field(default_factory=list)  # Each has its first messages as a body.
     subscriptions: set[str] = field(default_factory=set)  # The names of messages that passed.
     kept_back: set[str] = field(default_factory=set)  # A match for each write, of any visit.
     debug_chunks: Chunks = field(default_factory=dict)
@@ -219,6 +239,7 @@ class Recording:
         return replace(
             self,
             requests=earlier,
+            sockets=[],
             ids=deepcopy(self.ids),
             first_step=first_step,
             is_finished=False,

@@ -1,17 +1,17 @@
 """The WebSockets of one visit."""
 
 import asyncio
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from z1py.contract.access import MAX_MESSAGE_BYTES
 from z1py.contract.timing import NEXT_STEP_SECONDS
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import query_pairs
-from z1py.core.traffic.captures import Capture
 from z1py.proxy.http_exchange import HttpExchange
 from z1py.proxy.messages import Headers, Reply
 from z1py.proxy.tunnel import Tunnel
@@ -20,15 +20,36 @@ from z1py.sweep.safety.messages import Message, messages_in
 from z1py.sweep.safety.requests import is_a_long_poll
 from z1py.sweep.traffic.debug_channel import DebugChannel
 from z1py.sweep.traffic.policy import Policy
+from z1py.sweep.traffic.recording import Recorded
 from z1py.sweep.traffic.socket_calls import Serve, SocketIoLine
 from z1py.sweep.traffic.socket_filter import SocketFilter
 
 _NEXTS_OWN = ("hmr", "webpack-hmr")
 
 
+MAX_HEARD_BYTES = 64 * 1024
+_SUBSCRIBING = re.compile(r"^(?!.*(un|stop)).*(sub|join|listen|watch)", re.IGNORECASE)
+
+
+@dataclass
+class Socket:
+    recorded: Recorded
+    line: SocketIoLine | None
+    tunnel: Tunnel | None = None
+    has_subscribed: bool = False
+
+    def may_reach_page(self, received: bytes) -> bool:
+        self.recorded.body += received[
+            : max(MAX_HEARD_BYTES - len(self.recorded.body), 0)
+        ] + b"\n" * (len(self.recorded.body) < MAX_HEARD_BYTES)
+        return self.line is None or self.line.may_reach_page(received)
+
+
 class Sockets:
     def __init__(self, policy: Policy, is_recording: Callable[[], bool], serve: Serve) -> None:
         self.is_closed = False
+        self.refusals_left = 0  # Few, since a browser delays each socket after many have failed.
+        self.opened: list[Socket] = []  # The app's own.
         self.has_one_of_the_app = False
         # Since the last step began: each event's match, and whether it expects a reply.
         self.kept_events: dict[str, bool] = {}
@@ -41,7 +62,7 @@ class Sockets:
         self._is_recording = is_recording
         self._serve = serve
 
-    def watch(self, exchange: HttpExchange, request: Request) -> None:
+    def admits(self, exchange: HttpExchange, request: Request, step: int) -> bool:
         segments = request.address.segments
         protocols = request.headers.get("sec-websocket-protocol", "")
         if "_next" in segments and segments[-1] in _NEXTS_OWN:
@@ -49,9 +70,17 @@ class Sockets:
         elif not protocols.startswith("vite-"):
             self.has_one_of_the_app = True
             line = self._line_of(request) if is_a_long_poll(request) else None
-            exchange.on_tunnel = partial(self._filter, request, exchange.capture, line)
+            socket = Socket(
+                Recorded(request, exchange.capture, False, step, None, status=101), line
+            )
+            self.opened.append(socket)
+            self._policy.recording.sockets += [socket.recorded] * self._is_recording()
+            exchange.on_tunnel = partial(self._filter, socket)
             if line:
                 line.has_a_socket.set()
+            self.refusals_left -= 1
+            return self.refusals_left < 0
+        return True
 
     async def carries(self, exchange: HttpExchange) -> bool:
         """Answers a long poll of socket.io that only reads. Its session lasts one visit."""
@@ -81,25 +110,24 @@ class Sockets:
         session = dict(query_pairs(request.address.query)).get("sid")
         return self._lines[session] if session else SocketIoLine()
 
-    def _filter(
-        self, socket: Request, capture: Capture, line: SocketIoLine | None, tunnel: Tunnel
-    ) -> None:
-        tunnel.filter = SocketFilter(partial(self._may_send, socket, capture, line))
-        if line:
-            line.tunnel = tunnel
-            tunnel.filter_for_page = SocketFilter(line.may_reach_page, is_for_server=False)
+    def _filter(self, socket: Socket, tunnel: Tunnel) -> None:
+        socket.tunnel = tunnel
+        tunnel.filter = SocketFilter(partial(self._may_send, socket))
+        tunnel.filter_for_page = SocketFilter(socket.may_reach_page, is_for_server=False)
+        if socket.line:
+            socket.line.tunnel = tunnel
 
-    def _may_send(
-        self, socket: Request, capture: Capture, line: SocketIoLine | None, sent: bytes
-    ) -> bool:
+    def _may_send(self, socket: Socket, sent: bytes) -> bool:
         if self.is_closed:
             return False
-        messages = messages_in(sent, socket.headers.get("sec-websocket-protocol", ""))
+        request, capture, line = socket.recorded.request, socket.recorded.capture, socket.line
+        messages = messages_in(sent, request.headers.get("sec-websocket-protocol", ""))
+        socket.has_subscribed |= any(_SUBSCRIBING.match(each.name or "") for each in messages)
         if line and sent == b"5":
             line.note_upgrade()
-        if line and not messages[0].is_read and line.takes(sent, socket, capture, self._serve):
+        if line and not messages[0].is_read and line.takes(sent, request, capture, self._serve):
             return False
-        verdicts = [self._passes(each, socket, sent) for each in messages]
+        verdicts = [self._passes(each, request, sent) for each in messages]
         return all(verdicts)
 
     def _passes(self, message: Message, socket: Request, sent: bytes) -> bool:

@@ -15,6 +15,7 @@ from z1py.sweep.effects import PLAIN_READ, SIGN_OUT, Effect
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.evidence.visit import Sent
 from z1py.sweep.safety.requests import is_a_file
+from z1py.sweep.traffic.answers import BrokenOff
 from z1py.sweep.traffic.forcing import Forcing
 from z1py.sweep.traffic.gate import guard_image, may_leave_unrecorded, may_load
 from z1py.sweep.traffic.policy import Policy
@@ -63,10 +64,19 @@ class Traffic:
         """Texts in the paths of the requests that this visit may hold."""
         forcing = self.forcing
         return (
-            [e.pattern.required_text for e in forcing.healthy if e.pattern.method != WEBSOCKET]
+            [
+                e.pattern.required_text
+                for e in forcing.healthy
+                if e.pattern.method != WEBSOCKET and not self.forces_a_script
+            ]
             if forcing and forcing.may_hold
             else []
         )
+
+    @property
+    def forces_a_script(self) -> bool:
+        forced = self.forcing.healthy.values() if self.forcing else ()
+        return any(each.capture.kind == "asset" for each in forced)
 
     @property
     def times_forced(self) -> int:
@@ -82,7 +92,7 @@ class Traffic:
         if self.step != self.policy.target_step:
             return True
         if self.forcing:
-            return self.times_forced > 0
+            return self.times_forced > 0 or self.forcing.experiment.then == "disconnect"
         if self._has_matched or (self.policy.is_exploring and self.step > 0):
             return True
         # The app's server makes no call for a page that comes from the recording.
@@ -148,8 +158,8 @@ class Traffic:
         self._serving.add(task)
         try:
             await self._route(exchange)
-        except BrokenReply:
-            self.has_missed_a_server = True
+        except BrokenReply as failure:
+            self.has_missed_a_server |= not isinstance(failure, BrokenOff)
             raise
         finally:
             self._serving.discard(task)
@@ -194,8 +204,15 @@ class Traffic:
     async def _pass_on(self, exchange: HttpExchange, request: Request) -> None:
         policy, is_recording = self.policy, self._is_recording
         may_be_a_call = request.address.method != "OPTIONS" and not is_a_file(request)
+        is_forced = self.forcing and self._to_force(request, self.forcing)
         if exchange.client.is_websocket:
-            self.sockets.watch(exchange, request)
+            if not self.sockets.admits(exchange, request, self.step):
+                await exchange.send_network_error("network error made by the sweep")
+                return
+        elif self.forcing and is_forced and exchange.capture.destination == "script":
+            self.forcing.note(describe(request, self.step, is_write=False))
+            await exchange.send_network_error("network error made by the sweep")
+            return
         elif may_be_a_call and not may_load(
             policy, request, self._effect_of(request), is_recording=is_recording
         ):
@@ -209,7 +226,8 @@ class Traffic:
         self, exchange: Exchange, request: Request, effect: Effect, sent: Sent
     ) -> None:
         recorded, forcing = self._next_recorded(request), self.forcing
-        if effect.is_write and recorded and not recorded.is_write:
+        is_elsewhere = exchange.is_navigation and self.is_disturbed and not effect.is_write
+        if recorded and (is_elsewhere or (effect.is_write and not recorded.is_write)):
             # `/index.php?del=7` is like `/index.php`, which may be sent again.
             recorded = recorded if recorded.request.address == request.address else None
         if effect.kind == "renewal" and not self.is_disturbed:  # Its token has run out since.
@@ -220,6 +238,11 @@ class Traffic:
             await self._keep_back(exchange)  # The page stays as it would while the browser waits.
         elif forcing and endpoint:
             await forcing.answer(exchange, endpoint, recorded, sent)
+        elif forcing and recorded and forcing.delayed == self._recording.ids.asked_for(request):
+            forcing.note(sent)
+            await recorded.send_only_the_head(exchange)
+        elif forcing and forcing.has_ended_the_session and _is_a_call_of_the_app(exchange, forcing):
+            await forcing.refuse(exchange, request, recorded)
         elif isinstance(exchange, SocketCall) and not effect.is_write:
             await exchange.forward()  # The server may keep what it says for this connection.
         elif recorded and recorded.is_made_up and self._holds_made_up_replies:
@@ -288,6 +311,16 @@ class Traffic:
             capture.fall_under(HOLDER, "held")
             await self._failing.wait()
         await exchange.send_network_error(KEPT_BACK)
+
+
+def _is_a_call_of_the_app(exchange: Exchange, forcing: Forcing) -> bool:
+    capture = exchange.capture
+    is_plain = (
+        capture.kind == "api"
+        and capture.method != WEBSOCKET
+        and not capture.target.startswith("/__")
+    )
+    return is_plain and any(each.capture.side == capture.side for each in forcing.healthy.values())
 
 
 def _needs_no_record(exchange: HttpExchange) -> bool:

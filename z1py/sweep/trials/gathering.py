@@ -8,7 +8,17 @@ from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.visit import Sent, Visit
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.targets import Target, values_of
-from z1py.sweep.records import MAX_RECORDS, ids_in, records_in
+from z1py.sweep.protocols import html
+from z1py.sweep.records import (
+    MAX_RECORDS,
+    Record,
+    ids_in,
+    leaves,
+    records_in,
+    topics_of,
+)
+from z1py.sweep.schemas.oddities import fields_in
+from z1py.sweep.traffic.recording import Recorded
 from z1py.sweep.traffic.sent_log import describe
 
 
@@ -30,6 +40,12 @@ def evidence_about(
             "is_one_record": any(_is_one_record(each.json) for each in same_path),
             "load": screen.load and screen.load.visitor.visit,
             "is_empty": holds_list(own.json) and emptied(own.json) == own.json,
+            "is_markup": own.protocol is html.PROTOCOL,
+            "awaited_fields": [
+                n for n, e in leaves(target.fed_by and target.fed_by.healthy.json) if e != ""
+            ],
+            "subject_values": [value for _, value in leaves(_subject_of(own, others))],
+            "listed_values": values_of(each for each in same_path if holds_list(each.json)),
             "reply_values": values_of([own]),
             "reply_fields": list({name for record in records for name in record}),
             "other_values": values_of(others),
@@ -50,6 +66,15 @@ def _about(target: Target) -> Evidence:
     request = describe(own.request, own.step, is_write=own.is_write)
     pattern = list(target.endpoint.pattern.segments)
     return Evidence(healthy=[], forced={}, request=request, pattern=pattern)
+
+
+def _subject_of(write: Recorded, reads: list[Recorded]) -> Record | None:
+    """The record whose id ends the write's path."""
+    *above, named = write.request.address.segments or [""]
+    related = (e for e in reads if topics_of(e.request.address.segments) & topics_of(above[-1:]))
+    fields = (field for each in related if write.is_write for field in fields_in(each.json, None))
+    ids = (each for each in fields if each.name in ("id", "_id", "uuid", "slug"))
+    return next((each.record for each in ids if str(each.value) == named), None)
 
 
 def _is_one_record(value: object) -> bool:

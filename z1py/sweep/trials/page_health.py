@@ -1,9 +1,9 @@
 """Judges each page as it loads with nothing forced, before any of its states."""
 
-from contextlib import suppress
 from html import unescape
 
 from z1py.contract.coverage import DOUBTFUL, Covered, flag_for
+from z1py.contract.errors import Z1Error
 from z1py.contract.sweep import Sweep
 from z1py.core.rules.conditions import Request
 from z1py.sweep.evidence.evidence import shows_any
@@ -12,7 +12,7 @@ from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
 from z1py.sweep.explore.targets import values_of
-from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, Unseen, not_reached
+from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, Unseen, is_a_loss, not_reached
 from z1py.sweep.judging.health import Breakage, Load, crash_of_a_page, find_breakage, shows_data
 from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.lanes.pool import LanePool
@@ -105,26 +105,18 @@ class PageHealth:
         fault = breakage.judgement.fault
         if not (fault and fault.error):
             return False
-        visitor = await self._visit_again(Traffic(page.policy, holds_made_up_replies=True))
+        visitor = await visit_again(self._lanes, Traffic(page.policy, holds_made_up_replies=True))
         errors = visitor.visit.errors if visitor else []
         return any(wording(each.text) == wording(fault.error.text) for each in errors)
 
     async def _confirm(self, page: Screen, first: Breakage) -> tuple[Judgement, str | None] | None:
-        visitor = await self._visit_again(Traffic(page.policy))
+        visitor = await visit_again(self._lanes, Traffic(page.policy))
         second = visitor and find_breakage(_load_of(page, visitor.visit))
         if not (visitor and second and second.judgement.verdict == first.judgement.verdict):
             return None
         # Only the first visit has heard from the app's server.
         judgement = (first if first.sign == "code" else second).judgement
         return judgement, visitor.watcher.pictures.picture_of(visitor.visit.final)
-
-    async def _visit_again(self, traffic: Traffic) -> Visitor | None:
-        with suppress(LeftTheApp):
-            async with self._lanes.lane_for(traffic, (Stage.PAGES,)) as lane:
-                visitor = Visitor(lane, traffic, pictured=True)
-                await visitor.visit_healthy()
-            return visitor
-        return None
 
     async def _report(
         self, page: str, url: str, judgement: Judgement, picture: str | None, recording: Recording
@@ -137,6 +129,20 @@ class PageHealth:
         else:
             reason = "it is broken, which another shard reports"
             results.coverage.add(Covered(kind="page", page=page, status="excluded", reason=reason))
+
+
+async def visit_again(
+    lanes: LanePool, traffic: Traffic, stage: Stage = Stage.PAGES
+) -> Visitor | None:
+    try:
+        async with lanes.lane_for(traffic, (stage,)) as lane:
+            visitor = Visitor(lane, traffic, pictured=True)
+            await visitor.visit_healthy()
+    except (LeftTheApp, Z1Error) as error:
+        if isinstance(error, Z1Error) and (is_a_loss(error) or not traffic.policy.moves):
+            raise
+        return None
+    return visitor
 
 
 def _is_broken(page: Screen, breakage: Breakage | None) -> bool:

@@ -14,6 +14,7 @@ from z1py.sweep.caller import Progress
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.evidence.evidence import shows_any
 from z1py.sweep.evidence.saving import append_to
+from z1py.sweep.evidence.views import wording
 from z1py.sweep.experiments import experiments
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
@@ -30,12 +31,14 @@ from z1py.sweep.trials.conclusions import (
     keep_one_for_the_page,
     refused_request,
 )
+from z1py.sweep.trials.control_health import ControlHealth
 from z1py.sweep.trials.groups import FEWEST_TO_GROUP, run_alike, sort_by_handling
 from z1py.sweep.trials.layouts import Layouts
 from z1py.sweep.trials.redacting import to_save
 from z1py.sweep.trials.trials import Trial
 from z1py.sweep.trials.visiting import Visiting
 
+MAX_SCRIPTS = 3
 _NO_STATE = Omission("excluded", "none of the states that were asked for suits it")
 
 
@@ -53,9 +56,11 @@ class Plan:
         self.layouts = Layouts(results.repeats.known)
         self._asked = asked
         self._lanes = lanes
+        self._controls = ControlHealth(asked, lanes, results)
         self._progress = progress
         self._results = results
         self._senders: dict[Hashable, str] = {}  # Where each was first seen.
+        self._scripts: dict[Endpoint, int] = {}
         self._answered: set[Endpoint] = set()
         self._unseen_ids = set(asked.only or ())
         self._under_way: dict[asyncio.Task[None], Stage] = {}
@@ -76,7 +81,7 @@ class Plan:
             if page := self._first_seen(screen, target):
                 same = Omission("same", f"the same code sends it on {page}")
                 omission = omission if target.gap else same
-            elif screen.subject.shard_of(target, count) == index:
+            elif screen.subject.shard_of(target, count) == index and (target.gap or not omission):
                 states = self._states_of(screen, target)
             is_new |= page is None
             cases |= {target: states} if states else {}
@@ -84,6 +89,7 @@ class Plan:
             coverage.add(screen.entry_for(target.name, omission or pending))
         self.has_had_targets |= is_new and not all(each.gap for each in screen.targets)
         self._start(screen, cases)
+        self._judge_the_control(screen)
         return is_new
 
     async def carry_out(self, finding_screens: Coroutine[Any, Any, None]) -> None:
@@ -139,6 +145,10 @@ class Plan:
             return target.gap
         if healthy.is_sound and not healthy.kept_back:
             self._answered.add(target.endpoint)
+        if healthy.capture.kind == "asset":  # Each costs loads with an empty cache.
+            self._scripts.setdefault(target.endpoint, len(self._scripts))
+            if self._scripts[target.endpoint] >= MAX_SCRIPTS:
+                return Omission("excluded", f"only {MAX_SCRIPTS} lazily loaded scripts are tried")
         if screen.subject.shard_of(target, count) != index:
             return Omission("excluded", "another shard has it")
         return None
@@ -149,7 +159,9 @@ class Plan:
         # With no line to go by: the same call on every page, the same button, or one page's reads.
         likeness = subject.steps[-1:] if healthy.is_write else [subject.page]
         guess = tuple(likeness) if healthy.step else healthy.request.address
-        kind = healthy.step > 0, screen.policy.older_step is None
+        # Each control guards its own write, though all may send it through one line.
+        control = tuple(map(wording, subject.steps[-1:])) if healthy.is_write else ()
+        kind = healthy.step > 0, screen.policy.older_step is None, control
         sender = target.endpoint, kind, target.sender or guess, _use_of_its_data(screen, target)
         earlier = None if self._asked.scope == "load" else self._senders.get(sender)
         self._senders.setdefault(sender, screen.page)
@@ -165,12 +177,16 @@ class Plan:
             self._unseen_ids.difference_update(*ids.values())
             return [state for state in suited if ids[state].intersection(asked.only)]
         if asked.states:
-            return [state for state in dict.fromkeys(asked.states) if state in suited]
+            is_plain = target.healthy.capture.kind not in ("websocket", "asset")
+            given = (state for state in dict.fromkeys(asked.states) if state in suited)
+            return [state for state in given if is_plain or state not in target.obstacles]
+        is_a_call = target.healthy.capture.kind in ("api", "events")
         is_an_action = target.healthy.is_write and target.healthy.step > 0
         return [
             state
             for state, each in suited.items()
-            if each.is_default and (is_an_action or "write" not in each.needs)
+            if (is_an_action or "write" not in each.needs)
+            if state not in target.obstacles or (is_a_call and not each.is_rare)
         ]
 
     def _start(self, screen: Screen, cases: dict[Target, list[State]]) -> None:
@@ -194,6 +210,17 @@ class Plan:
             work.append(self._try_jointly(screen, {each: trials[each] for each in joint}))
         for task in map(asyncio.create_task, work):
             self._under_way[task] = stage
+            task.add_done_callback(self._note_the_end)
+
+    def _judge_the_control(self, screen: Screen) -> None:
+        asked, subject = self._asked, screen.subject
+        ids = {e for each in (None, *screen.targets) for e in subject.ids_of(each, "healthy")}
+        repeated = ids & self._unseen_ids if screen.load else set()
+        self._unseen_ids -= repeated
+        is_wanted = repeated if asked.only else "healthy" in (asked.states or ["healthy"])
+        if is_wanted and screen.load and not screen.policy.older_step:
+            task = asyncio.create_task(self._controls.judge(screen, repeated))
+            self._under_way[task] = Stage.STATES_OF_ACTIONS
             task.add_done_callback(self._note_the_end)
 
     def _note_the_end(self, task: asyncio.Task[None]) -> None:
@@ -247,6 +274,8 @@ def _use_of_its_data(screen: Screen, target: Target) -> Hashable:
     """A store may read for several pages, each of which handles the wait and the failure itself."""
     if screen.load:
         return None
+    if target.healthy.capture.kind == "websocket":
+        return screen.page
     others = values_of(each.healthy for each in screen.targets if each is not target)
     own = list(set(values_of([target.healthy])).difference(others))
     marks = (

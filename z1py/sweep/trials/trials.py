@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from z1py.contract.sweep_results import State
 from z1py.sweep.evidence.evidence import Evidence
-from z1py.sweep.evidence.views import looks_the_same
+from z1py.sweep.evidence.views import looks_the_same, retry_control
 from z1py.sweep.experiments import Trait, experiments, has, state_with
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.targets import Target
@@ -46,7 +46,8 @@ class Trial:
         """Its states, and those that they are compared with."""
         possible = [each for each in self.states if each not in self.target.obstacles]
         wanted = (each for state in possible for each in (*experiments()[state].references, state))
-        return [each for each in dict.fromkeys(wanted) if each not in self.target.obstacles]
+        due = (each for each in dict.fromkeys(wanted) if not has(each, Trait.RECOVERED))
+        return [each for each in due if each not in self.target.obstacles]
 
     async def run(self, *, pictures_all: bool) -> None:
         """A finding is always pictured."""
@@ -61,8 +62,11 @@ class Trial:
             if not self._screen.policy.moves:
                 work.append(self._visit_healthy_again())
             await together(work)
+            await self._try_to_recover()
+            await self._try_other_ways()
             await self._add_references()
             await self._add_layout()
+        await self._find_the_fields()
         judgements, stand_ins = await self._confirm(self._judge(self.states))
         self.outcomes = [
             self._outcome(state, each, stand_ins.get(state, state))
@@ -90,6 +94,43 @@ class Trial:
     async def _visit_healthy_again(self) -> None:
         await self._visiting.visit_healthy_again(self.priority)
         self._healthy = self._visiting.healthy
+
+    async def _try_to_recover(self) -> None:
+        """Only where a failure has brought a button."""
+        recovered, failed = state_with(Trait.RECOVERED), self.seen.get(state_with(Trait.FAILED))
+        if recovered not in self.states or recovered in self.target.obstacles:
+            return
+        if isinstance(failed, Seen) and retry_control(failed.visit.final, self._healthy[0].settled):
+            await self._visit_afresh([recovered])
+        elif len(self.states) > 1:
+            self.states = [each for each in self.states if each != recovered]
+        else:
+            self.seen[recovered] = Judgement("skipped", "a failure brings no button to try again")
+
+    async def _try_other_ways(self) -> None:
+        for state, ways in self.target.healthy.prepared.items():
+            while (
+                len(ways) > 1 and state in self.seen and self._judge([state])[state].verdict == "ok"
+            ):
+                del ways[0]
+                await self._visit_afresh([state])
+
+    async def _find_the_fields(self) -> None:
+        """Halves those that were edited, for as long as one half alone shows the fault."""
+        for state, ways in self.target.healthy.prepared.items():
+            found = self._judge([state])[state] if state in self.seen else None
+            while (
+                found and found.is_finding and (narrow := ways[0].narrowed_to) and ways[0].paths[1:]
+            ):
+                whole, seen, paths = ways[0], self.seen[state], list(ways[0].paths)
+                for half in (paths[: len(paths) // 2], paths[len(paths) // 2 :]):
+                    ways[0] = narrow(half)
+                    await self._visit_afresh([state])
+                    if self._judge([state])[state].verdict == found.verdict:
+                        break
+                else:
+                    ways[0], self.seen[state] = whole, seen
+                    break
 
     async def _add_references(self) -> None:
         """Those that a verdict turns out to depend on."""
@@ -151,7 +192,7 @@ class Trial:
         visiting, targets = self._visiting, [self.target]
         is_shared = visiting.may_share_loads(targets) and state_with(Trait.PENDING) in states[:1]
         for state in states:
-            del self.seen[state]
+            self.seen.pop(state, None)
         marks = [mark for each in suspected if each.fault for mark in each.fault.marks]
         suspect = Suspect(marks, any(each.blames in ("marks", "boundary") for each in suspected))
 
@@ -162,7 +203,11 @@ class Trial:
             if some[-1] not in self.seen:
                 await visit(some[1:])
 
-        together_with_the_first = 2 if is_shared else 1
+        together_with_the_first = (
+            2
+            if is_shared and all(experiments()[e].then in (None, "act again") for e in states[1:2])
+            else 1
+        )
         loads = [states[:together_with_the_first], *([e] for e in states[together_with_the_first:])]
         await together(map(visit, filter(None, loads)))
 

@@ -76,13 +76,17 @@ class Visiting:
     ) -> None:
         """Forces each state on all of the targets at once."""
         # An empty reply may stay in the app's cache, and then the request is not sent again.
-        left = sorted(states, key=lambda e: (has(e, Trait.EMPTY), experiments()[e].rank))
+        left = sorted(
+            states, key=lambda e: (has(e, Trait.EMPTY | Trait.ODD), experiments()[e].rank)
+        )
+        alone = [each for each in left if experiments()[each].then not in (None, "act again")]
+        left = [each for each in left if each not in alone]
         may_share = self.may_share_loads(targets)
         while left and may_share:
             may_share = await self.visit(targets, left, seen, priority, pictured=pictured)
             left = [each for each in left if each not in seen]
         await together(
-            self.visit(targets, [each], seen, priority, pictured=pictured) for each in left
+            self.visit(targets, [each], seen, priority, pictured=pictured) for each in left + alone
         )
 
     def may_share_loads(self, targets: list[Target]) -> bool:
@@ -141,7 +145,9 @@ class Visiting:
     def _forcing(self, targets: list[Target], state: State) -> Forcing:
         calls = [call for each in targets for call in calls_to(each, self.healthy[0])]
         healthy = {each.endpoint: each.healthy for each in targets}
-        return Forcing(experiments()[state], healthy, StormLimit.beside(calls), targets[0].causes)
+        experiment, first = experiments()[state], targets[0]
+        delayed = first.fed_by.endpoint if first.fed_by and experiment.then == "act early" else None
+        return Forcing(experiment, healthy, StormLimit.beside(calls), first.causes, delayed)
 
     async def _tell(self, targets: list[Target], state: State) -> None:
         others = f" and {len(targets) - 1} more" * (len(targets) > 1)

@@ -6,11 +6,10 @@ it then looks just as it did when the request was first held, it stands for a fr
 
 from contextlib import suppress
 
-from z1py.contract.controls import FindLastPressed
 from z1py.contract.dom import Click, Interact
 from z1py.contract.errors import Z1Error
 from z1py.contract.steps import Move, Step
-from z1py.contract.views import View
+from z1py.contract.views import MeasureReach, View
 from z1py.sweep.evidence.views import is_in_the_same_state, looks_the_same
 from z1py.sweep.evidence.visit import Reload, Visit
 from z1py.sweep.experiments import Experiment, Trait, experiments, state_with
@@ -19,6 +18,14 @@ from z1py.sweep.lanes.lane import Lane
 from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.freezing import Frozen, unless_frozen
 from z1py.sweep.visits.locating import Whereabouts
+from z1py.sweep.visits.user_steps import (
+    act_again,
+    act_early,
+    await_the_cut,
+    disconnect,
+    retry,
+    type_on,
+)
 from z1py.sweep.visits.visitor import LATE_START_MS, Visitor
 from z1py.sweep.visits.watcher import LONG_MS, LeftTheApp, named
 
@@ -57,7 +64,10 @@ class ForcedVisitor(Visitor):
 
     async def _visit_first(self) -> Visit:
         await self.load()
-        if not self.visit.has_no_page:
+        if self._forcing.experiment.then == "act early":
+            await act_early(self)
+            await self._finish()
+        elif not self.visit.has_no_page:
             await self.take_steps()
             await self._finish()
         return self.visit
@@ -151,18 +161,28 @@ class ForcedVisitor(Visitor):
         """Until the page is as it will stay."""
         visit, watcher, forcing = self.visit, self.watcher, self._forcing
         experiment, was_forced = forcing.experiment, forcing.count > 0
+        if Trait.PARTIAL in experiment.traits:
+            await await_the_cut(self, forcing)
         if Trait.FAILED in experiment.traits:
             await watcher.pass_time(LONG_MS)
+        if Trait.LONG in experiment.traits:
+            visit.reach = await watcher.ask(MeasureReach())
         if experiment.then == "act again":
-            await self._act_again()
+            await act_again(self)
         elif experiment.then == "overtake":
             visit.before_release = watcher.views[-1]
             forcing.release(experiment)
             await watcher.settle()
+        elif experiment.then == "type on":
+            await type_on(self, forcing)
+        elif experiment.then == "retry" and was_forced:
+            await retry(self, forcing, self._healthy)
+        elif experiment.then == "disconnect":
+            was_forced = await disconnect(self, forcing)
         self.note_views()
         self.note_the_outcome()
         visit.was_forced = was_forced
-        visit.kept_navigating, visit.storm_pause = forcing.is_stopped, forcing.storm_pause
+        visit.kept_navigating, visit.storm_pause = watcher.keeps_navigating, forcing.storm_pause
         await watcher.pictures.add(visit.final)
         watcher.pictures.is_open = False  # What follows is no state.
         await self._look_further()
@@ -191,20 +211,11 @@ class ForcedVisitor(Visitor):
             and visit.storm_pause is None
             and (is_still_waiting or not forcing.experiment.holds)
         )
-        if has_forgotten:
+        if has_forgotten and Trait.REFUSED not in traits:
             await self._see_what_it_remembers()
 
     def _is_on_the_page(self) -> bool:
         return not (self.traffic.left_for or self.watcher.has_changed_document)
-
-    async def _act_again(self) -> None:
-        move = self.traffic.policy.moves[-1]
-        with suppress(Z1Error):  # It is gone or disabled, as it should be.
-            if move.step.click or (move.step.fill and move.step.fill.submit):
-                again = await (await self.watcher.document()).ask(FindLastPressed())
-                move = Move(step=Step(click=Click(selector=again.selector, nth=again.nth)))
-            await self.take(move)
-        await self.watcher.settle()
 
     async def _see_whether_it_waits(self) -> None:
         """A page that reports an error, and does not care for the answer, stays as it is."""

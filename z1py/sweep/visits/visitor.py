@@ -1,13 +1,16 @@
 """Loads a page in a lane, takes its steps, and notes what it did."""
 
+import asyncio
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 
 from z1py.contract.controls import FindGuardedLinks, ReadScreen, ScreenContent
 from z1py.contract.effects import Effects
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.steps import Move, Moves
-from z1py.contract.views import Reopened, ReopenRoute, View
+from z1py.contract.timing import RETURN_SECONDS
+from z1py.contract.views import MeasureReach, Reopened, ReopenRoute, View
 from z1py.sweep.evidence.views import has_content, is_named_for_waiting
 from z1py.sweep.evidence.visit import PageError, Visit
 from z1py.sweep.lanes.lane import Lane
@@ -15,6 +18,7 @@ from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.watcher import LONG_MS, LeftTheApp, Watcher
 
 LATE_START_MS = 5000  # A splash screen, or a pause before an autosave.
+_SILENCE_SECONDS = 0.5
 _CANNOT_BE_USED = (Code.NOT_FOUND, Code.NOT_INTERACTABLE)
 
 
@@ -109,10 +113,32 @@ class Visitor:
         is_idle = traffic.step > 0 and all(each.step < traffic.step for each in traffic.log.calls)
         await watcher.pass_time(LONG_MS, is_late=True, is_for_the_step=is_idle)
         self.note_the_outcome()
+        if (
+            any(each.step == traffic.step and not each.is_write for each in traffic.log.calls)
+            or not traffic.step
+        ):
+            visit.reach = await watcher.ask(MeasureReach())
         visit.failed_code = watcher.requests.failed_code()
         visit.build_error = self.lane.hub.pages.builds.error()
         is_listening = traffic.sockets.has_one_of_the_app and not traffic.sockets.kept_events
         visit.awaits_more = is_listening or watcher.requests.has_open_call()
+
+    async def await_streams(self) -> None:
+        """Until those that are being recorded have ended, or have fallen silent."""
+        recording = self.traffic.policy.recording
+        own = (each for each in recording.requests if each.step >= recording.first_step)
+        streams = [
+            e for e in own if e.capture.kind == "events" and not (e.kept_back or e.is_complete)
+        ]
+        deadline = time.monotonic() + min(self.traffic.policy.seconds, RETURN_SECONDS)
+        for stream in streams:
+            size = -1
+            while size < (size := len(stream.body)) and time.monotonic() < deadline:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(stream.ended.wait(), _SILENCE_SECONDS)
+        if streams:
+            await self.watcher.settle()
+            self.note_views()
 
     async def read_screen(self) -> ScreenContent:
         return await (await self.watcher.document()).ask(ReadScreen())
@@ -136,6 +162,8 @@ class Visitor:
             for each in self.lane.hub.console.since(self._console_cursor)
             if each.uncaught
         ]
+        logged = self.lane.hub.console.since(self._console_cursor)
+        visit.has_logged_an_error = any(e.level == "error" and "Error" in e.text for e in logged)
         if thrown := next((e.thrown for e in watcher.requests.captures() if e.thrown), None):
             visit.server_error = PageError(text=thrown.text, source=thrown.source)
         visit.unanswered, visit.left_for = watcher.unanswered, self.left_for()

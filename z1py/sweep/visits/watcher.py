@@ -48,7 +48,7 @@ class Watcher:
         self.views: list[View] = []
         self.dialogs: list[str] = []  # Those that a step has answered.
         self.unanswered: str | None = None
-        self.has_changed_document = False
+        self.has_changed_document = self.keeps_navigating = False
         self.pictures = Pictures(lane.page)
         self.suspect: Suspect | None = None
         self.whereabouts = Whereabouts()
@@ -111,7 +111,9 @@ class Watcher:
             before, forced = requests.activity(), self.traffic.times_forced
             view = await self._ask_for_view()
             if self._moves > MAX_PAGES and forcing:
-                forcing.is_stopped = True  # Or the page could never be seen.
+                forcing.is_stopped = self.keeps_navigating = (
+                    True  # Or the page could never be seen.
+                )
             if view and requests.is_quiet() and requests.activity() == before:
                 break
             is_on_its_way_to_a_storm = forcing and forcing.is_retried_briskly and forced < MAX_VIEWS

@@ -1,0 +1,95 @@
+"""Which states cannot be forced on a target, and why."""
+
+import re
+
+from z1py.contract.steps import labels_of
+from z1py.contract.sweep_results import State
+from z1py.sweep.emptying import holds_list
+from z1py.sweep.evidence.evidence import shows_any
+from z1py.sweep.evidence.visit import Visit
+from z1py.sweep.experiments import Experiment, Trait, experiments
+from z1py.sweep.explore.targets import Target
+from z1py.sweep.protocols.rest import fields_of
+from z1py.sweep.records import leaves, names_an_id, topics_of
+from z1py.sweep.traffic.answers import obstacle_to
+from z1py.sweep.traffic.policy import Policy
+
+_FEWEST_SHARED_FIELDS = 2
+_VALUE_IN_A_MESSAGE = re.compile(
+    r':\s*"([^"]{3,})"|:\s*(-?[\d.]{2,})|^([^"{\[\d][^"\n]{2,})$', re.MULTILINE
+)
+
+
+def obstacles_of(target: Target, policy: Policy, visit: Visit) -> dict[State, str]:
+    reasons = {s: _obstacle(target, each, policy, visit) for s, each in experiments().items()}
+    return {state: reason for state, reason in reasons.items() if reason}
+
+
+def read_that_feeds(write: Target, reads: list[Target]) -> Target | None:
+    """The page's read of the record that the write replaces."""
+    request = write.healthy.request
+    sent = {name for name, _ in leaves(fields_of(request)) if not names_an_id(name)}
+
+    def feeds(read: Target) -> bool:
+        own, value = read.healthy.request.address.segments, read.healthy.json
+        shared = sent & {name for name, each in leaves(value) if each != ""}
+        if read.healthy.is_write or read.causes or not isinstance(value, dict) or not shared:
+            return False
+        if own == request.address.segments and not read.endpoint.operation:
+            return request.address.method != "POST" or not holds_list(value)
+        is_related = bool(topics_of(own) & topics_of(request.address.segments))
+        return (
+            is_related and request.address.method != "POST" and len(shared) >= _FEWEST_SHARED_FIELDS
+        )
+
+    return next(filter(feeds, reads), None) if write.healthy.is_write else None
+
+
+def _obstacle(target: Target, experiment: Experiment, policy: Policy, visit: Visit) -> str | None:
+    healthy = target.healthy
+    causes = [each for each in policy.recording.requests if each.capture in target.causes]
+    if causes and all(each.is_write for each in causes) and not policy.guard.allows_every_write:
+        return "the server sends it while it takes a write: pass allow_writes"
+    if target.gap:
+        return target.gap.reason
+    if (healthy.capture.kind == "websocket") != ("socket" in experiment.needs):
+        return "it is no socket" if "socket" in experiment.needs else "a socket has no reply"
+    match healthy.capture.kind:
+        case "websocket":
+            return (
+                None if _is_shown(healthy.text, visit) else "the page shows nothing that it brings"
+            )
+        case "page":
+            is_the_pages = experiment.then == "act again"
+            return None if is_the_pages else "the browser itself shows how a posted page goes"
+        case "asset":
+            return None if Trait.CUT_OFF in experiment.traits else "it is a script"
+    if not healthy.kept_back and not healthy.is_complete:
+        return "it stays open, or is slower than timeout_ms"
+    if causes and experiment.is_rare and Trait.ODD not in experiment.traits:
+        return "the server sends it, and not the user"
+    return _lack_of_steps(target, experiment, policy) or obstacle_to(
+        experiment, healthy, is_reply_used=any(each.has_used_reply for each in visit.views)
+    )
+
+
+def _lack_of_steps(target: Target, experiment: Experiment, policy: Policy) -> str | None:
+    last = policy.moves[-1].step if policy.moves else None
+    if "autosave" in experiment.needs and not (last and last.fill and not last.fill.submit):
+        return "typing does not send it"
+    is_at_hand = (
+        last
+        and last.click
+        and len(labels_of(policy.moves)) <= 1 + any(m.step.fill for m in policy.moves)
+    )
+    if "form data" in experiment.needs and not (target.fed_by and is_at_hand):
+        return "no read of the page's load fills its form"
+    return None
+
+
+def _is_shown(messages: str, visit: Visit) -> bool:
+    shown = "\n".join(mark.text for mark in visit.final.marks)
+    found = _VALUE_IN_A_MESSAGE.findall(messages)
+    numbers = {number for _, number, _ in found if number}
+    texts: list[str | float] = [quoted or plain for quoted, _, plain in found]
+    return shows_any(shown, texts) or not numbers.isdisjoint(re.findall(r"[\d.]+", shown))

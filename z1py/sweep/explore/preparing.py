@@ -1,0 +1,93 @@
+"""Prepares the replies of the states that have none for every request."""
+
+import re
+from functools import partial
+from typing import Any
+
+from z1py.contract.findings import FixedReply
+from z1py.contract.sweep_results import State
+from z1py.contract.views import View
+from z1py.sweep.evidence.evidence import shows_any
+from z1py.sweep.explore.targets import Target
+from z1py.sweep.protocols.rest import fields_of
+from z1py.sweep.schemas.finding import Schemas
+from z1py.sweep.schemas.oddities import (
+    NullsSeen,
+    lengthened,
+    optional_paths,
+    rejection,
+    without,
+    written_paths,
+)
+from z1py.sweep.traffic.recording import Prepared, Recorded, Recording
+
+_INVALID = (422, 400)
+_STREAM = re.compile(r"event-stream|ndjson|jsonl|json-seq")
+_SAYS_DONE = re.compile(r"\b(done|finish|end|complete|stop|final)", re.IGNORECASE)
+_FEWEST_EVENTS = 3
+
+
+class Preparer:
+    def __init__(self, schemas: Schemas, wanted: list[State] | None) -> None:
+        self.known_paths: dict[str, list[str]] = {}  # By a request's name, of findings to repeat.
+        self._schemas = schemas
+        self._wanted = set(wanted or ("sparse", "long", "rejected", "cut"))
+        self._nulls = NullsSeen()
+        self._rejections: list[Recorded] = []
+
+    def learn(self, recording: Recording) -> None:
+        """Only of loads, which come in the same order in every sweep."""
+        for each in (e for e in recording.requests if e.is_complete and not e.kept_back):
+            self._nulls.learn(each.json if each.is_sound else None)
+            self._rejections += [each] * (each.status in _INVALID and each.json is not None)
+
+    async def prepare(self, target: Target, view: View) -> None:
+        healthy = target.healthy
+        if "cut" in self._wanted:
+            healthy.prepared["cut"] = _halves_of(healthy)
+        if not healthy.protocol.follows_a_schema:
+            return
+        if healthy.is_write and healthy.step and "rejected" in self._wanted:
+            healthy.prepared["rejected"] = await self._rejection_of(healthy)
+        elif healthy.json and healthy.is_an_answer and self._wanted & {"sparse", "long"}:
+            shape = await self._schemas.shape_of(healthy.request, healthy.status or 200)
+            shown = "\n".join(mark.text for mark in view.marks)
+            optional = self.known_paths.get(target.name) or optional_paths(
+                healthy.json, shape, self._nulls
+            )
+            written = written_paths(healthy.json, shape, lambda text: shows_any(shown, [text]))
+            healthy.prepared["sparse"] = _edits(partial(without, healthy.json, shape), optional)
+            healthy.prepared["long"] = _edits(partial(lengthened, healthy.json, shape), written)
+
+    async def _rejection_of(self, write: Recorded) -> list[Prepared]:
+        sent = fields_of(write.request)
+        for status in _INVALID if sent and not write.request.is_graphql else ():
+            if shape := await self._schemas.shape_of(write.request, status):
+                return [Prepared(FixedReply.of_json(status, rejection(shape, sent)))]
+        origin = write.request.address.origin
+        real = (each for each in self._rejections if each.request.address.origin == origin)
+        return [Prepared(FixedReply.of_json(e.status or 400, e.json)) for e in real if sent][:1]
+
+
+def _edits(edit: partial[Any], paths: list[str]) -> list[Prepared]:
+    def of(some: list[str]) -> Prepared:
+        return Prepared(FixedReply.of_json(200, edit(some)), some, narrowed_to=of)
+
+    return [of(paths)] if paths else []
+
+
+def _halves_of(healthy: Recorded) -> list[Prepared]:
+    """A page can tell a clean end from the real one only if the stream says when it is done."""
+    kind = healthy.header(b"content-type")
+    if not (healthy.is_sound and _STREAM.search(kind)):
+        return []
+    ending = re.search(r"(\r?\n)+$", healthy.text)
+    events = healthy.text.rstrip().split(ending[0]) if ending else []
+    if not ending or len(events) < _FEWEST_EVENTS:
+        return []
+    half = "".join(each + ending[0] for each in events[: len(events) // 2])
+    reply = FixedReply(status=200, body=half, headers={"content-type": kind})
+    return [
+        *[Prepared(reply)] * bool(_SAYS_DONE.search(events[-1])),
+        Prepared(reply, breaks_off=True),
+    ]

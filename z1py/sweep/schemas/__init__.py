@@ -1,0 +1,1 @@
+"""What the server says that it can send: its OpenAPI or GraphQL schema."""
