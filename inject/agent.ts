@@ -11,6 +11,7 @@ import type { AgentSettings } from "./protocol.gen";
 import { installRelay } from "./relay";
 import { installState } from "./state/install";
 import { installSweep } from "./sweep/install";
+import { installSignIn } from "./sweep/install-sign-in";
 import { watchPage } from "./watch";
 
 declare const Z1_SETTINGS: AgentSettings;
@@ -30,6 +31,7 @@ if (!(MARK in window)) {
     watchPage,
     installState,
     installPanel,
+    installSignIn,
   ]) {
     quietly(() => install(agent));
   }

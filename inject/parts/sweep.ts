@@ -42,6 +42,17 @@ export default function sweep(agent: Agent): Parts["sweep"] {
           writers: typeof found === "function" ? [] : await writersOf(agent, found.element),
         };
       },
+      async name_files_of(asked) {
+        const { scripts } = await agent.load("sources");
+        const named = asked.scripts.map(async ({ url, offsets }) => {
+          if (scripts.isLibrary(url)) return offsets.map(() => null);
+          const script = await scripts.read(url);
+          const fileAt = (at: number) =>
+            (script?.mapsOrIsPlainAt(at) && script.placeAtOffset(at)?.file) || null;
+          return script && offsets.map(fileAt);
+        });
+        return { files: await Promise.all(named) };
+      },
       measure_reach: reach,
       reopen_route: (asked) => reopenRoute(asked, watch.rest),
       pass_time: (asked) => watch.rest.passTime(asked),

@@ -71,6 +71,11 @@ export class Script {
     return Boolean(this.#map && traceSegment(this.#map, index, this.code.length));
   }
 
+  /** Not so for the code that a dev server adds to each module. */
+  mapsOrIsPlainAt(offset: number): boolean {
+    return !this.#map || this.mapsLineAt(offset);
+  }
+
   /** Whether one of the files in the script is a library's, by its path or the map's own word. */
   ignores(file: string): boolean {
     return isLibraryFile(file) || Boolean(this.#map && isIgnored(this.#map, file));

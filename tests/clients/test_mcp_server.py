@@ -26,7 +26,11 @@ def test_tools_are_listed_while_the_proxy_is_down_and_fit_the_budget(tmp_path):
     assert "$ref" not in json.dumps(listed)
     for tool in tools:
         assert tool.annotations.read_only_hint is (TOOLS[tool.name].tier == Tier.READ)
-        assert tool.input_schema["properties"].keys() == TOOLS[tool.name].model_fields.keys()
+        assert tool.input_schema["properties"].keys() == TOOLS[tool.name].model_fields.keys() - {
+            "save_evidence",
+            "api_schema",
+            "signed_out",
+        }
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])

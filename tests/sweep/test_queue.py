@@ -5,7 +5,7 @@ from contextlib import aclosing
 from types import SimpleNamespace
 
 from z1py.sweep.evidence.visit import Visit
-from z1py.sweep.explore.actions import Use
+from z1py.sweep.explore.trying import Use
 from z1py.sweep.explore.waves import Waves
 from z1py.sweep.lanes.queue import Stage, VisitQueue
 
@@ -50,9 +50,8 @@ class Page:
 
     def use(self, name, depth=1):
         control = SimpleNamespace(name=name, kind=name.split()[0])
-        return Use(
-            self, control, SimpleNamespace(name=name, visitor=SimpleNamespace(visit=Visit())), depth
-        )
+        parent = SimpleNamespace(name=name, load=self, visitor=SimpleNamespace(visit=Visit()))
+        return Use(control, parent, depth, name)
 
     async def try_control(self, use, shared):
         self.at_once += 1
@@ -66,7 +65,8 @@ class Page:
 
 
 async def tried(page, names, *, one_at_a_time):
-    waves, order = Waves(one_at_a_time=one_at_a_time), []
+    waves, order = Waves(page.try_control, one_at_a_time=one_at_a_time), []
+    waves.explorers[page] = page
     waves.waiting = list(map(page.use, names))
     while waves.waiting:
         async with aclosing(waves.next_wave()) as uses:

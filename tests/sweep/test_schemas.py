@@ -34,7 +34,8 @@ components:
             made: {type: string, readOnly: true}
             next: {anyOf: [{$ref: "#/components/schemas/Bed"}, {type: "null"}]}
 """
-SDL = "type Query { bed: Bed, loose: Loose } type Bed { title: String!, note: String } type Loose { note: String }"
+SDL = """type Query { bed: Bed, loose: Loose }
+type Bed { title: String!, note: String } type Loose { note: String }"""
 BED = {"id": 1, "title": "North", "label": "Sunny", "made": "May", "next": {"title": "South"}}
 
 

@@ -44,7 +44,7 @@ _NO_WEBRTC_PAST_THE_PROXY = (
 
 
 class ChromiumPage(Page):
-    can_clear_cache = True
+    can_clear_cache = can_count_calls = True
 
     def __init__(self, connection: Connection, target: str, session: str) -> None:
         super().__init__()
@@ -83,6 +83,22 @@ class ChromiumPage(Page):
 
     async def clear_cache(self) -> None:
         await self.call("Network.clearBrowserCache", {})
+
+    async def count_calls(self) -> None:
+        """Stopping also frees the earlier documents, which the counts keep alive."""
+        await asyncio.gather(
+            self.call("Profiler.enable", {}),
+            self.call("Profiler.stopPreciseCoverage", {}),
+            self.call("Profiler.startPreciseCoverage", {"callCount": True, "detailed": False}),
+        )
+
+    async def functions_called(self) -> dict[str, list[tuple[str, int]]]:
+        called: dict[str, list[tuple[str, int]]] = {}
+        for script in (await self.call("Profiler.takePreciseCoverage", {}))["result"]:
+            ranges = ((each["functionName"], each["ranges"][0]) for each in script["functions"])
+            own = [(name, whole["startOffset"]) for name, whole in ranges if whole["count"]]
+            called.setdefault(script["url"], []).extend(own)
+        return called
 
     async def evaluate(self, expression: str) -> object:
         answer = await self.call("Runtime.evaluate", {"expression": expression})

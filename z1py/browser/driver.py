@@ -29,7 +29,7 @@ class Page(ABC):
     """One tab, in a window of its own so that it is never hidden behind another."""
 
     input: TrustedInput
-    can_clear_cache = False
+    can_clear_cache = can_count_calls = False
 
     def __init__(self) -> None:
         self.dialogs: list[str] = []  # The last few that were dismissed.
@@ -64,6 +64,14 @@ class Page(ABC):
         """Also drops an isolated page's cookies and storage."""
 
     async def clear_cache(self) -> None:
+        raise NotImplementedError
+
+    async def count_calls(self) -> None:
+        """Anew, of every function."""
+        raise NotImplementedError
+
+    async def functions_called(self) -> dict[str, list[tuple[str, int]]]:
+        """The name and the offset of each, by its script's URL."""
         raise NotImplementedError
 
     def note_dialog(self, kind: str, message: str) -> None:

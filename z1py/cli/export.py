@@ -12,7 +12,7 @@ from z1py.contract.text import counted, one_line
 if TYPE_CHECKING:
     from z1py.contract.exports import Recording
 
-_KINDS = ["har", "scenario", "playwright", "storage-state", "audit"]
+_KINDS = ["har", "scenario", "playwright", "setup", "storage-state", "audit"]
 _TESTS = ("scenario", "playwright")
 
 
@@ -31,6 +31,7 @@ def command(
     har            the kept requests, as HAR 1.2
     scenario       the recent calls, as a file for z1 run (YAML, or JSON if FILE ends in .json)
     playwright     the same, as a test for @playwright/test
+    setup          your last sign-in in a tab, for --setup, with the password left out
     storage-state  the tab's sign-in, for --storage-state. It is not redacted
     audit          every recent call, allowed or denied, as JSON
     """
@@ -42,11 +43,10 @@ def command(
         _export_finding(what, file, finding, project)
         return
     with link_to(project) as link:
-        value = link.call(
-            "scenario" if what in _TESTS else what, {"last": last} if last else {}
-        ).value
+        command = "scenario" if what in _TESTS else "sign_in" if what == "setup" else what
+        value = link.call(command, {"last": last} if last else {}).value
         app = link.call("z1_status").value["dev_server"]["url"] if what == "playwright" else ""
-    if what in _TESTS:
+    if what in (*_TESTS, "setup"):
         _export_calls(what, file, value, app)
     elif what == "storage-state":
         _export_sign_in(file, value)

@@ -28,6 +28,13 @@ INTERRUPTED = 130
     type=click.Choice(["load", "page", "app"], case_sensitive=False),
     help="What a page loads, also its controls, or every page.  [default: load]",
 )
+@click.option(
+    "--changed",
+    is_flag=False,
+    flag_value="true",
+    metavar="[REF]",
+    help="Only the pages that your changes reach: since REF, or since the last sweep.",
+)
 @click.option("--url", metavar="PATH", help="The page to start at.  [default: the tab's, or /]")
 @click.option("--state", "states", multiple=True, metavar="STATE", help="Force only these states.")
 @click.option("--trigger", metavar="SELECTOR", help="Click this to send the request.")
@@ -50,6 +57,7 @@ INTERRUPTED = 130
     help="The least severity that fails the run.  [default: minor]",
 )
 @file_option("--report", "Write the problems with their pictures.", "FILE.html")
+@file_option("--summary", "Add Markdown for a CI job's page.")
 @file_option("--junit", "Write JUnit XML.")
 @file_option("--sarif", "Write SARIF, for a pull request's lines.")
 @file_option("--save-evidence", "Write what the visits saw, for z1 judge.")
@@ -65,8 +73,9 @@ INTERRUPTED = 130
 def command(as_json: bool, project: Path | None, **given: Any) -> None:
     """Force each state of MATCH, or of every API call, and judge what the app makes of it.
 
-    It works in copies of your tab. Exits with 1 on problems, and with 3 if it could not judge
-    the app. The table [sweep] of z1.toml gives defaults for the flags.
+    It works in copies of your tab, or starts the dev script if no proxy runs. Exits with 1 on
+    problems, and with 3 if it could not judge the app. The table [sweep] of z1.toml gives
+    defaults for the flags.
 
     \b
     z1 sweep --scope app --setup sign-in.yaml --baseline z1-baseline.json
@@ -82,7 +91,7 @@ def command(as_json: bool, project: Path | None, **given: Any) -> None:
     with _as_could_not_sweep():
         settings = sweep_settings(folder)
     given |= {name: path for name, path in settings.files(folder).items() if not given[name]}
-    names = ("baseline", "update_baseline", "report", "junit", "sarif", "fail_on")
+    names = ("baseline", "update_baseline", "report", "junit", "sarif", "fail_on", "summary")
     given["fail_on"] = given["fail_on"] or settings.fail_on
     gate = Gate(*map(given.pop, names))
     if gate.updates_baseline and not gate.baseline:
@@ -90,7 +99,8 @@ def command(as_json: bool, project: Path | None, **given: Any) -> None:
     target, spawn, setup, state = (
         given.pop(e) for e in ("target", "spawn", "setup", "storage_state")
     )
-    proxy = session_for(project, target, spawn, replay_flags(given.pop("replay"), target, spawn))
+    flags = replay_flags(given.pop("replay"), target, spawn)
+    proxy = session_for(project, target, spawn, flags, may_start=True)
     with _as_could_not_sweep():
         given |= {name: _words(given[name]) for name in ("states", "only")}
         given |= {"exclude": list(given["exclude"]), "steps": steps_in(given["steps"])}

@@ -13,11 +13,12 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.contract.operation import Image
 from z1py.contract.sweep import Swept
 from z1py.contract.sweep_results import Severity
-from z1py.contract.sweep_text import as_text, headline
+from z1py.contract.sweep_text import as_text, for_an_agent, headline
 from z1py.contract.text import counted, one_line, printable
 from z1py.core.findings.baseline import Baseline, Standing, baseline_text, parse_baseline
 from z1py.core.findings.junit import sweep_junit
 from z1py.core.findings.sarif import sarif_log
+from z1py.core.findings.summary import job_summary
 from z1py.sweep.report.exhibits import Exhibits
 from z1py.sweep.report.page import render_report
 from z1py.workspace.atomic_file import write_atomically
@@ -34,6 +35,7 @@ class Gate:
     junit: Path | None = None
     sarif: Path | None = None
     fail_on: Severity = "minor"
+    summary: Path | None = None
 
     def accepted(self) -> Baseline | None:
         """Ask before the sweep as well, so that a bad file costs no waiting."""
@@ -60,6 +62,9 @@ class Gate:
             folder = project.resolve().relative_to(repository_of(project)).as_posix()
             log = sarif_log(swept, standing, folder, _anchor_in(project))
             written.append(write_file(self.sarif, json.dumps(log, indent=2).encode()))
+        if self.summary:
+            before = self.summary.read_bytes() if self.summary.is_file() else b""
+            written.append(write_file(self.summary, before + job_summary(swept, standing).encode()))
         return standing, written
 
     def fails(self, standing: Standing) -> bool:
@@ -69,7 +74,8 @@ class Gate:
     def text(self, swept: Swept, standing: Standing) -> str:
         """Known problems are only counted, and of one that has spread only the new part is told."""
         if self.baseline is None:
-            return printable(as_text(swept))
+            has_gone_on = swept.changes and swept.changes.new is not None
+            return printable(for_an_agent(swept) if has_gone_on else as_text(swept))
         counts = f"{len(standing.known)} known, {len(standing.fixed)} fixed"
         counts += f", {len(standing.lost)} no longer judged" if standing.lost else ""
         title = f"{headline(swept, counted(len(standing.new), 'new problem'))}: {counts}"

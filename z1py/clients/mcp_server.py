@@ -30,6 +30,8 @@ rarely need to look again.
 - Find the states that a page or the whole app gets wrong, such as endless spinners, false \
 successes, lost input and races: z1_sweep with scope page or app. Fix a problem, repeat it by its \
 id in only, then keep a test: run `z1 export playwright FILE --finding ID`.
+- After an edit to UI that reads or saves data, call z1_sweep with changed true. It sweeps only \
+the pages that your edits reach, and names what is new. Edit, sweep what changed, fix, repeat.
 - Test a loading state: z1_inject with action hold, act, look, then z1_release. A timed delay \
 races with your thinking; a hold does not.
 - Test an error state: z1_inject with respond {"status": 500} or fail, then act.

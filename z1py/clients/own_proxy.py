@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from z1py.clients.link import HubLink
@@ -16,10 +16,17 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.contract.text import one_line
 from z1py.contract.timing import LOAD_SECONDS, POLL_SECONDS, START_SECONDS
 from z1py.core.secrets.redaction import redact_text
+from z1py.workspace.atomic_file import write_atomically
 from z1py.workspace.kept_findings import keep_findings, kept_findings
 from z1py.workspace.process_group import end_tree
 from z1py.workspace.session import Session, StillStarting, find_session
-from z1py.workspace.state import STATE_VARIABLE
+from z1py.workspace.state import (
+    PRIVATE_FILE,
+    PRIVATE_FOLDER,
+    SAVED_SWEEP,
+    STATE_VARIABLE,
+    state_path,
+)
 from z1py.workspace.watchdog import WatchedProcess
 
 LAST_LINES = 25
@@ -32,14 +39,32 @@ _NOT_NEWS = ("Z1 is at ", "z1: the command's last output")
 
 @contextmanager
 def session_for(
-    project: Path | None, target: str | None, spawn: str | None, flags: Sequence[str] = ()
+    project: Path | None,
+    target: str | None,
+    spawn: str | None,
+    flags: Sequence[str] = (),
+    *,
+    may_start: bool = False,
 ) -> Iterator[Session]:
-    """A proxy of the caller's own if `target` or `spawn` is given; else the running one."""
-    if target or spawn:
+    """A proxy of the caller's own if `target` or `spawn` is given; else the running one. Where
+    none runs, it `may_start` one for the project's dev script."""
+    if target or spawn or (may_start and _has_only_a_script(project)):
         with own_proxy(project or Path.cwd(), target, spawn, flags=flags) as session:
             yield session
     else:
         yield find_session(project, os.environ)
+
+
+def _has_only_a_script(project: Path | None) -> bool:
+    try:
+        find_session(project, os.environ)
+    except StillStarting:
+        return False
+    except Z1Error as error:
+        return (
+            error.code == Code.PROXY_DOWN and ((project or Path.cwd()) / "package.json").is_file()
+        )
+    return False
 
 
 @contextmanager
@@ -55,7 +80,7 @@ def own_proxy(
 
     In `target` and `spawn`, `{port}` and `{port2}` to `{port9}` each stand for a free port, and
     `{port}` is the default target. Without one, the address comes from the command's output.
-    The state folder, screenshots included, goes with the block. A sweep's findings stay.
+    The state folder, screenshots included, goes with the block. What a sweep saves stays.
     """
     if not target and "{port}" in _FREE_PORT.findall(spawn or ""):
         target = "{port}"
@@ -69,10 +94,19 @@ def own_proxy(
     ):
         own_state = {STATE_VARIABLE: state}
         keep_findings(project, kept_findings(project).values(), own_state)
+        _copy_saved_sweeps(state_path(project), state_path(project, own_state))
         try:
             yield child.await_dev_server(start_seconds)
         finally:
             keep_findings(project, kept_findings(project, own_state).values())
+            _copy_saved_sweeps(state_path(project, own_state), state_path(project))
+
+
+def _copy_saved_sweeps(source: Path, target: Path) -> None:
+    with suppress(OSError):  # Then the next sweep is a whole one.
+        for file in source.glob(SAVED_SWEEP.format("*")):
+            target.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
+            write_atomically(target / file.name, file.read_bytes(), PRIVATE_FILE)
 
 
 def _with_free_ports(*texts: str | None) -> list[str | None]:

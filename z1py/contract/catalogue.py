@@ -6,6 +6,7 @@ from z1py.contract.arguments import as_meant
 from z1py.contract.components import ComponentOperation
 from z1py.contract.dom import DomOperation
 from z1py.contract.errors import Code, Z1Error
+from z1py.contract.exports import SignInTyped
 from z1py.contract.model import nearest, validated
 from z1py.contract.navigation import BrowserOperation
 from z1py.contract.panel import PanelRequest
@@ -29,7 +30,7 @@ OPERATIONS: dict[str, type[AnyOperation]] = {kind.command: kind for kind in get_
 TOOLS = {name: kind for name, kind in OPERATIONS.items() if kind.is_tool}
 
 # What a page may ask of the hub. None of it is an operation.
-PageRequest = LoadPart | PanelRequest | SourceRequest
+PageRequest = LoadPart | PanelRequest | SourceRequest | SignInTyped
 PAGE_REQUESTS: dict[str, type[PageRequest]] = {kind.command: kind for kind in get_args(PageRequest)}
 
 

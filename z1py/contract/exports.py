@@ -1,12 +1,12 @@
 """What `z1 export` reads, besides the audit trail."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from z1py.contract.access import Tier
 from z1py.contract.model import Model
-from z1py.contract.operation import Operation, Result
+from z1py.contract.operation import Command, Done, Operation, Result
 from z1py.contract.text import counted
 
 
@@ -38,6 +38,26 @@ class Recording(Result):
 
     def render(self) -> str:
         return counted(len(self.steps), "step")
+
+
+class SignInTyped(Command[Done]):
+    """A user is filling in a sign-in form. The password itself stays in the page."""
+
+    command = "sign_in_typed"
+
+    path: str = Field(pattern=r"^/([^/\\]|$)", max_length=2000)
+    fields: dict[Annotated[str, Field(max_length=500)], Annotated[str, Field(max_length=500)]] = (
+        Field(max_length=5)
+    )
+    password: str = Field(max_length=500)  # Its selector.
+
+
+class ReadSignIn(Operation[Recording]):
+    """The latest sign-in in any tab, as the steps of a scenario."""
+
+    command = "sign_in"
+    tier = Tier.READ
+    is_tool = False
 
 
 class ReadRecording(Operation[Recording]):

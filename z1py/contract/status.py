@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from z1py.contract.access import Tier
-from z1py.contract.exports import ReadHar, ReadRecording
+from z1py.contract.exports import ReadHar, ReadRecording, ReadSignIn
 from z1py.contract.model import Model
 from z1py.contract.operation import Operation, Result
 from z1py.contract.storage_state import LoadStorageState, ReadStorageState
@@ -146,6 +146,7 @@ StatusOperation = (
     | ReadAudit
     | ReadHar
     | ReadRecording
+    | ReadSignIn
     | ReadStorageState
     | LoadStorageState
     | CleanSlate

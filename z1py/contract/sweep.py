@@ -33,6 +33,12 @@ def _as_flag_or_list(given: object) -> object:
     return given if is_a_flag else as_list(given)
 
 
+def _as_flag_or_ref(given: object) -> object:
+    word = given.strip().lower() if isinstance(given, str) else None
+    return word == "true" if word in ("true", "false") else given
+
+
+_FLAG_OR_REF = WithJsonSchema({"type": ["boolean", "string"]})
 _FLAG_OR_MATCHES = WithJsonSchema({"type": ["boolean", "array"], "items": {"type": "string"}})
 _OBJECTS = WithJsonSchema({"type": "array", "items": {"type": "object"}})
 
@@ -49,6 +55,9 @@ class Sweep(Operation[Swept]):
     how_to_narrow = "Pass `match` to sweep one endpoint"
 
     match: str | None = None
+    changed: Annotated[bool | str, BeforeValidator(_as_flag_or_ref), _FLAG_OR_REF] = Field(
+        default=False, description="Only what edits reach"
+    )
     scope: Scope = Field(
         default="load", description="page: also its buttons and forms; app: every page"
     )
@@ -99,6 +108,10 @@ class Sweep(Operation[Swept]):
             raise ValueError("give `trigger` or `steps`; a trigger is one click")
         if (self.trigger or self.steps) and self.scope != "load":
             raise ValueError(f"scope {self.scope} finds the steps itself, so leave one of them out")
+        if self.changed and (self.only or self.trigger or self.steps or self.scope == "page"):
+            raise ValueError("`changed` is for a sweep of the whole app, so leave out the rest")
+        if self.changed:
+            self.scope = "app"
         self.share()
         return self
 

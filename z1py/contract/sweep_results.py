@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, get_args
 
+from z1py.contract.changes import ChangesSwept
 from z1py.contract.coverage import Covered, Crossing, Hindrance, NotReached
 from z1py.contract.faults import Side
 from z1py.contract.model import Model
@@ -64,6 +65,7 @@ class StateResult(Model):
     fix_at: str | None = None  # A file and a line.
     screenshot: str | None = None
     healthy_screenshot: str | None = None
+    is_carried: bool = False  # From an earlier sweep, since no change reaches it.
     marked: list[Region] = []  # The faulty parts of `screenshot`.
 
     @property
@@ -110,6 +112,7 @@ class SweepResults(Model):
     reads: list[str] = []
     task: str | None = None  # The same for sweeps that should judge the same. None with `only`.
     has_judged_controls: bool = False  # All of them, in the state `healthy`.
+    changes: ChangesSwept | None = None
     problems: list[Problem] = []  # Worst first.
     results: list[StateResult]
     findings: int

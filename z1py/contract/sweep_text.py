@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
+from z1py.contract.changes import ChangesSwept
 from z1py.contract.coverage_text import coverage_lines, crossing_lines, judged_share
 from z1py.contract.sweep_results import NOT_FINDINGS, StateResult, SweepResults
 from z1py.contract.text import counted, one_line, within
@@ -17,7 +18,24 @@ _INDENT = " " * 10
 
 
 def for_an_agent(swept: SweepResults) -> str:
+    if swept.changes and swept.changes.new is not None:
+        return _since_the_last(swept, swept.changes)
     return as_text(swept, APP_LENGTH if swept.scope == "app" else PAGE_LENGTH)
+
+
+def _since_the_last(swept: SweepResults, changes: ChangesSwept) -> str:
+    """What it has said before is only counted."""
+    new = [each for each in swept.problems if each.id in (changes.new or ())]
+    old = [f"[{each.id}]" for each in swept.problems if each not in new]
+    lines = [headline(swept, counted(len(new), "new problem"))]
+    lines += _fitted(
+        _lines_of_problems(swept.model_copy(update={"problems": new})), APP_LENGTH - 900
+    )
+    lines += within([f"Fixed: {one_line(each, 100)}" for each in changes.fixed], 220)
+    lines += [f"Still open: {' '.join(within(old, 90))}"] * bool(old)
+    return "\n".join(
+        lines + within(_notes(swept), 300) + [f"Report: {swept.report}"] * bool(swept.report)
+    )
 
 
 def is_cut(swept: SweepResults) -> bool:
@@ -87,6 +105,14 @@ def reach_of(findings: list[StateResult], *, with_page: bool = True) -> str:
 def headline(swept: SweepResults, count: str | None = None) -> str:
     total = count or counted(len(swept.problems), "problem")
     total = f"Unfinished, with {total}" if swept.unfinished else re.sub("^0 ", "No ", total)
+    if (changes := swept.changes) and not changes.whole_because:
+        pages, files = (
+            counted(len(changes.pages), "page"),
+            counted(len(changes.files), "changed file"),
+        )
+        reached = f"the {pages} that your {files} reach{'es' * (len(changes.files) == 1)}"
+        carried = f", and {len(swept.pages) - len(changes.pages)} carried over" * (count is None)
+        return f"{total} on {reached}{carried} ({swept.seconds:.0f} s)"
     if swept.scope == "app" or len(swept.pages) > 1:
         return f"{total} on {counted(len(swept.pages), 'page')} ({swept.seconds:.0f} s)"
     return f"{total} in {counted(len(swept.results), 'state')} on {one_line(swept.url, 80)}"
@@ -139,7 +165,9 @@ def _the_rest(swept: SweepResults) -> str:
 
 
 def _notes(swept: SweepResults) -> list[str]:
-    return [one_line(note, 300) for note in filter(None, (swept.unfinished, *swept.notes))]
+    why = swept.changes and swept.changes.whole_because
+    notes = (swept.unfinished, why and f"It swept every page, because {why}.", *swept.notes)
+    return [one_line(note, 300) for note in notes if note]
 
 
 def _length(lines: list[str]) -> int:

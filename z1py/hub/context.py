@@ -7,6 +7,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from z1py.contract.exports import SignInTyped
 from z1py.contract.sources import ScriptSource
 from z1py.core.audit import AuditLog
 from z1py.core.rules.book import RuleBook
@@ -36,6 +37,7 @@ class Context(PageContext):
         self.audit = AuditLog(time.time, self.settings.audit_buffer)
         self.pause = Pause(self.settings, self.tabs, self.rules, self.pulse)
         self.sweeps_running = 0
+        self.sign_in: SignInTyped | None = None
         self.sources_of_a_sweep: dict[tuple[str, int], ScriptSource] | None = None
         self.recorded_page: Callable[[str], str | None] = lambda _: None  # By its path and query.
         self.sweep_jobs = SweepJobs()

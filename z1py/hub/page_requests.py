@@ -4,7 +4,9 @@ from typing import assert_never
 
 from z1py.contract.catalogue import PAGE_REQUESTS, PageRequest
 from z1py.contract.errors import Code, Z1Error
+from z1py.contract.exports import SignInTyped
 from z1py.contract.model import Model, validated
+from z1py.contract.operation import Done
 from z1py.contract.panel import PanelRequest
 from z1py.contract.sources import SourceRequest
 from z1py.contract.wire import Ask, LoadPart, PartSource
@@ -36,6 +38,9 @@ class PageServices:
             return PartSource(code=part_source(request.name))
         if isinstance(request, PanelRequest):
             return await self._panel.handle(tab, document, request)
+        if isinstance(request, SignInTyped):
+            self._context.sign_in = request
+            return Done()
         if isinstance(request, SourceRequest):
             return await self._sources.handle(request)
         assert_never(request)

@@ -15,16 +15,19 @@ from z1py.contract.steps import Move, Step
 from z1py.contract.sweep import Sweep
 from z1py.core.secrets.redaction import REDACTED
 from z1py.sweep.caller import Source
+from z1py.sweep.changes.memory import Memory
 from z1py.sweep.endpoints import RecordIds
 from z1py.sweep.explore.actions import Explorer
 from z1py.sweep.explore.file_routes import file_routes
-from z1py.sweep.explore.flows import Loaded, reads_only_by_a_link
+from z1py.sweep.explore.flows import note_load, reads_only_by_a_link
 from z1py.sweep.explore.pages import Page, PageQueue
 from z1py.sweep.explore.races import race_after, race_in_given_steps
 from z1py.sweep.explore.screens import Screen, ScreenRecorder
 from z1py.sweep.explore.targets import nothing_to_sweep, wanted_requests
+from z1py.sweep.explore.trying import Attempt
 from z1py.sweep.explore.waves import Waves
 from z1py.sweep.judging.arrival import Unseen, is_a_loss, is_for_signing_in
+from z1py.sweep.knowledge import Knowledge
 from z1py.sweep.results.results import Results
 from z1py.sweep.routes import route_of
 from z1py.sweep.trials.page_health import PageHealth
@@ -43,6 +46,8 @@ class SweepRun:
         health: PageHealth,
         plan: Plan,
         results: Results,
+        knowledge: Knowledge,
+        memory: Memory | None,
     ) -> None:
         self._asked = asked
         self._path = source.path
@@ -51,8 +56,11 @@ class SweepRun:
         self._screens = screens
         self._plan = plan
         self._results = results
-        self._loaded = Loaded()
-        self._waves = Waves(screens, one_at_a_time=source.guard.may_write)
+        self._knowledge = knowledge
+        self._memory = memory
+        self._waves = Waves(
+            lambda *turn: Attempt(screens, *turn).make(), one_at_a_time=source.guard.may_write
+        )
 
     async def sweep_the_load(self) -> None:
         """Or the steps that the caller gives."""
@@ -87,12 +95,14 @@ class SweepRun:
         pages.add_routes(await asyncio.to_thread(file_routes, project))
         try:
             with self._accounting_for_controls():
-                if first := await self._open(self._path, None, explores=True, queue=pages):
+                if (memory := self._memory) and memory.is_narrow:
+                    await self._open_again(memory)
+                elif first := await self._open(self._path, None, explores=True, queue=pages):
                     self._take_in(first)
                 await self._open_further_pages()
                 self._plan.layouts.finish()
                 self._follow_links_in_the_page()
-                if self._asked.signed_out:
+                if self._asked.signed_out and not (memory and memory.is_narrow):
                     await self._open_signed_out(self._asked.signed_out)
                 while self._waves.waiting:
                     await self._try_a_wave()
@@ -166,10 +176,13 @@ class SweepRun:
             results.url = results.url or load.url
             return None
         goes_on = await self._health.judge(load, is_linked=asked is None or asked.is_linked)
-        self._note_page(load.page, load.url)
+        self._note_page(load.page, load.url, load)
         return load if goes_on else None
 
-    def _note_page(self, page: str, url: str) -> None:
+    def _note_page(self, page: str, url: str, load: Screen | None = None) -> None:
+        if self._memory:
+            links = self._pages.patterns_of(load.content.links if load and load.content else [])
+            self._memory.note_page(page, url, load, links)
         results = self._results
         if not results.pages:
             results.url, results.start = url, page
@@ -217,17 +230,44 @@ class SweepRun:
                 self._take_in(load)
 
     def _take_in(self, load: Screen) -> None:
-        self._plan.layouts.add(load)
         self._plan.add(load)
-        self._loaded.add(load)
-        explorer = self._waves.explorers[load] = Explorer(load, self._loaded)
+        note_load(load, self._knowledge)
+        explorer = self._waves.explorers[load] = Explorer(load, self._knowledge)
         self._waves.waiting += explorer.first_uses()
 
     def _follow_links_in_the_page(self) -> None:
         explorers = self._waves.explorers
-        for load in filter(reads_only_by_a_link, explorers):
-            uses = (each.use_of_a_link_to(load) for each in explorers.values())
+        carried = self._memory.carried if self._memory else []
+        pages = [(each.pattern, each.url) for each in carried if each.is_read_by_a_link]
+        for page in pages + [(e.page, e.url) for e in explorers if reads_only_by_a_link(e)]:
+            uses = (each.use_of_a_link_to(*page) for each in explorers.values())
             self._waves.waiting += islice(filter(None, uses), 1)
+
+    async def _open_again(self, memory: Memory) -> None:
+        """The pages that a change reaches. Their links may lead to new ones."""
+        self._pages.go_on_from(
+            *([e.pattern for e in some] for some in (memory.carried, memory.reached))
+        )
+        for page in memory.reached:
+            queue, asked = (
+                None if page.is_signed_out else self._pages,
+                Page(page.url, page.pattern, True),
+            )
+            try:
+                load = await self._open(
+                    page.url,
+                    page.pattern,
+                    explores=True,
+                    is_signed_out=page.is_signed_out,
+                    queue=queue,
+                    asked=asked,
+                )
+            except Z1Error as error:
+                if is_a_loss(error):
+                    raise
+                continue  # Then all pages are swept, to find what has become of it.
+            if load:
+                self._take_in(load)
 
     async def _open_signed_out(self, first: str) -> None:
         """The pages for signing in and up, which a signed-in user is led away from."""
@@ -244,7 +284,7 @@ class SweepRun:
             is_one = load.visitor.visit.settled.has_sign_in_form or is_for_signing_in(load.page)
             is_new = load.page not in self._results.pages and not self._pages.is_excluded(load.page)
             if is_one and is_new and await self._health.judge(load):
-                self._note_page(load.page, load.url)
+                self._note_page(load.page, load.url, load)
                 self._take_in(load)
 
     async def _try_a_wave(self) -> None:
@@ -253,6 +293,8 @@ class SweepRun:
             async for use in uses:
                 links = self._waves.explorers[use.load].take_links()
                 self._pages.add_links([] if use.load.policy.is_signed_out else links, use.load.page)
+                if self._memory:
+                    self._memory.note_links(use.load.page, self._pages.patterns_of(links))
                 for screen in use.screens:
                     if self._plan.add(screen) and self._plan.wants_races:
                         self._plan.add(await race_after(self._screens, screen, use.rivals))

@@ -10,11 +10,13 @@ from z1py.contract.origin import Origin
 from z1py.contract.sweep import Sweep, Swept
 from z1py.proxy.interception.server_calls import Servers
 from z1py.sweep.caller import Listener, Progress, Source
+from z1py.sweep.changes.memory import Memory
 from z1py.sweep.evidence.saving import begin_file
 from z1py.sweep.explore.file_routes import pages_that_write
 from z1py.sweep.explore.preparing import Preparer
 from z1py.sweep.explore.screens import ScreenRecorder
 from z1py.sweep.judging.arrival import is_a_loss
+from z1py.sweep.knowledge import Knowledge
 from z1py.sweep.lanes.browser import LaneBrowser
 from z1py.sweep.lanes.cookie_tickets import CookieTickets
 from z1py.sweep.lanes.lane import LaneHub, LaneMaker
@@ -40,6 +42,10 @@ _LOSSES: dict[Code, tuple[str, Hindrance]] = {
 }
 
 
+class _TooNarrow(Exception):
+    """What a change reaches has turned out to be more than was thought."""
+
+
 class Sweeper:
     def __init__(
         self,
@@ -60,22 +66,39 @@ class Sweeper:
         self._turn = asyncio.Lock()
 
     async def sweep(self, asked: Sweep, source: Source, listener: Listener) -> Swept:
-        repeats = Repeats(asked.only or [], kept_findings(self._project) if asked.only else {})
+        if asked.only:
+            return await self._repeat(asked, source, listener)
+        memory = Memory(self._project, asked) if asked.scope == "app" else None
+        if memory:
+            await memory.recall()
         try:
-            findings = asked.model_copy(update={"only": repeats.ids}) if asked.only else asked
+            return await self._sweep(asked, source, listener, Repeats([], {}), memory)
+        except _TooNarrow as doubt:
+            assert memory
+            memory.widen(str(doubt))
+            return await self._sweep(asked, source, listener, Repeats([], {}), memory)
+
+    async def _repeat(self, asked: Sweep, source: Source, listener: Listener) -> Swept:
+        repeats = Repeats(asked.only or [], kept_findings(self._project))
+        try:
+            findings = asked.model_copy(update={"only": repeats.ids})
             return await self._sweep(findings, source, listener, repeats)
         except UnknownId:
             if repeats.are_all_known or source.guard.may_write:
                 raise
             # A problem that another machine has found is known only once its findings are.
-            everything = asked.model_copy(update={"only": None})
-            whole = await self._sweep(everything, source, listener, Repeats([], {}))
+            whole = await self.sweep(asked.model_copy(update={"only": None}), source, listener)
             if swept := narrowed(whole, asked.only or []):
                 return swept
             raise
 
     async def _sweep(
-        self, asked: Sweep, source: Source, listener: Listener, repeats: Repeats
+        self,
+        asked: Sweep,
+        source: Source,
+        listener: Listener,
+        repeats: Repeats,
+        memory: Memory | None = None,
     ) -> Swept:
         self._maker.modules.begin_sweep()
         source.guard.writing_pages = await asyncio.to_thread(pages_that_write, self._project)
@@ -95,27 +118,34 @@ class Sweeper:
             source.tab, source.pulse, self._tickets, self._maker.own, self._broker
         )
         results.notes = session.notes
+        knowledge, preparer = Knowledge(), Preparer(schemas, asked.states, repeats.known)
+        if memory:
+            memory.carry_over(results, knowledge, preparer.nulls)
+        if memory and memory.has_nothing_to_open:
+            memory.finish(swept := results.swept(), results, knowledge, preparer.nulls)
+            return swept
         try:
             async with AsyncExitStack() as on_exit:
                 on_exit.callback(
-                    lambda: keep_findings(self._project, results.kept, are_whole=not asked.only)
+                    lambda: keep_findings(
+                        self._project, results.kept, are_whole=not (asked.only or asked.changed)
+                    )
                 )
                 on_exit.callback(schemas.close)
                 on_exit.enter_context(self._broker.during_a_sweep())
                 await on_exit.enter_async_context(self._maker.browser.in_use())
                 await self._maker.browser.running()  # First, so that the copy is fresh when used.
                 lanes = LanePool(self._spares, session, progress)
+                lanes.code_run = memory.code_run if memory else None
                 on_exit.push_async_callback(lanes.close)
-                plan = Plan(asked, lanes, progress, results)
-                preparer = Preparer(schemas, asked.states)
-                preparer.known_paths = {
-                    e.result.request: e.paths for e in repeats.known if e.result.state == "sparse"
-                }
+                plan = Plan(asked, lanes, progress, results, knowledge)
                 screens = ScreenRecorder(
                     asked, source, lanes, session, progress, self._turn, preparer
                 )
                 health = PageHealth(asked, lanes, results)
-                run = SweepRun(asked, source, app, screens, health, plan, results)
+                run = SweepRun(
+                    asked, source, app, screens, health, plan, results, knowledge, memory
+                )
                 async with asyncio.timeout(asked.max_seconds) as limit:
                     await plan.carry_out(self._run(asked, run, repeats))
                 await lanes.check_for_losses()
@@ -128,8 +158,13 @@ class Sweeper:
                 raise
             lost, loss = _LOSSES[error.code]
             return results.swept(f"The sweep lost {lost}: {error.cause}. {error.remedy}", loss)
+        swept = results.swept()
+        if doubt := memory and memory.doubt_about(swept):
+            raise _TooNarrow(doubt)
         _check_that_it_saw(asked, results, has_had_targets=plan.has_had_targets)
-        return results.swept()
+        if memory:
+            memory.finish(swept, results, knowledge, preparer.nulls)
+        return swept
 
     async def close(self) -> None:
         await self._maker.browser.close()

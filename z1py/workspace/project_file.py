@@ -53,7 +53,7 @@ class SweepSettings(Model):
         given = {name: getattr(asked, name) for name in asked.model_fields_set}
         own: dict[str, Any] = self.model_dump(include=set(Sweep.model_fields), exclude_none=True)
         own |= {"states": self.state} if self.state else {}
-        if asked.trigger or asked.steps:
+        if asked.trigger or asked.steps or asked.changed:
             own.pop("scope", None)
         if asked.only:  # A finding knows its page and its state.
             own.pop("url", None)

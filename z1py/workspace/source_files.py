@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +28,13 @@ def repository_of(project: Path) -> Path:
     return next((each for each in (project, *project.parents) if (each / ".git").exists()), project)
 
 
+def walk(project: Path) -> Iterator[Path]:
+    """Less what is installed or built."""
+    for folder, folders, files in os.walk(project):
+        folders[:] = sorted(e for e in folders if e[0] != "." and e not in _NOT_SOURCE)
+        yield from (Path(folder, each) for each in sorted(files))
+
+
 class SourceFiles:
     """It reads each file once, so make one for each sweep."""
 
@@ -36,13 +43,14 @@ class SourceFiles:
         self._lines: dict[str, list[str]] = {}
 
     def resolved(self, place: str) -> str:
-        """A dev server names files from its own root, which may be a folder of the project."""
         file, line = split_place(place)
-        if not line or self.lines(file):
-            return place
+        return f"{self.named(file)}:{line}" if line else place
+
+    def named(self, file: str) -> str:
+        """A dev server names files from its own root, which may be a folder of the project."""
         ending = f"/{file.lstrip('/')}"
-        found = [each for each in self.names if f"/{each}".endswith(ending)]
-        return f"{found[0]}:{line}" if len(found) == 1 else place
+        found = [] if self.lines(file) else [e for e in self.names if f"/{e}".endswith(ending)]
+        return found[0] if len(found) == 1 else file
 
     def lines(self, file: str) -> list[str]:
         """None of a file that is no code of this repository."""
@@ -68,9 +76,5 @@ class SourceFiles:
 
     @cached_property
     def names(self) -> list[str]:
-        found: list[str] = []
-        for folder, folders, files in os.walk(self._project):
-            folders[:] = sorted(e for e in folders if e[0] != "." and e not in _NOT_SOURCE)
-            paths = (Path(folder, each) for each in sorted(files))
-            found += [e.relative_to(self._project).as_posix() for e in paths if e.suffix in _CODE]
-        return found
+        code = (each for each in walk(self._project) if each.suffix in _CODE)
+        return [each.relative_to(self._project).as_posix() for each in code]

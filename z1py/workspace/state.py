@@ -14,6 +14,7 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.workspace.atomic_file import write_atomically
 
 STATE_VARIABLE = "Z1_STATE_DIR"
+SAVED_SWEEP = "swept-{}.json"  # One for each set of settings.
 PRIVATE_FILE = 0o600
 PRIVATE_FOLDER = 0o700
 STORED_CREDENTIAL = re.compile(rb"1:([\w-]{43})\s*")  # Format version, then the credential.

@@ -292,6 +292,9 @@ def test_the_github_action_runs_the_gate(tmp_path):
     [step] = [each for each in action["runs"]["steps"] if each["name"] == "Sweep"]
     inputs = {
         "SWEEP_SPAWN": f"{sys.executable} -m http.server --bind 127.0.0.1 {{port}}",
+        "SWEEP_CHANGED": "true",
+        "Z1_STATE_DIR": str(tmp_path / ".state"),
+        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
         "SWEEP_ARGUMENTS": "--state=error\n--exclude=GET /b c",
     }
     path = f"{Path(Z1).parent}{os.pathsep}{os.environ['PATH']}"
@@ -306,6 +309,8 @@ def test_the_github_action_runs_the_gate(tmp_path):
     )
 
     assert (run.returncode, run.stdout[:19]) == (1, "1 problem on 1 page"), run.stderr
+    assert "| major | The page never stops loading" in (tmp_path / "summary.md").read_text()
+    assert list((tmp_path / ".state").glob("*/swept-*.json"))
     assert sorted(each.name for each in (tmp_path / "z1-results").iterdir()) == [
         "findings.sarif",
         "junit.xml",

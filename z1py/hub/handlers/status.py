@@ -5,7 +5,7 @@ import os
 import time
 from typing import assert_never
 
-from z1py.contract.exports import Har, ReadHar, ReadRecording
+from z1py.contract.exports import Har, ReadHar, ReadRecording, ReadSignIn
 from z1py.contract.operation import Result
 from z1py.contract.status import (
     AuditTrail,
@@ -20,6 +20,7 @@ from z1py.contract.status import (
 )
 from z1py.contract.storage_state import LoadStorageState, ReadStorageState
 from z1py.core.scenarios.recording import record
+from z1py.core.scenarios.sign_in import recording_of_sign_in
 from z1py.core.secrets.redaction import redact_text
 from z1py.core.traffic.har import har_log
 from z1py.hub.context import Context
@@ -48,6 +49,8 @@ async def handle(call: Invocation, operation: StatusOperation) -> Result:
         case ReadRecording():
             epoch = time.time() - time.monotonic()
             return record(context.audit, context.captures, context.own, epoch, operation.last)
+        case ReadSignIn():
+            return recording_of_sign_in(context.sign_in)
         case ReadStorageState():
             return await storage_state.read(call)
         case LoadStorageState():

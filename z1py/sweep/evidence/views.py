@@ -182,3 +182,9 @@ def _texts_by_slot(view: View) -> dict[int, set[str]]:
 
 def _outline(view: View) -> set[tuple[int, str]]:
     return {(mark.slot, wording(mark.text)) for mark in view.marks}
+
+
+def links_of(view: View) -> set[str]:
+    """Not those of its records."""
+    links = [mark for mark in view.marks if mark.is_navigation and mark.text]
+    return {mark.text for mark in [e for e in links if not e.is_in_row] or links}

@@ -1,6 +1,7 @@
 """Tries the controls of one page, and those that they bring up, to find the ones that send."""
 
 import logging
+from functools import partial
 from typing import Literal
 
 from z1py.contract.controls import COVERED, Control, Link
@@ -8,10 +9,11 @@ from z1py.contract.coverage import STOPPED_FIRST, Covered, flag_for
 from z1py.contract.steps import labels_of
 from z1py.contract.text import counted
 from z1py.core.secrets.redaction import redact_text
-from z1py.sweep.explore.flows import Loaded, as_control, carries_on, is_a_fragment, onward_links
+from z1py.sweep.explore.flows import as_control, carries_on, is_a_fragment, onward_links
 from z1py.sweep.explore.gaps import leaves_by_a_write, why_nothing_was_sent, write_in_the_way
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.trying import Use
+from z1py.sweep.knowledge import Knowledge
 from z1py.sweep.routes import route_of
 from z1py.sweep.words import DISMISSING, words_in
 
@@ -22,11 +24,11 @@ MAX_STEPS_OF_A_FLOW = 14
 
 
 class Explorer:
-    def __init__(self, load: Screen, loaded: Loaded) -> None:
+    def __init__(self, load: Screen, knowledge: Knowledge) -> None:
         self.load = load
         self.page = load.page
         self._links: list[Link] = []
-        self._loaded = loaded
+        self._knowledge = knowledge
         self._tried: dict[str, Screen] = {}  # Where each key was offered.
         self._gaps: dict[str, Covered] = {}  # By likeness.
         self._others: list[Covered] = []
@@ -40,10 +42,13 @@ class Explorer:
     def first_uses(self) -> list[Use]:
         return self._new_uses(self.load, self.load.offers.controls, None)
 
-    def use_of_a_link_to(self, page: Screen) -> Use | None:
-        links = (e for e in self.load.offers.links if e.selector and e.path == page.url)
-        control = next(map(as_control, links), None) if page is not self.load else None
-        return Use(control, self.load, 1, control.likeness) if control else None
+    def use_of_a_link_to(self, page: str, url: str) -> Use | None:
+        """Unless another page has followed one."""
+        links = (e for e in self.load.offers.links if e.selector and e.path == url)
+        control = next(map(as_control, links), None) if page != self.page else None
+        if control is None or self._knowledge.claim(self.page, "link to", page):
+            return None
+        return Use(control, self.load, 1, control.likeness)
 
     def further_uses(self, use: Use) -> list[Use]:
         """Call it for each use that was tried, in an order that is the same in every sweep."""
@@ -68,7 +73,8 @@ class Explorer:
         in_layout = (
             e.control.likeness for e in new if e.control.is_in_layout and not is_on_a_cover
         )
-        self._loaded.tried_in_layout.update(dict.fromkeys(in_layout, self.page))
+        for likeness in in_layout:
+            self._knowledge.claim(self.page, "layout", likeness)
         return new
 
     def _is_worth_trying(self, use: Use, opener: Use | None) -> bool:
@@ -79,7 +85,7 @@ class Explorer:
                 proof = f"it looks like the one {_after(twin)}"
                 self._others.append(self._entry(control, "same", proof, _after(screen)))
             return False
-        if control.is_in_layout and (page := self._loaded.tried_in_layout.get(likeness)):
+        if control.is_in_layout and (page := self._knowledge.claimed("layout", likeness)):
             self._others.append(self._entry(control, "same", f"the layout has it on {page}"))
             return False
         if obstacle := _obstacle(use):
@@ -127,7 +133,7 @@ class Explorer:
         if has_moved and use.control.kind != "tab":
             return self._follow_to_a_route(screen, use)
         self._links += [] if has_written or use.is_in_a_flow else content.links
-        onward = self._new_uses(screen, onward_links(screen, use, self._loaded), use)
+        onward = self._new_uses(screen, onward_links(screen, use, self._knowledge), use)
         for each in onward:
             each.is_in_a_flow, each.depth = True, 1
         controls = self._unlike_loaded(screen) if use.is_in_a_flow else content.controls
@@ -145,7 +151,7 @@ class Explorer:
             known = [
                 e
                 for e in reads
-                if e.endpoint in self._loaded.endpoints
+                if self._knowledge.any_has("request", e.endpoint.label())
                 or "rsc" in e.healthy.request.headers
                 or e.healthy.capture.kind == "asset"
             ]
@@ -153,15 +159,15 @@ class Explorer:
         if not goes_on or (use.control.kind == "link" and not use.is_in_a_flow):
             return []
         use.is_in_a_flow = True
-        controls = self._unlike_loaded(screen) + onward_links(screen, use, self._loaded)
+        controls = self._unlike_loaded(screen) + onward_links(screen, use, self._knowledge)
         return self._new_uses(screen, controls, use)
 
     def _unlike_loaded(self, screen: Screen) -> list[Control]:
         """A form may send only with what the steps before it have stored."""
-        known = self._loaded.likenesses
+        is_known = partial(self._knowledge.any_has, "control")
         forms = (e for e in screen.offers.controls if e.kind == "form" and not e.is_search)
         own = {each.likeness for each in forms if not (each.is_in_layout or screen.has_written)}
-        return [e for e in screen.offers.controls if e.likeness in own or e.likeness not in known]
+        return [e for e in screen.offers.controls if e.likeness in own or not is_known(e.likeness)]
 
     def _note_a_gap(self, use: Use, *, has_led_on: bool) -> None:
         control, reason = use.control, use.failure

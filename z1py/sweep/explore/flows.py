@@ -1,12 +1,12 @@
 """Steps that lead on to other routes, where what they have done so far matters."""
 
 import re
-from dataclasses import dataclass, field
 
 from z1py.contract.controls import Control, Link, Locator
-from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.evidence.views import links_of
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.trying import Use
+from z1py.sweep.knowledge import Knowledge
 from z1py.sweep.routes import route_of
 from z1py.sweep.words import STEPS_OF_A_PURCHASE, words_in
 
@@ -15,19 +15,17 @@ from z1py.sweep.words import STEPS_OF_A_PURCHASE, words_in
 _HYDRATES = re.compile(r"__sveltekit|__NUXT|__(reactRouter|remix)Context|\$_TSR|__NEXT_DATA__")
 
 
-@dataclass
-class Loaded:
-    """What the app's pages have when they are simply loaded."""
-
-    tried_in_layout: dict[str, str] = field(default_factory=dict)  # The page of each likeness.
-    likenesses: set[str] = field(default_factory=set)
-    endpoints: set[Endpoint] = field(default_factory=set)
-    urls: set[str] = field(default_factory=set)
-
-    def add(self, load: Screen) -> None:
-        self.likenesses.update(each.likeness for each in load.offers.controls if not each.obstacle)
-        self.endpoints.update(each.endpoint for each in load.targets)
-        self.urls.add(load.url)
+def note_load(load: Screen, knowledge: Knowledge) -> None:
+    recording, view = load.policy.recording, load.visitor.visit.settled
+    facts = {
+        "control": {each.likeness for each in load.offers.controls if not each.obstacle},
+        "request": {recording.ids.asked_for(each.request).label() for each in recording.requests},
+        "url": {load.url},
+        "text": {mark.text for mark in view.marks},
+        "link": links_of(view),
+    }
+    for kind, values in facts.items():
+        knowledge.note(load.page, kind, values)
 
 
 def is_a_fragment(screen: Screen) -> bool:
@@ -44,7 +42,7 @@ def carries_on(screen: Screen, use: Use) -> bool:
     return use.is_in_a_flow or is_a_step or is_a_fragment(screen) or _has_state(screen, use.parent)
 
 
-def onward_links(screen: Screen, use: Use, loaded: Loaded) -> list[Control]:
+def onward_links(screen: Screen, use: Use, knowledge: Knowledge) -> list[Control]:
     """As to a cart, once something is in it."""
     names = {link.path: link.name for link in use.parent.offers.links}
     has_state = use.is_in_a_flow or _has_state(screen, use.parent)
@@ -57,7 +55,7 @@ def onward_links(screen: Screen, use: Use, loaded: Loaded) -> list[Control]:
     here = route_of(screen.offers.path)
     links = (e for e in screen.offers.links if route_of(e.path) != here and leads_on(e))
     # Only a page that the sweep has opened is known to be safe to load.
-    return [as_control(e, may_load=e.path in loaded.urls) for e in links if _is_plain(e)]
+    return [as_control(e, may_load=knowledge.any_has("url", e.path)) for e in links if _is_plain(e)]
 
 
 def reads_only_by_a_link(load: Screen) -> bool:

@@ -62,6 +62,14 @@ class PageQueue:
     def offered(self) -> list[str]:
         return sorted(each for each in self._offered if "?" not in each)
 
+    def go_on_from(self, carried: list[str], reached: list[str]) -> None:
+        """These patterns are not looked for again."""
+        self.add_routes(each for each in (*carried, *reached) if ID in each and "?" not in each)
+        self._taken.update(carried, reached)
+
+    def patterns_of(self, links: list[Link]) -> set[str]:
+        return {self._pattern_of(each.path) for each in links if not _NO_PAGE.match(each.path)}
+
     def add_routes(self, paths: Iterable[str]) -> None:
         for path in paths:
             if not _CATCHES_ALL.search(path):

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Any
 
-from z1py.contract.findings import FixedReply
+from z1py.contract.findings import FixedReply, KeptFinding
 from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.evidence.evidence import shows_any
@@ -28,17 +28,21 @@ _FEWEST_EVENTS = 3
 
 
 class Preparer:
-    def __init__(self, schemas: Schemas, wanted: list[State] | None) -> None:
-        self.known_paths: dict[str, list[str]] = {}  # By a request's name, of findings to repeat.
+    def __init__(
+        self, schemas: Schemas, wanted: list[State] | None, repeated: list[KeptFinding]
+    ) -> None:
+        self._known_paths = {
+            e.result.request: e.paths for e in repeated if e.result.state == "sparse"
+        }
         self._schemas = schemas
         self._wanted = set(wanted or ("sparse", "long", "rejected", "cut"))
-        self._nulls = NullsSeen()
+        self.nulls = NullsSeen()
         self._rejections: list[Recorded] = []
 
     def learn(self, recording: Recording) -> None:
         """Only of loads, which come in the same order in every sweep."""
         for each in (e for e in recording.requests if e.is_complete and not e.kept_back):
-            self._nulls.learn(each.json if each.is_sound else None)
+            self.nulls.learn(each.json if each.is_sound else None)
             self._rejections += [each] * (each.status in _INVALID and each.json is not None)
 
     async def prepare(self, target: Target, view: View) -> None:
@@ -52,8 +56,8 @@ class Preparer:
         elif healthy.json and healthy.is_an_answer and self._wanted & {"sparse", "long"}:
             shape = await self._schemas.shape_of(healthy.request, healthy.status or 200)
             shown = "\n".join(mark.text for mark in view.marks)
-            optional = self.known_paths.get(target.name) or optional_paths(
-                healthy.json, shape, self._nulls
+            optional = self._known_paths.get(target.name) or optional_paths(
+                healthy.json, shape, self.nulls
             )
             written = written_paths(healthy.json, shape, lambda text: shows_any(shown, [text]))
             healthy.prepared["sparse"] = _edits(partial(without, healthy.json, shape), optional)

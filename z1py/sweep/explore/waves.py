@@ -5,23 +5,25 @@ send a request does not depend on which lane was quicker.
 """
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from itertools import count, groupby
 
 from z1py.sweep.explore.actions import Explorer
-from z1py.sweep.explore.screens import Screen, ScreenRecorder
-from z1py.sweep.explore.trying import Attempt, Use
+from z1py.sweep.explore.screens import Screen
+from z1py.sweep.explore.trying import Use
 from z1py.sweep.visits.shared_load import SharedLoad
 
 MAX_ON_ONE_LOAD = 6
 
 
 class Waves:
-    def __init__(self, screens: ScreenRecorder, *, one_at_a_time: bool) -> None:
+    def __init__(
+        self, attempt: Callable[[Use, SharedLoad], Awaitable[None]], *, one_at_a_time: bool
+    ) -> None:
         """Real writes must not cross each other."""
         self.waiting: list[Use] = []
         self.explorers: dict[Screen, Explorer] = {}  # By their loads.
-        self._screens = screens
+        self._attempt = attempt
         self._one_at_a_time = one_at_a_time
         self._places = count()
 
@@ -47,7 +49,7 @@ class Waves:
         shared = SharedLoad(batch[0].parent.visitor.visit, next(self._places))
         try:
             for use in batch:
-                await Attempt(self._screens, use, shared).make()
+                await self._attempt(use, shared)
         finally:
             await shared.close()
 

@@ -9,7 +9,10 @@ from z1py.page.following import Navigation
 from z1py.sweep.evidence.views import has_content
 from z1py.sweep.routes import route_of
 
-SIGN_IN_REMEDY = "Sign in in the tab first. In CI, pass --setup or --storage-state."
+SIGN_IN_REMEDY = (
+    "Sign in in a tab of z1 proxy first. For CI, save that with z1 export setup FILE, "
+    "and pass --setup."
+)
 GATEWAY_FAILURES = (502, 503, 504)
 _MOST_TEXTS_AROUND_A_FORM = 25
 _NAMED_FOR_SIGNING_IN = re.compile(

@@ -9,6 +9,7 @@ from z1py.contract.browser_state import BrowserState
 from z1py.contract.errors import Code, Z1Error
 from z1py.sweep.caller import Progress
 from z1py.sweep.judging.arrival import dev_server_down
+from z1py.sweep.lanes.code_run import CodeRun
 from z1py.sweep.lanes.lane import Lane, LaneMaker
 from z1py.sweep.lanes.queue import Priority, VisitQueue
 from z1py.sweep.lanes.user_session import UserSession
@@ -54,6 +55,7 @@ class SpareLanes:
 
 class LanePool:
     def __init__(self, spares: SpareLanes, session: UserSession, progress: Progress) -> None:
+        self.code_run: CodeRun | None = None  # If it is to be learnt.
         self._progress = progress
         self._spares = spares
         self._session = session
@@ -72,14 +74,18 @@ class LanePool:
             self._progress.loads += 1
             is_clean = False
             try:
+                if self.code_run:
+                    await self.code_run.begin(lane, traffic.policy.start.url)
                 try:
                     yield lane
                 except Exception as error:
                     await self.check_for_losses(traffic)
                     lane.note(error)
+                    await self._note_the_code(lane, traffic)
                     is_clean = True
                     raise
                 await self.check_for_losses(traffic)
+                await self._note_the_code(lane, traffic)
                 is_clean = True
             finally:
                 lane.end_visit()
@@ -87,6 +93,10 @@ class LanePool:
                     self._idle.append(lane)
                 else:
                     await asyncio.shield(lane.close())
+
+    async def _note_the_code(self, lane: Lane, traffic: Traffic) -> None:
+        if self.code_run:
+            await self.code_run.note(lane, traffic.policy.start.url)
 
     async def check_for_losses(self, traffic: Traffic | None = None) -> None:
         """What a visit has seen without its browser or its server says nothing about the app."""

@@ -45,7 +45,7 @@ class Results:
     ) -> None:
         self.repeats = repeats
         self._files = files
-        self._accounts: dict[str, Account] = {}  # By a finding's id.
+        self.accounts: dict[str, Account] = {}  # By a finding's id.
         self._told: set[str] = set()  # The ids of problems.
         self._ledger = ledger
         self._app = app
@@ -66,9 +66,26 @@ class Results:
 
     @property
     def all(self) -> list[StateResult]:
-        pages = {page: at for at, page in enumerate(self.pages)}
+        pages = {page: at for at, page in enumerate(dict.fromkeys(self.pages))}
         places = sorted(self._places, key=lambda e: (pages.get(e[0], len(pages)), len(e[1]), e[1]))
         return [result for *_, place in places for result in place]
+
+    def carry_over(
+        self,
+        pages: list[tuple[str, str]],
+        results: list[StateResult],
+        accounts: dict[str, Account],
+        coverage: list[Covered],
+    ) -> None:
+        """From an earlier sweep. `pages` are all of its patterns and addresses, in their order."""
+        self.pages, (self.start, self.url) = (
+            [page for page, _ in pages],
+            next(iter(pages), ("", "")),
+        )
+        self.accounts |= {each.id: accounts[each.id] for each in results if each.id in accounts}
+        self.coverage.add(*coverage)
+        for each in results:
+            self.reserve(each.page).append(each.model_copy(update={"is_carried": True}))
 
     def note_unseen(self, page: str, error: Z1Error) -> None:
         """A page that does not load for a reason that Z1 does not know may hide anything."""
@@ -175,7 +192,7 @@ class Results:
             trigger=asked.trigger,
             scope=asked.scope,
             allow_writes=asked.allow_writes,
-            problems=problems_in(results, self._accounts),
+            problems=problems_in(results, self.accounts),
             results=results,
             findings=sum(result.is_finding for result in results),
             pages=list(dict.fromkeys(self.pages)),
@@ -252,10 +269,10 @@ class Results:
         finding.fix_at = place
         finding.problem = problem_id(finding, judgement, self._files)
         self.repeats.keep_in_its_problem(finding)
-        self._accounts[finding.id] = account
+        self.accounts[finding.id] = account
 
     async def _tell(self, results: list[StateResult]) -> None:
-        for problem in problems_in(results, self._accounts):
+        for problem in problems_in(results, self.accounts):
             if problem.id not in self._told:
                 self._told.add(problem.id)
                 page = one_line(results[0].page, 60)

@@ -39,17 +39,17 @@ class NullsSeen:
     """The fields that real replies have had as null, by the names of their record's fields."""
 
     def __init__(self) -> None:
-        self._nulls: dict[frozenset[str], set[str]] = defaultdict(set)
+        self.known: dict[frozenset[str], set[str]] = defaultdict(set)
 
     def learn(self, reply: Any) -> None:
         for field in islice(fields_in(reply, None), MAX_RECORDS * 20):
             if field.value is None and len(field.record) >= _FEWEST_SHARED_FIELDS:
-                self._nulls[frozenset(field.record)].add(field.name)
+                self.known[frozenset(field.record)].add(field.name)
 
     def has(self, field: Field) -> bool:
         """A list often has only some fields of what a record's own reply has."""
         names = field.record.keys()
-        return any(field.name in nulls and kind <= names for kind, nulls in self._nulls.items())
+        return any(field.name in nulls and kind <= names for kind, nulls in self.known.items())
 
 
 def fields_in(value: Any, shape: Shape | None, above: str = "") -> Iterator[Field]:

@@ -1,7 +1,7 @@
 """Chooses the states to try of each screen, has them tried, and publishes each result at once."""
 
 import asyncio
-from collections.abc import Coroutine, Hashable
+from collections.abc import Coroutine
 from dataclasses import replace
 from itertools import count as counting
 from typing import Any
@@ -20,6 +20,7 @@ from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
 from z1py.sweep.explore.targets import Omission, Target, values_of
 from z1py.sweep.judging.arrival import SIGN_IN_REMEDY, not_reached
+from z1py.sweep.knowledge import Knowledge
 from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.lanes.queue import Stage
 from z1py.sweep.results.outcome import Outcome
@@ -47,19 +48,26 @@ class UnknownId(Z1Error):
 
 
 class Plan:
-    def __init__(self, asked: Sweep, lanes: LanePool, progress: Progress, results: Results) -> None:
+    def __init__(
+        self,
+        asked: Sweep,
+        lanes: LanePool,
+        progress: Progress,
+        results: Results,
+        knowledge: Knowledge,
+    ) -> None:
         self.wants_races = any(
             each.then == "overtake" and state in (asked.states or [state])
             for state, each in experiments().items()
         )
         self.has_had_targets = False
-        self.layouts = Layouts(results.repeats.known)
+        self.layouts = Layouts(knowledge, results.repeats.known)
         self._asked = asked
         self._lanes = lanes
         self._controls = ControlHealth(asked, lanes, results)
         self._progress = progress
         self._results = results
-        self._senders: dict[Hashable, str] = {}  # Where each was first seen.
+        self._knowledge = knowledge
         self._scripts: dict[Endpoint, int] = {}
         self._answered: set[Endpoint] = set()
         self._unseen_ids = set(asked.only or ())
@@ -155,17 +163,16 @@ class Plan:
 
     def _first_seen(self, screen: Screen, target: Target) -> str | None:
         """Where the same code has sent it before."""
-        healthy, subject = target.healthy, screen.subject
+        healthy, subject, address = target.healthy, screen.subject, target.healthy.request.address
         # With no line to go by: the same call on every page, the same button, or one page's reads.
         likeness = subject.steps[-1:] if healthy.is_write else [subject.page]
-        guess = tuple(likeness) if healthy.step else healthy.request.address
+        guess = tuple(likeness) if healthy.step else (address.segments, address.query)
         # Each control guards its own write, though all may send it through one line.
         control = tuple(map(wording, subject.steps[-1:])) if healthy.is_write else ()
         kind = healthy.step > 0, screen.policy.older_step is None, control
-        sender = target.endpoint, kind, target.sender or guess, _use_of_its_data(screen, target)
-        earlier = None if self._asked.scope == "load" else self._senders.get(sender)
-        self._senders.setdefault(sender, screen.page)
-        return earlier
+        sender = target.name, kind, target.sender or guess, _use_of_its_data(screen, target)
+        earlier = self._knowledge.claim(screen.page, *sender)
+        return None if self._asked.scope == "load" else earlier
 
     def _states_of(self, screen: Screen, target: Target) -> list[State]:
         asked, is_a_race = self._asked, screen.policy.older_step is not None
@@ -270,7 +277,7 @@ class Plan:
         return True
 
 
-def _use_of_its_data(screen: Screen, target: Target) -> Hashable:
+def _use_of_its_data(screen: Screen, target: Target) -> object:
     """A store may read for several pages, each of which handles the wait and the failure itself."""
     if screen.load:
         return None
@@ -281,5 +288,5 @@ def _use_of_its_data(screen: Screen, target: Target) -> Hashable:
     marks = (
         e for e in screen.visitor.visit.settled.marks if not (e.is_in_layout or e.is_navigation)
     )
-    slots = frozenset(mark.slot for mark in marks if shows_any(mark.text, own))
+    slots = sorted({mark.slot for mark in marks if shows_any(mark.text, own)})
     return slots if target.place.component else slots and screen.page

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from z1py.contract.sweep_results import State
 from z1py.sweep.evidence.evidence import Evidence
-from z1py.sweep.evidence.views import looks_the_same, retry_control
+from z1py.sweep.evidence.views import links_of, looks_the_same, retry_control
 from z1py.sweep.experiments import Trait, experiments, has, state_with
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.targets import Target
@@ -14,7 +14,7 @@ from z1py.sweep.lanes.queue import Priority
 from z1py.sweep.results.outcome import Outcome
 from z1py.sweep.tasks import together
 from z1py.sweep.trials.gathering import calls_to, evidence_about
-from z1py.sweep.trials.layouts import Layouts, links_of
+from z1py.sweep.trials.layouts import Layouts
 from z1py.sweep.trials.visiting import Seen, Sightings, Visiting
 from z1py.sweep.visits.locating import Suspect, Whereabouts
 
@@ -157,8 +157,7 @@ class Trial:
         failed = (e.visit.final for s, e in seen if isinstance(e, Seen) and has(s, Trait.FAILED))
         links = links_of(healthy)
         if any(len(links - links_of(view)) > len(links) / 2 for view in failed):
-            target = self.target
-            self._layout = await self._layouts.without(target.endpoint, target.name, healthy)
+            self._layout = await self._layouts.without(self.target, healthy)
 
     async def _confirm(
         self, judgements: dict[State, Judgement]

@@ -1,0 +1,1 @@
+"""Sweeping only what a change reaches, and carrying the other results over."""
