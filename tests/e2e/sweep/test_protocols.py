@@ -111,6 +111,31 @@ def test_fragments_and_posted_forms_are_judged_at_their_templates(z1, site):
     assert (reply.value["pages"], writes(site)) == (["/"], [])
 
 
+def test_turbos_visits_are_pages_and_its_frames_are_replies(z1, site):
+    npm_install(APPS / "libraries")
+    turbo = APPS / "libraries/node_modules/@hotwired/turbo/dist/turbo.es2017-umd.js"
+    head = "<script src=/turbo.js></script>"
+    body = """<nav><a href=/>Home</a> <a href=/help>Help</a></nav>
+        <form method=post action=/notes><input name=text aria-label=Note><button>Keep</button></form>
+        <turbo-frame id=count src=/count></turbo-frame>"""
+    count = "<turbo-frame id=count>Two notes</turbo-frame>"
+    site.routes |= {
+        "/": html(body, head),
+        "/help": html("<h1>Help</h1>", head),
+        "/turbo.js": Reply(turbo.read_bytes(), headers={"Content-Type": "text/javascript"}),
+        "/count": Reply(count, headers={"Content-Type": "text/html"}),
+    }
+
+    reply = z1.call("sweep", scope="page", url="/", states=["error", "repeat"])
+
+    verdicts = {(e["endpoint"], e["state"]): e["verdict"] for e in reply.value["results"]}
+    assert {key: each for key, each in verdicts.items() if each != "skipped"} == {
+        ("GET /count", "error"): "crashed",
+        ("POST /notes", "repeat"): "ok",
+    }, reply.text
+    assert writes(site) == []
+
+
 @pytest.mark.parametrize(("tells_htmx", "verdict"), [(False, "garbled"), (True, "ok")])
 def test_a_session_ends_for_a_fragment_as_its_server_has_it(z1, site, tells_htmx, verdict):
     def part(seen):

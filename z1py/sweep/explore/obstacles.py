@@ -9,6 +9,7 @@ from z1py.sweep.evidence.evidence import shows_any
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.experiments import Experiment, Trait, experiments
 from z1py.sweep.explore.targets import Target
+from z1py.sweep.protocols import protocol_of
 from z1py.sweep.protocols.rest import fields_of
 from z1py.sweep.records import leaves, names_an_id, topics_of
 from z1py.sweep.traffic.answers import obstacle_to
@@ -54,14 +55,15 @@ def _obstacle(target: Target, experiment: Experiment, policy: Policy, visit: Vis
         return target.gap.reason
     if (healthy.capture.kind == "websocket") != ("socket" in experiment.needs):
         return "it is no socket" if "socket" in experiment.needs else "a socket has no reply"
-    match healthy.capture.kind:
+    is_a_page = protocol_of(healthy.request).replaces_the_page(healthy.request)
+    match "page" if is_a_page else healthy.capture.kind:
         case "websocket":
             return (
                 None if _is_shown(healthy.text, visit) else "the page shows nothing that it brings"
             )
         case "page":
-            is_the_pages = experiment.then == "act again"
-            return None if is_the_pages else "the browser itself shows how a posted page goes"
+            is_the_pages = experiment.then == "act again" and healthy.is_write
+            return None if is_the_pages else "its reply is shown as a page, whatever it is"
         case "asset":
             return None if Trait.CUT_OFF in experiment.traits else "it is a script"
     if not healthy.kept_back and not healthy.is_complete:

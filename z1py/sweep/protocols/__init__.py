@@ -42,6 +42,10 @@ class Protocol:
         """None where this protocol does not settle it. Every protocol is asked."""
         return None
 
+    def replaces_the_page(self, request: Request) -> bool:
+        """Whether its client shows whatever page comes back, as a browser does."""
+        return False
+
     def error(self, status: int, message: str, reply: Any) -> FixedReply:
         """How the server would fail."""
         return FixedReply.of_json(status, {"error": message})

@@ -15,6 +15,9 @@ class Html(Protocol):
     def speaks(self, request: Request, reply: Any) -> bool:
         return any(name in request.headers for name in _HEADERS)
 
+    def replaces_the_page(self, request: Request) -> bool:
+        return "x-turbo-request-id" in request.headers and "turbo-frame" not in request.headers
+
     def error(self, status: int, message: str, reply: Any) -> FixedReply:
         page = f"<!doctype html><title>{status}</title><h1>{message}</h1>"
         return FixedReply(status=status, body=page, headers={"content-type": "text/html"})
