@@ -18,8 +18,7 @@ A [sweep](sweep.md) forces each of these states on each request that it suits.
 | `healthy` | Nothing. Z1 has a result only for a page or a control that is broken |
 {states}
 
-A state gets the first verdict that applies. A problem's severity may differ from the usual:
-a page
+A state gets the first verdict that applies. A problem's severity may differ from the usual: a page
 that is broken with nothing forced is critical, and a wait with no sign is minor.
 
 | Finding | Usual severity | Meaning | Usual remedy |
