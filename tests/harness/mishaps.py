@@ -6,7 +6,7 @@ from tests.harness.apps import APPS
 from tests.harness.site import Reply, as_json, html
 
 PLANTS = [{"id": 1, "name": "Fern"}, {"id": 2, "name": "Fig"}, {"id": 3, "name": "Moss"}]
-REFUSALS = ("error", "offline")
+REFUSALS = ("error", "offline", "forbidden", "limited", "unauthorized")
 FAILURES = (*REFUSALS, "malformed")
 VERDICTS = {
     "/false-success": dict.fromkeys(REFUSALS, "false_success"),
@@ -16,7 +16,7 @@ VERDICTS = {
     "/overwrite": dict.fromkeys(FAILURES, "overwrites"),
     "/storm": dict.fromkeys(FAILURES, "storm"),
     "/garbled": dict.fromkeys(FAILURES, "garbled"),
-    "/signs-out": dict.fromkeys(FAILURES, "signs_out"),
+    "/signs-out": dict.fromkeys(("error", "offline", "malformed", "limited"), "signs_out"),
     "/race": {"reordered": "stale"},
     "/post-read": dict.fromkeys(FAILURES, "stuck"),
     "/behind-a-tab": dict.fromkeys(FAILURES, "stuck"),

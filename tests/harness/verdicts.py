@@ -8,7 +8,9 @@ from pathlib import Path
 from tests.harness.apps import APPS, running_app
 
 EVIDENCE = Path(__file__).parents[1] / "sweep" / "evidence"
-FAILURES = ("error", "offline", "malformed")
+STATUSES = ("error", "forbidden", "limited", "unauthorized")
+FAILURES = (*STATUSES, "offline", "malformed")
+STATES = ("loading", "empty", *FAILURES)  # Those that every read gets.
 STUCK = dict.fromkeys(FAILURES, "stuck")
 SILENT = dict.fromkeys(FAILURES, "silent")
 
@@ -36,7 +38,7 @@ CASES = {f"correct/{name}": {} for name in CORRECT} | {
     "faulty/SwallowedAfterRetrying": SILENT,
     "faulty/SwallowedPolling": SILENT,
     "faulty/NoCatch": dict.fromkeys(FAILURES, "crashed"),
-    "faulty/NoStatusCheck": {"error": "blank"},
+    "faulty/NoStatusCheck": dict.fromkeys(STATUSES, "blank"),
     "faulty/OnlyStatusChecked": {"offline": "crashed", "malformed": "crashed"},
     "faulty/FirstOfNone": {"empty": "blank"},
     "faulty/WrappedFirstOfNone": {"empty": "blank"},

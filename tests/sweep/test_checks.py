@@ -285,3 +285,14 @@ def test_an_app_that_waits_behind_a_splash_screen_has_not_unmounted():
     gone = visit("Einen Moment", roots=0, earlier=[view(TITLE)])
 
     assert (judged("loading", waiting).verdict, judged("loading", gone).verdict) == ("ok", "blank")
+
+
+def test_a_forced_reply_that_differs_from_the_recorded_html_is_no_crash():
+    mismatch = "Uncaught Error: Hydration failed because the server rendered HTML didn't match"
+
+    assert judged("empty", visit(TITLE, "Keine", error=mismatch)).verdict == "ok"
+    assert judged("empty", visit(TITLE, "Keine", error="Uncaught Error")).verdict == "crashed"
+
+
+def test_an_error_that_leaves_the_page_standing_is_not_called_a_crash():
+    assert failed(TITLE, error="Rejected").fault.title == "An error goes uncaught"

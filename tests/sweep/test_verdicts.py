@@ -5,13 +5,11 @@ import gzip
 import pytest
 from click.testing import CliRunner
 
-from tests.harness.verdicts import CASES, evidence_of
+from tests.harness.verdicts import CASES, STATES, evidence_of
 from z1py.cli.judge import command
 from z1py.contract.errors import Z1Error
 from z1py.sweep.evidence.saving import read_evidence
 from z1py.sweep.judging.verdicts import judge
-
-STATES = ("loading", "empty", "error", "offline", "malformed")
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -21,9 +19,8 @@ def test_each_state_gets_its_verdict(case):
     assert len(requests) == (2 if case == "correct/Dependent" else 1)
     for saved in requests:
         verdicts = {state: judge(saved.evidence, state).verdict for state in saved.states}
-        assert (
-            dict.fromkeys(STATES, "skipped") | verdicts == dict.fromkeys(STATES, "ok") | CASES[case]
-        )
+        right = dict.fromkeys([*STATES, *verdicts], "ok") | CASES[case]
+        assert dict.fromkeys(STATES, "skipped") | verdicts == right
 
 
 def test_the_command_prints_each_verdict_and_fails_on_a_finding():

@@ -53,7 +53,7 @@ def test_every_output_has_one_problem_for_a_wrapper_that_two_pages_share(z1, she
 
     [problem] = json.loads(run.stdout)["problems"]
     assert (problem["fix_at"], len(problem["findings"])) == ("client.js:4", 2)
-    assert problem["title"] == "The page crashes when a request gets a broken reply"
+    assert problem["title"] == "An error goes uncaught when a request gets a broken reply"
     [alert] = json.loads(files["sarif"].read_text())["runs"][0]["results"]
     assert alert["locations"][0]["physicalLocation"]["region"] == {"startLine": 4}
     report = files["report"].read_text()

@@ -425,7 +425,7 @@ def test_a_sweep_that_lands_on_a_sign_in_fails_with_its_own_exit_code(z1, site, 
 
     assert (run.returncode, run.stdout) == (3, "")
     assert run.stderr.startswith("not_reached: the sweep did not see /: ")
-    assert "Sign in in the tab first" in run.stderr
+    assert "Sign in in a tab of z1 proxy first" in run.stderr
 
 
 def test_a_sweep_that_is_sent_to_a_sign_in_site_names_it(z1, site, other_host):

@@ -17,7 +17,7 @@ ROUTER = """const main = document.querySelector("main");
     main.replaceChildren();
     if (location.pathname === "/") render(main.appendChild(document.createElement("p")));
   })();"""
-FAILURES = ("error", "offline", "malformed")
+FAILURES = ("error", "offline", "malformed", "forbidden", "limited", "unauthorized")
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness.apps import APPS, running_app
-from tests.harness.verdicts import CASES, STUCK
+from tests.harness.verdicts import CASES, STATES, STUCK
 
 LIVE = [
     *("correct/Restless", "correct/Toast", "correct/Alert", "correct/Dependent", "correct/Xhr"),
@@ -30,7 +30,8 @@ def test_each_state_gets_its_verdict(z1, case):
     reply = z1.call("sweep", url=f"/{case}", timeout_ms=60_000)
 
     results = reply.value["results"]
-    assert len(results) == (10 if case == "correct/Dependent" else 5), reply.text
+    usual = [each for each in results if each["state"] in STATES]
+    assert len(usual) == len(STATES) * (2 if case == "correct/Dependent" else 1), reply.text
     assert not_ok(results) == CASES[case], reply.text
     assert len(reply.text) <= 2000
 

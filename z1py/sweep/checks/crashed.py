@@ -43,7 +43,8 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         )
         return Fault(error.text, proof, shown, error, title=title, severity="minor", remedy=remedy)
     if error:
-        return Fault(error.text, Proof(expects="no_error"), shown, error)
+        named = None if lost else "An error goes uncaught"
+        return Fault(error.text, Proof(expects="no_error"), shown, error, title=named)
     if not lost:
         return None
     return Fault(

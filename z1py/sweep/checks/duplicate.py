@@ -64,9 +64,9 @@ def _creates(write: Sent, evidence: Evidence) -> bool:
     """A POST that names an existing record as its own subject changes that record."""
     if write.method != "POST" or evidence.is_search or evidence.pattern[-1:] == ["*"]:
         return False
-    if not SETTING.isdisjoint(words_in(write.operation or "".join(write.segments[-1:]))) and (
-        "*" in evidence.pattern or not sent_input(evidence)
-    ):
+    verbs = SETTING.intersection(words_in(write.operation or "".join(write.segments[-1:])))
+    # With no record named, saving may well make one.
+    if verbs if "*" in evidence.pattern else verbs - {"save"} and not sent_input(evidence):
         return False
     before = evidence.healthy[0].loaded
     data = write.data

@@ -22,6 +22,7 @@ from z1py.sweep.experiments import Trait, has, state_with
 
 _SHORTEST_TELLING_TEXT = 3
 _COMPARED_LENGTH = 40  # A page may cut a long text.
+_OF_HYDRATION = re.compile(r"Hydration failed|error while hydrating")
 
 Value = str | float
 
@@ -98,7 +99,9 @@ class Evidence(Model):
         if self.is_write and not has(state, Trait.PENDING):
             usual = [self.loaded, *self.accepted, *self._visits(Trait.PENDING)]
         known = _errors_of(usual)
-        return next((e for e in self.forced[state].errors if wording(e.text) not in known), None)
+        # The recorded HTML has the real data, so a forced reply cannot agree with it.
+        errors = (e for e in self.forced[state].errors if not _OF_HYDRATION.search(e.text))
+        return next((each for each in errors if wording(each.text) not in known), None)
 
     def has_unmounted(self, state: State) -> bool:
         if self.is_on_server:  # Its page is whole before any framework has mounted.

@@ -46,7 +46,10 @@ class Preparer:
             self._rejections += [each] * (each.status in _INVALID and each.json is not None)
 
     async def prepare(self, target: Target, view: View) -> None:
+        """A later screen may replay the same request, while the first one's trial is using it."""
         healthy = target.healthy
+        if healthy.prepared:
+            return
         if "cut" in self._wanted:
             healthy.prepared["cut"] = _halves_of(healthy)
         if not healthy.protocol.follows_a_schema:
