@@ -79,8 +79,14 @@ function isInLayout(element: Element): boolean {
   const isABar = (box: Element) =>
     (box.clientWidth < innerWidth * 0.3 || box.clientHeight < innerHeight * 0.15) &&
     Boolean(box.querySelector("nav a[href]")) &&
-    !box.querySelector("form");
+    !box.querySelector("form") &&
+    lineage(box).some(hasAVisibleSibling); // Or it is all of a short page.
   return !element.closest("main") && lineage(element).some((e) => e.matches(LAYOUT) || isABar(e));
+}
+
+function hasAVisibleSibling(element: Element): boolean {
+  const siblings = [...(element.parentElement?.children ?? [])];
+  return siblings.some((each) => each !== element && each.clientHeight > 0 && isVisible(each));
 }
 
 function byPlace(elements: Element[]): Map<string, Element[]> {

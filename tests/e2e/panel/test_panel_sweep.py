@@ -28,7 +28,7 @@ def test_the_grid_gives_each_verdict_with_its_reason_and_picture(z1, panel):
     panel.button("Sweep this page").click()
 
     panel.shows("1 problem on /")
-    expect(panel.rows.locator("td")).to_have_text(["ok", "ok", "stuck", "stuck", "stuck"])
+    expect(panel.rows.locator("td")).to_have_text(["ok", "ok", *["stuck"] * 6])
     panel.button("GET /api/users, empty: ok").click()
     panel.shows("Nobody")
     picture = panel.root.get_by_role("img", name="The page in this state")

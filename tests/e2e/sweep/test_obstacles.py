@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.harness.mishaps import writes
+from tests.harness.mishaps import FAILURES, REFUSALS, writes
 from tests.harness.obstacles import faults_in, obstacles
 from tests.harness.site import Site
 from tests.harness.z1_process import Z1Process
@@ -16,7 +16,6 @@ def failing(request, verdict, states=("error", "offline")):
     return {f"{request} {state} {verdict}" for state in states}
 
 
-READ = ("error", "offline", "malformed")
 SAVED = failing("POST /api/plants", "false_success")
 BEHIND_OBSTACLES = {
     **dict.fromkeys(("cookie-layer", "tour", "calendar", "rows", "strict-form"), SAVED),
@@ -31,14 +30,15 @@ BEHIND_OBSTACLES = {
     "cart": failing("POST /api/orders", "false_success"),
 }
 VERDICTS = {
-    "no-waiting": failing("POST /api/payments", "false_success")
+    "no-waiting": failing("POST /api/payments", "false_success", REFUSALS)
     | {"POST /api/payments repeat duplicate"},
-    "both-messages": failing("POST /api/plants", "false_success"),
-    "root-boundary": failing("GET /api/story", "crashed", READ) | {"GET /api/story loading blank"},
+    "both-messages": failing("POST /api/plants", "false_success", REFUSALS),
+    "root-boundary": failing("GET /api/story", "crashed", FAILURES)
+    | {"GET /api/story loading blank"},
     "only-confirms": {"DELETE /api/plants/:id loading silent"},
-    "old-rows": failing("GET /api/search", "silent", READ),
-    "fallback-avatar": failing("GET /api/story", "silent", READ),
-    "no-comments": failing("GET /api/comments", "silent", READ),
+    "old-rows": failing("GET /api/search", "silent", FAILURES),
+    "fallback-avatar": failing("GET /api/story", "silent", FAILURES),
+    "no-comments": failing("GET /api/comments", "silent", FAILURES),
     "focus-class": set(),
     "delete-account": set(),
     "claps": set(),

@@ -116,7 +116,7 @@ def test_turbos_visits_are_pages_and_its_frames_are_replies(z1, site):
     turbo = APPS / "libraries/node_modules/@hotwired/turbo/dist/turbo.es2017-umd.js"
     head = "<script src=/turbo.js></script>"
     body = """<nav><a href=/>Home</a> <a href=/help>Help</a></nav>
-        <form method=post action=/notes><input name=text aria-label=Note><button>Keep</button></form>
+        <form method=post action=/notes><input name=a aria-label=Note><button>Keep</button></form>
         <turbo-frame id=count src=/count></turbo-frame>"""
     count = "<turbo-frame id=count>Two notes</turbo-frame>"
     site.routes |= {

@@ -166,7 +166,7 @@ def test_the_developers_tab_is_kept_from_following_a_401_to_the_sign_in_site(bro
     [result] = z1.value("sweep", states=["unauthorized"])["results"]
 
     sign_in = f"http://localhost:{z1.target_port}/sign-in"
-    assert (result["verdict"], result["shown"]) == ("ok", "leaves for /sign-in")
+    assert (result["verdict"], result["shown"]) == ("ok", "leads to signing in")
     assert page.url == url
     page.evaluate("(url) => location.assign(url)", sign_in)
     page.wait_for_url("**/sign-in")
@@ -209,8 +209,8 @@ def test_a_first_sweep_of_the_demo_finds_the_orders_and_writes_a_report(browser)
             ("GET /api/orders", "Orders", "silent"),
             ("GET /api/users", "UserList", "garbled"),
         }
-        # Each of the ten states, and the healthy page beside each of three problems.
-        assert page.evaluate("[...document.images].filter((e) => e.naturalWidth).length") == 16
+        # Each of the 17 states, and two pictures for each of three problems.
+        assert page.evaluate("[...document.images].filter((e) => e.naturalWidth).length") == 23
         command = page.locator(".command").last.inner_text()
         assert re.fullmatch(r"z1 sweep --only \w{6} --url /", command)
         assert run_z1("sweep", "GET /api/users", "--state", "error", cwd=z1.project).returncode == 0

@@ -85,9 +85,9 @@ def test_what_could_not_be_sent_is_listed_with_the_reason(z1, site):
     assert {each["control"]: each["reason"] for each in result["not_reached"]} == {
         'the button "Exporter"': "it is disabled",
         'the button "Quitter"': "it signs out",
-        'the form "Inviter"': "its Invité field refused the value",
-        'the form "Envoyer"': "its Photo field needs a file",
-        'the form "Poster"': "it posts a whole page, and the browser itself shows how that goes",
+        'the form "Inviter"': "its Invité field refused the value: non",
+        'the form "Envoyer"': "it sent nothing",
+        "POST /old": "its reply is shown as a page, whatever it is",
     }
     assert writes(site) == []
 
@@ -140,7 +140,7 @@ def test_a_made_up_reply_that_the_page_rejects_gives_no_false_alarm(z1, site):
     )
 
     assert [each["verdict"] for each in result["results"]] == ["unsure", "ok"]
-    assert result["results"][0]["reason"].endswith("pass allow_writes")
+    assert result["results"][0]["reason"].endswith("pass --allow-write 'POST /api/one'")
 
 
 def test_with_allow_writes_the_real_reply_is_used_and_the_write_is_sent_once(z1, site):

@@ -85,7 +85,7 @@ def test_a_module_that_z1_cannot_check_is_asked_for_on_each_visit_in_the_end(one
 
     site.routes["/failed.js"] = for_browsers_only
 
-    assert one_lane.value("sweep", url="/")["findings"] == 3
+    assert one_lane.value("sweep", url="/")["findings"] == 6
     assert 1 <= next(refusals) <= 5
 
 

@@ -33,8 +33,9 @@ def test_a_page_that_fetches_in_an_effect_is_swept(z1):
 
 
 def test_a_server_action_is_swept_and_not_run(z1, api):
-    [result] = results(z1, "/notes", scope="page")
+    more, result = results(z1, "/notes", scope="page")
 
+    assert (more["endpoint"], more["steps"]) == ("GET /notes", ['click "More"'])
     assert (result["endpoint"], result["verdict"]) == ("POST /notes#addNote", "crashed")
     assert result["steps"] == ['click "More"', "fill form", 'click "Add"']
     assert result["fix_at"] == "app/notes/page.jsx:13"
