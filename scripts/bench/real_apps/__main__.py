@@ -5,14 +5,15 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
 from scripts.bench.real_apps.manifest import App
 from scripts.bench.real_apps.running import Run, gate, overloaded, patched
-from scripts.bench.real_apps.tables import FIRST_CONTACT, LATEST, speed_table, table
+from scripts.bench.real_apps.tables import FIRST_CONTACT, LATEST, changed_table, speed_table, table
 
-STAGES = ("baseline", "quiet", "busy", "regressions", "repeats", "beside")
+STAGES = ("baseline", "quiet", "busy", "regressions", "changed", "repeats", "beside")
 QUIET_REPEATS = BUSY_REPEATS = 5
 
 
@@ -48,16 +49,19 @@ def main(
             _keep(app, "beside", partial(gate, app, None, checkout=beside.resolve()))
     click.echo(f"First contact\n\n{table(apps, FIRST_CONTACT)}\n\nLatest\n\n{table(apps, LATEST)}")
     click.echo(f"\nSpeed and steadiness\n\n{speed_table(apps)}")
+    click.echo(f"\nOnly what has changed\n\n{changed_table(apps)}")
 
 
 def _measure(app: App, stages: tuple[str, ...], busy: int) -> None:
     latest = app.runs / LATEST
-    baseline = latest / "baseline.json"
+    baseline, saved = latest / "baseline.json", latest / "state"
     if "baseline" in stages:
         shutil.rmtree(latest, ignore_errors=True)
         latest.mkdir(parents=True)
         report = f"--report={latest / 'report.html'}"
-        _keep(app, "baseline", partial(gate, app, baseline, "--update-baseline", report))
+        _keep(
+            app, "baseline", partial(gate, app, baseline, "--update-baseline", report, state=saved)
+        )
     if not baseline.exists():
         click.echo(f"{app.name}: there is no baseline, so there is no gate to try", err=True)
         return
@@ -68,6 +72,11 @@ def _measure(app: App, stages: tuple[str, ...], busy: int) -> None:
         if "regressions" in stages:
             with patched(app, regression.patch):
                 _keep(app, f"regression-{number}", partial(gate, app, baseline))
+        if "changed" in stages:
+            with patched(app, regression.patch), TemporaryDirectory() as folder:
+                state = shutil.copytree(saved, Path(folder) / "state")
+                sweep = partial(gate, app, baseline, "--changed=true", state=state)
+                _keep(app, f"changed-{number}", sweep)
 
 
 def _repeat(app: App, busy: int) -> None:

@@ -38,9 +38,14 @@ class Run(Model):
     has_changed_data: bool | None  # None if the app has no data to dump.
 
 
-def gate(app: App, baseline: Path | None, *flags: str, checkout: Path = ROOT) -> Run:
-    """From the seed data, with nothing of the app running before or after. `checkout` is Z1's."""
-    manifest = app.manifest
+def gate(
+    app: App, baseline: Path | None, *flags: str, checkout: Path = ROOT, state: Path | None = None
+) -> Run:
+    """From the seed data, with nothing of the app running before or after. The folders are Z1's."""
+    manifest, env = (
+        app.manifest,
+        _environment(app) | ({"Z1_STATE_DIR": str(state)} if state else {}),
+    )
     command = [
         *(
             str(checkout / ".venv" / "bin" / "python"),
@@ -59,9 +64,7 @@ def gate(app: App, baseline: Path | None, *flags: str, checkout: Path = ROOT) ->
     with _services(app):
         before = _shell(app, manifest.dump)
         began, busy = time.monotonic(), _busy_seconds()
-        run = subprocess.run(
-            command, cwd=app.project, env=_environment(app), capture_output=True, text=True
-        )
+        run = subprocess.run(command, cwd=app.project, env=env, capture_output=True, text=True)
         seconds, processor_seconds = time.monotonic() - began, _busy_seconds() - busy
         after = _shell(app, manifest.dump)
     if before != after:

@@ -74,6 +74,26 @@ def speed_table(apps: list[App]) -> str:
     return _markdown(_SPEED_COLUMNS, rows)
 
 
+def changed_table(apps: list[App]) -> str:
+    """Each regression's `--changed` beside its whole sweep."""
+    rows = []
+    for app in apps:
+        runs = _runs_in(app.runs / LATEST)
+        swept = {name: each for name, run in runs.items() if (each := swept_in(run))}
+        pairs = [
+            (own, whole)
+            for name, own in swept.items()
+            if name.startswith("changed-")
+            and (whole := swept.get(name.replace("changed", "regression")))
+        ]
+        same = sum(verdicts_in(own) == verdicts_in(whole) for own, whole in pairs)
+        narrow = [(e, whole) for e, whole in pairs if e.changes and not e.changes.whole_because]
+        shares = ", ".join(f"{e.seconds:.0f} of {whole.seconds:.0f}" for e, whole in narrow)
+        cells = (f"{same} of {len(pairs)}", f"{len(narrow)} of {len(pairs)}", shares or "-")
+        rows += [(app.name, *cells)] if pairs else []
+    return _markdown(("App", "Same verdicts", "Narrowed", "Seconds of those"), rows)
+
+
 def _markdown(columns: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
     lines = [columns, ("---", *["---:"] * (len(columns) - 1)), *rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
