@@ -76,7 +76,7 @@ def speed_table(apps: list[App]) -> str:
 
 def changed_table(apps: list[App]) -> str:
     """Each regression's `--changed` beside its whole sweep."""
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for app in apps:
         runs = _runs_in(app.runs / LATEST)
         swept = {name: each for name, run in runs.items() if (each := swept_in(run))}
