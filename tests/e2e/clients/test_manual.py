@@ -79,7 +79,7 @@ def test_the_calls_of_a_page_work_in_their_order(z1, page):
 def test_a_shown_sweep_reaches_its_verdicts(z1, line):
     run = shell(line, z1.project)
 
-    assert re.match(r"(\d+|no) findings? in \d+ states?", run.stdout), run.stdout + run.stderr
+    assert re.match(r"(\d+|No) problems? in \d+ states?", run.stdout), run.stdout + run.stderr
 
 
 def test_the_shown_scenario_passes_on_the_running_proxy(z1):

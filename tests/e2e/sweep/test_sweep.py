@@ -44,6 +44,7 @@ def test_no_write_of_the_trigger_reaches_the_server_but_a_token_refresh_does(z1)
     assert found == dict.fromkeys(found, "ok") | {
         "empty": "skipped",
         "malformed": "skipped",
+        "offline": "duplicate",  # It tries again by itself.
         "repeat": "duplicate",
     }
     assert writes(z1) == ["/api/refresh"]
