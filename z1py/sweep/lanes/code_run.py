@@ -39,7 +39,7 @@ class CodeRun:
 
     async def begin(self, lane: Lane, page: str) -> None:
         try:
-            if lane.page.can_count_calls:
+            if lane.page.can_count_calls and not _is_between_pages(lane):
                 await lane.page.count_calls()
         except Z1Error:
             self.unknown.add(page)
@@ -48,6 +48,8 @@ class CodeRun:
         """While the visit's page is still open, which reads the source maps."""
         if not lane.page.can_count_calls or lane.is_spoiled:
             self.unknown.add(page)
+            return
+        if _is_between_pages(lane):  # Up to there, it has run what the healthy visit has.
             return
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
@@ -75,3 +77,8 @@ class CodeRun:
                 for script, files in zip(scripts, named.files, strict=False):
                     own = ((script.url, each) for each in script.offsets)
                     self._files.update(zip(own, files or (), strict=False))
+
+
+def _is_between_pages(lane: Lane) -> bool:
+    """Chromium answers nothing about a page while its navigation is held. Its counts go on."""
+    return any(e.kind == "page" and e.status is None for e in lane.hub.captures.open.values())
