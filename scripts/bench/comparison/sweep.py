@@ -19,7 +19,8 @@ from z1py.browser.programs import find_for_lanes
 from z1py.contract.sweep import Swept
 
 ROUNDS = 3
-STATES = 10
+FORCED = ["loading", "empty", "error", "offline", "malformed"]  # As in the hand-written test.
+STATES = 2 * len(FORCED)
 MORE_MODULES = 500
 PAGES, GROWTH = 20, 10
 REQUESTS = 100
@@ -60,7 +61,12 @@ def _beside_playwright(folder: Path, app: Server, browser: Path) -> dict[str, li
     by_hand = _playwright_command(folder, app, browser)
     with z1_proxy(folder, app, rules=0, env={"Z1_BROWSER": str(browser)}) as z1:
         commands = {
-            Z1: partial(_time_command, [COMMAND, "sweep", "--url=/"], z1.project, exit_code=1),
+            Z1: partial(
+                _time_command,
+                [COMMAND, "sweep", "--url=/", *(f"--state={each}" for each in FORCED)],
+                z1.project,
+                exit_code=1,
+            ),
             BY_HAND: partial(_time_command, by_hand, folder, exit_code=0),
         }
         return _warm_times(commands)
@@ -88,7 +94,9 @@ def measure_many_requests(folder: Path) -> Iterator[Row]:
             ) as app,
             z1_proxy(folder, app, rules=0) as z1,
         ):
-            swept = Swept.model_validate(z1.link.call("z1_sweep", {"url": "/"}).value)
+            swept = Swept.model_validate(
+                z1.link.call("z1_sweep", {"url": "/", "states": FORCED}).value
+            )
             if (len(swept.results), swept.findings) != (5 * count, 3 * (count // 10)):
                 raise RuntimeError(f"{swept.findings} findings in {len(swept.results)} states")
             seconds[f"{count} requests"] = [swept.seconds]

@@ -14,6 +14,7 @@ from tests.harness.apps import APPS, app_copy, running_app
 from tests.harness.site import Site, as_json
 from tests.harness.waiting import free_port, is_listening, until
 from tests.harness.z1_process import Z1Process
+from z1py.workspace.state import state_path
 
 EXPRESS = (APPS / "rendering", APPS / "rendering-express")
 FRAMEWORKS = {
@@ -175,6 +176,14 @@ def test_the_app_does_not_see_the_mark_and_an_error_is_shown_with_its_line(app):
     app.call("navigate", url="/")
     note = until(lambda: app.requests(status=500)[0]["note"])
     assert note == "the server threw TypeError: todos.map is not a function (server.js:6)"
+
+
+@on("express")
+def test_a_page_whose_navigation_was_held_is_still_known_for_changes(app, api):
+    app.value("sweep", scope="app", url="/", states=["loading"], max_pages=1)
+
+    [saved] = state_path(app.project).glob("swept-*.json")
+    assert json.loads(saved.read_bytes())["pages"][0]["files"] is not None
 
 
 @on("express")
