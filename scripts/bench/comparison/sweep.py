@@ -128,7 +128,7 @@ def _warm_times(works: dict[str, partial[float]]) -> dict[str, list[float]]:
 
 def _time_a_state(z1: Z1Proxy) -> float:
     """All that a sweep does counts: its healthy visits, and those that confirm a finding."""
-    return milliseconds(lambda: z1.link.call("z1_sweep")) / STATES
+    return milliseconds(lambda: z1.link.call("z1_sweep", {"states": FORCED})) / STATES
 
 
 def _time_a_reload(z1: Z1Proxy) -> float:
