@@ -90,7 +90,7 @@ def test_the_shown_scenario_passes_on_the_running_proxy(z1):
     assert run.returncode == 0, run.stdout + run.stderr
 
 
-@pytest.mark.parametrize("line", commands(DOCS / "scenarios.md")[1:])
+@pytest.mark.parametrize("line", commands(DOCS / "scenarios.md", "z1 run")[1:])
 def test_the_shown_scenario_passes_on_a_proxy_of_its_own(stopped_demo, line):
     project, run = stopped_demo
     write_scenarios(project)

@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 from statistics import median
 
 from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Address
 from z1py.core.traffic.captures import Capture
 from z1py.proxy.exchange import Exchange
 from z1py.sweep.endpoints import Endpoint
@@ -66,6 +67,7 @@ class Forcing:
         self.count = self._refusals = 0
         self.storm_pause: float | None = None
         self._tries: list[Sent] = []
+        self._read: set[Address] = set()
 
     @property
     def has_held_request(self) -> bool:
@@ -86,8 +88,13 @@ class Forcing:
             capture.resume()
             released.set()
 
-    @property
-    def has_ended_the_session(self) -> bool:
+    def refuses(self, request: Request, recorded: Recorded | None) -> bool:
+        """Reads that leave together arrive in any order, so each is answered the first time."""
+        step = next(iter(self.healthy.values())).step
+        is_beside = recorded and recorded.step == step and not recorded.is_write
+        if recorded and is_beside and not recorded.is_renewal and request.address not in self._read:
+            self._read.add(request.address)
+            return False
         return Trait.SESSION_ENDED in self.experiment.traits and self.count > 0
 
     async def refuse(self, exchange: Exchange, request: Request, recorded: Recorded | None) -> None:

@@ -241,7 +241,11 @@ class Traffic:
         elif forcing and recorded and forcing.delayed == self._recording.ids.asked_for(request):
             forcing.note(sent)
             await recorded.send_only_the_head(exchange)
-        elif forcing and forcing.has_ended_the_session and _is_a_call_of_the_app(exchange, forcing):
+        elif (
+            forcing
+            and forcing.refuses(request, recorded)
+            and _is_a_call_of_the_app(exchange, forcing)
+        ):
             await forcing.refuse(exchange, request, recorded)
         elif isinstance(exchange, SocketCall) and not effect.is_write:
             await exchange.forward()  # The server may keep what it says for this connection.
