@@ -17,6 +17,7 @@ import type { Control, ScreenContent } from "../protocol.gen";
 import { isOfTheApp, isRow, LAYOUT, OVERLAYS } from "../sweep/surroundings";
 import { coverTest } from "./covers";
 import * as forms from "./forms";
+import { hoverTest } from "./hovering";
 import { ASKS_FOR_A_FRAGMENT, actsOnThePage } from "./links";
 import { locatorOf, tagPathOf } from "./locators";
 import { valueFor } from "./values";
@@ -30,6 +31,8 @@ const DRAWINGS = `svg, .modebar, .apexcharts-canvas, .highcharts-container, .rec
   [_echarts_instance_], .leaflet-control-container, .mapboxgl-map, .maplibregl-map, .ol-viewport`;
 const ICON_CLASS =
   /^(?:lucide|fa|bi|mdi|ion|pi|ti|ri|icon|anticon|feather|i-\w+)[-:](?!solid$|regular$|fw$|\w\w$)(.+)/;
+const NOTICES = "[role=alert], [role=status], [role=region], [aria-live]";
+const A_ROW = "a row";
 /** As in z1py/contract/controls.py. */
 const COVERED = "a dialog covers it";
 const MOST_UNLIKE = 8; // More buttons than this in one place are a list of records.
@@ -37,7 +40,11 @@ const MOST_ALIKE = 40;
 const MAX_CONTROLS = 500;
 
 export function controls(): Pick<ScreenContent, "controls" | "controls_left_out"> {
-  const all = everyElement().filter((each) => isControl(each) && isOffered(each));
+  const revealerOf = hoverTest();
+  const isOnHover = (element: Element) => element.matches(PRESSED) && revealerOf(element);
+  const all = everyElement().filter(
+    (each) => isControl(each) && (isShown(each) || isOnHover(each)) && isOffered(each),
+  );
   const places = byPlace(all);
   const first = new Set([...places.values()].flatMap((each) => each.slice(0, MOST_ALIKE)));
   const shown = all.filter((each) => first.has(each));
@@ -68,7 +75,11 @@ export function controls(): Pick<ScreenContent, "controls" | "controls_left_out"
     const is_in_layout = isInLayout(element);
     const is_in_dialog = Boolean(element.closest("dialog, [role$=dialog], [class*=modal i]"));
     const particular = describe(element, formsByButton.get(element), neighbours);
-    const common = { name, likeness, is_in_layout, alike: others, at: locatorOf(element) };
+    const row = isShown(element) ? undefined : revealerOf(element);
+    const where = row
+      ? { at: { selector: selectorFor(element) }, shown_by: { selector: selectorFor(row) } }
+      : { at: locatorOf(element) };
+    const common = { name, likeness, is_in_layout, alike: others, ...where };
     found.set(likeness, { ...common, ...particular, obstacle, is_in_dialog });
   }
   return { controls: [...found.values(), ...scrolling()], controls_left_out: leftOut.size };
@@ -79,9 +90,20 @@ function isInLayout(element: Element): boolean {
   const isABar = (box: Element) =>
     (box.clientWidth < innerWidth * 0.3 || box.clientHeight < innerHeight * 0.15) &&
     Boolean(box.querySelector("nav a[href]")) &&
-    !box.querySelector("form") &&
+    !box.querySelector(`form :is(${forms.FIELDS})`) &&
     lineage(box).some(hasAVisibleSibling); // Or it is all of a short page.
-  return !element.closest("main") && lineage(element).some((e) => e.matches(LAYOUT) || isABar(e));
+  const isShared = (box: Element) => box.matches(LAYOUT) || isABar(box) || isANotice(box);
+  return !element.closest("main") && lineage(element).some(isShared);
+}
+
+/** A toast or a cookie notice floats over every page. */
+function isANotice(box: Element): boolean {
+  const isSmall = box.clientWidth * box.clientHeight < (innerWidth * innerHeight) / 3;
+  return (
+    isSmall &&
+    getComputedStyle(box).position === "fixed" &&
+    Boolean(box.closest(NOTICES) ?? box.querySelector(NOTICES))
+  );
 }
 
 function hasAVisibleSibling(element: Element): boolean {
@@ -116,10 +138,11 @@ function isControl(element: Element): boolean {
 
 function isOffered(element: Element): boolean {
   const isChosen = element.matches("[role=tab][aria-selected=true], [type=radio]:checked");
-  const isShown = isVisible(
-    element.matches("[type=file]") ? (element.parentElement ?? element) : element,
-  );
-  return !isChosen && isShown && lineage(element).every(isOfTheApp);
+  return !isChosen && lineage(element).every(isOfTheApp);
+}
+
+function isShown(element: Element): boolean {
+  return isVisible(element.matches("[type=file]") ? (element.parentElement ?? element) : element);
 }
 
 /** Where more may come into view. A panel may scroll in the page's place. */
@@ -167,7 +190,9 @@ function fieldOf(element: Element): Pick<Control, "kind"> & Partial<Control> {
 /** The steps of a wizard share their button, and differ in their fields. */
 function likenessOf(element: Element, name: string, neighbours: Element[], form?: Element): string {
   const fields = form && !rowOf(element) ? forms.fieldsIn(form).map(forms.fieldName) : [];
-  return `${placeOf(element, neighbours)} ${[name, ...fields].join().replace(/\d+/g, "0")}`;
+  const place =
+    name === A_ROW && !rowOf(element) ? tagPathOf(element) : placeOf(element, neighbours);
+  return `${place} ${[name, ...fields].join().replace(/\d+/g, "0")}`;
 }
 
 /** Controls in rows are told apart by their place in the row, and all others from each other. */
@@ -202,12 +227,12 @@ function nameWithoutRecord(element: Element, neighbours: Element[]): string {
   }
   if (general === name && neighbours.length > MOST_UNLIKE && !element.matches(CHOICES)) {
     const isCommon = neighbours.filter((each) => nameOf(each) === name).length > 1;
-    if (!isCommon && !element.closest("[role=toolbar], nav")) return "a row";
+    if (!isCommon && !element.closest("[role=toolbar], nav")) return A_ROW;
   }
   // A row may well repeat its button's label, in a tooltip or a status.
   const isOwnLabel = neighbours.every((each) => nameOf(each) === nameOf(element));
   const words = tidy((tidy(general) || (isOwnLabel ? name : "")).replace(/\p{Co}/gu, ""));
-  if (name && !tidy(general) && !isOwnLabel) return "a row";
+  if (name && !tidy(general) && !isOwnLabel) return A_ROW;
   const icon = /\p{L}|\p{Extended_Pictographic}/u.test(words) ? "" : iconOf(element);
   return shorten(tidy(`${icon} ${words}`), 40) || roleOf(element) || tagOf(element);
 }

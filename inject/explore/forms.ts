@@ -10,6 +10,8 @@ import { sampleFileFor, type TextField, valueFor } from "./values";
 const NOT_FIELDS = "[type=submit], [type=button], [type=reset], [type=image], [type=hidden]";
 export const FIELDS = `input:not(${NOT_FIELDS}), textarea, select, [contenteditable],
   [role=combobox], [role=checkbox]`;
+const SENDS_NO_FIELD = `[role=tab], [role=combobox], [role=switch], [role=checkbox], [role=radio],
+  [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], [aria-pressed]`;
 const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
 export const WHOLE = `form, ${DIALOGS}`;
 const MOST_LEVELS = 3; // From a button up to the box that has its fields, where there is no <form>.
@@ -39,11 +41,20 @@ export function formOf(button: Element): Element | undefined {
   const { form, type } = button as HTMLButtonElement;
   if (form && /submit|image/.test(type)) return form;
   if (form && [...form.elements].some((each) => Reflect.get(each, "type") === "submit")) return;
-  if (!button.matches("button, input, [role=button]") || button.matches("[role=tab]")) return;
+  if (!button.matches("button, input, [role=button]") || button.matches(SENDS_NO_FIELD)) return;
   const isSmall = (box: Element) =>
     !box.matches("body, html") && box.querySelectorAll("button").length <= MOST_BUTTONS;
   const near = lineage(button).slice(1, MOST_LEVELS + 1);
-  const boxes = [form, ...near.filter(isSmall), button.closest(DIALOGS)];
+  const dialog = button.closest(DIALOGS);
+  const isLast = [...(dialog?.querySelectorAll("button") ?? [])]
+    .slice(-MOST_BUTTONS)
+    .includes(button as HTMLButtonElement);
+  // A dialog's other buttons are its tabs, its rows or its toolbar.
+  const boxes = [
+    form,
+    ...near.filter(isSmall),
+    isLast || !button.matches("button") ? dialog : null,
+  ];
   return boxes.find((box) => box && fieldsIn(box).some(isText)) ?? undefined;
 }
 

@@ -7,6 +7,7 @@ import type { Work } from "./work";
 const MARK = "z1.invalid";
 
 export function watchCode(work: Work, onScript: (path: string) => void): void {
+  const seen = new Set<string>();
   const ended = new Set<string>();
   const waiting = new Map<string, () => void>();
 
@@ -25,7 +26,9 @@ export function watchCode(work: Work, onScript: (path: string) => void): void {
       event.stopImmediatePropagation();
       // Of another origin, a browser may not name the whole address. Z1 sees those requests.
       if (!url.startsWith(`${location.origin}/`)) return;
-      if (event.effectiveDirective.startsWith("script"))
+      const isKnown = seen.has(url); // A router announces the modules of each link that it shows.
+      seen.add(url);
+      if (!isKnown && event.effectiveDirective.startsWith("script"))
         onScript(url.slice(location.origin.length));
       if (ended.has(url) || waiting.has(url)) return;
       void work.track(new Promise<void>((resolve) => waiting.set(url, resolve)));

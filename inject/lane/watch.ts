@@ -23,6 +23,7 @@ export interface LaneWatch {
   dialogs: string[];
   isLeaving: boolean;
   typed: Map<Element, string>;
+  hasTypedPassword: boolean;
   madeUpReplies: UseOfReplies;
   everStored: Set<number>;
   lastPressed?: Element;
@@ -64,6 +65,7 @@ function watchDocument(agent: Agent): void {
     dialogs: [],
     isLeaving: false,
     typed: new Map(),
+    hasTypedPassword: false,
     madeUpReplies: { missed: new Set(), hasFound: false },
     everStored: new Set(),
   };
@@ -131,6 +133,7 @@ function watchInput(watch: LaneWatch): void {
     const isText = field.isContentEditable || field.matches(TEXT_FIELDS);
     const text = field.isContentEditable ? field.textContent : field.value;
     if (isText && text && !holdsSecret(field)) watch.typed.set(field, text);
+    watch.hasTypedPassword ||= field.type === "password";
   });
 }
 

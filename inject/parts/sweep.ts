@@ -55,6 +55,10 @@ export default function sweep(agent: Agent): Parts["sweep"] {
       },
       measure_reach: reach,
       reopen_route: (asked) => reopenRoute(asked, watch.rest),
+      come_online() {
+        for (const type of ["offline", "online"]) dispatchEvent(new Event(type));
+        return {};
+      },
       pass_time: (asked) => watch.rest.passTime(asked),
       async look({ has_last_view, has_endless_reply, has_answered_a_worker, most_ms }) {
         watch.work.hasEndlessReply = has_endless_reply;
@@ -77,6 +81,7 @@ export default function sweep(agent: Agent): Parts["sweep"] {
           elapsed_ms: watch.clock.elapsed,
           choices: choices(),
           typed,
+          has_typed_password: watch.hasTypedPassword,
           has_stored_input: typed.some(isStored),
           stored: storedWords(),
           ever_stored: [...watch.everStored],

@@ -3,6 +3,7 @@ import type { Mark } from "../protocol.gen";
 
 /** Z1's panel, and the overlays and developer tools that users never see. */
 const NOT_THE_APP = `z1-panel, script, style, noscript, nextjs-portal, next-route-announcer,
+  #svelte-announcer, #__next-route-announcer__, .nuxt-route-announcer,
   vite-error-overlay, [id^=webpack-dev-server], .tsqd-parent-container, .TanStackRouterDevtools,
   [id^=__vue-devtools], [id^=nuxt-devtools], astro-dev-toolbar, #djDebug, #flDebug,
   #flDebugToolbar, .sf-toolbar, .phpdebugbar, .profiler-results, .mp-results, #debugbar`;

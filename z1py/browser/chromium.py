@@ -19,6 +19,7 @@ from z1py.system import is_root
 
 _MAX_MESSAGE_BYTES = 512 * 1024 * 1024
 _CLOSE_ATTEMPTS = 5
+_COUNTS_FOR_A_START = 12
 _FLAGS = (
     *("--remote-debugging-pipe", "--no-startup-window", "--force-color-profile=srgb"),
     *("--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows"),
@@ -53,6 +54,7 @@ class ChromiumPage(Page):
         self.gone = asyncio.Event()
         self._connection = connection
         self._session = session
+        self._counts = 0
 
     async def call(self, method: str, params: Json) -> Json:
         return await self._connection.call(method, params, self._session)
@@ -85,7 +87,11 @@ class ChromiumPage(Page):
         await self.call("Network.clearBrowserCache", {})
 
     async def count_calls(self) -> None:
-        """Stopping also frees the earlier documents, which the counts keep alive."""
+        """Starting anew frees the earlier documents, which the counts keep alive. It also costs
+        about half a load, so most counts go on from the last one, which reading has reset."""
+        self._counts += 1
+        if self._counts % _COUNTS_FOR_A_START != 1:
+            return
         await asyncio.gather(
             self.call("Profiler.enable", {}),
             self.call("Profiler.stopPreciseCoverage", {}),

@@ -19,6 +19,7 @@ class Control(Model):
     name: str  # With no record's name in it.
     likeness: str  # The same for the controls of alike rows, and on every load.
     at: Locator  # Of a form: its button, or the field to press Enter in.
+    shown_by: Locator | None = None  # It is hidden until the pointer is on that.
     is_in_layout: bool = False  # In the header or the navigation, which other pages have too.
     is_in_dialog: bool = False
     obstacle: str | None = None  # Why it cannot be used now.

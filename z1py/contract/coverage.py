@@ -11,6 +11,9 @@ LOSSES = ("server", "browser", "sign-in")
 
 NEEDLESS = "the page does not show its data"
 DOUBTFUL = "it may be broken, which this sweep could not tell"
+# Each of these ends with a page.
+SAME_CODE = "the same code sends it on "
+OTHER_FAILURES = "its other kinds of failure are judged on "
 STOPPED_FIRST = "the sweep was stopped first"
 
 

@@ -39,6 +39,7 @@ class View(Model):
     error_page: str | None = None  # Names the framework, if this is its own error page.
     choices: list[str] = []  # What is checked, pressed or selected.
     typed: list[str] = []  # Into this document's text fields, passwords aside.
+    has_typed_password: bool = False
     has_stored_input: bool = False  # Some of that is in the page's storage.
     stored: list[int] = []  # A hash of each word in the storage and the cookies, with its key.
     ever_stored: list[int] = []  # The same, as this document's requests went out.
@@ -99,6 +100,13 @@ class MeasureReach(Command[Reach]):
 class Reopened(Model):
     has_left: bool  # The page has shown something else in between.
     remembers: bool  # One of the messages has come back, if only for an instant.
+
+
+class ComeOnline(Command[Done]):
+    """Tells the page that the network is back, which has query libraries repeat a failed read."""
+
+    command = "come_online"
+    part = "sweep"
 
 
 class ReopenRoute(Command[Reopened]):

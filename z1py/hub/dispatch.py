@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from contextlib import suppress
+from pathlib import Path
+from traceback import extract_tb
 from typing import Any, assert_never
 
 from z1py.contract.access import Tier
@@ -133,8 +135,11 @@ def _as_z1_error(raised: Exception) -> Z1Error:
     if isinstance(raised, Z1Error):
         return raised
     logging.getLogger(__name__).error("A call failed", exc_info=raised)
-    cause = f"Z1 failed with {type(raised).__name__}"
-    return Z1Error(Code.INTERNAL, cause, "This is a bug in Z1; the proxy's output has the details.")
+    # The output of a run's own proxy ends with that run.
+    frames = reversed(extract_tb(raised.__traceback__)[-3:])
+    places = ", from ".join(f"{Path(each.filename).name}:{each.lineno}" for each in frames)
+    cause = f"Z1 failed with {type(raised).__name__} at {places}"
+    return Z1Error(Code.INTERNAL, cause, "This is a bug in Z1. Please report it.")
 
 
 def _cut(text: str, how_to_narrow: str) -> str:

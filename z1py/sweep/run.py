@@ -26,7 +26,7 @@ from z1py.sweep.explore.screens import Screen, ScreenRecorder
 from z1py.sweep.explore.targets import nothing_to_sweep, wanted_requests
 from z1py.sweep.explore.trying import Attempt
 from z1py.sweep.explore.waves import Waves
-from z1py.sweep.judging.arrival import Unseen, is_a_loss, is_for_signing_in
+from z1py.sweep.judging.arrival import Unseen, beside_the_session, is_a_loss, is_for_signing_in
 from z1py.sweep.knowledge import Knowledge
 from z1py.sweep.results.results import Results
 from z1py.sweep.routes import route_of
@@ -210,6 +210,8 @@ class SweepRun:
         except Z1Error as error:
             if is_a_loss(error):
                 raise
+            if isinstance(error, Unseen):
+                error = beside_the_session(error, self._asked.signed_out)
             self._results.note_unseen(page.pattern, error)
             return None
 

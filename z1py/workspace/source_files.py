@@ -41,6 +41,7 @@ class SourceFiles:
     def __init__(self, project: Path) -> None:
         self._project = project.resolve()
         self._lines: dict[str, list[str]] = {}
+        self._mentioned: dict[str, bool] = {}
 
     def resolved(self, place: str) -> str:
         file, line = split_place(place)
@@ -73,6 +74,13 @@ class SourceFiles:
                 content = "\n".join(self.lines(file))
                 found.append((-sum(each in content for each in texts), f"{file}:{number}"))
         return min(found)[1] if found else None
+
+    def mention(self, pattern: str) -> bool:
+        """Whether any file has it."""
+        if pattern not in self._mentioned:
+            texts = ("\n".join(self.lines(file)) for file in self.names)
+            self._mentioned[pattern] = any(map(re.compile(pattern).search, texts))
+        return self._mentioned[pattern]
 
     @cached_property
     def names(self) -> list[str]:

@@ -1,10 +1,12 @@
 """Goes on from the last sweep of the whole app, and saves this one for the next."""
 
 import asyncio
+import re
 from importlib.metadata import version
 from pathlib import Path
 
 from z1py.contract.changes import ChangesSwept
+from z1py.contract.coverage import OTHER_FAILURES, SAME_CODE
 from z1py.contract.sweep import Sweep, Swept
 from z1py.core.secrets.redaction import REDACTED
 from z1py.sweep.changes.reach import Reach, reach_of
@@ -18,7 +20,7 @@ from z1py.sweep.schemas.oddities import NullsSeen
 from z1py.workspace.snapshots import Snapshot, changed_since, take_snapshot
 from z1py.workspace.source_files import SourceFiles
 
-_SAME_CODE = "the same code sends it on "
+_LEFT_TO_A_PAGE = re.compile(f"(?:{SAME_CODE}|{OTHER_FAILURES})(.+)")
 
 
 class Memory:
@@ -96,11 +98,11 @@ class Memory:
         ):
             return f"the way to {page} has changed"
         entries = {(each.page, each.name) for each in swept.coverage}
-        same = (each for each in swept.coverage if (each.reason or "").startswith(_SAME_CODE))
-        left = (
-            e for e in same if ((e.reason or "").removeprefix(_SAME_CODE), e.name) not in entries
-        )
-        return next((f"{each.name} has moved to another page" for each in left), None)
+        for each in swept.coverage:
+            other = _LEFT_TO_A_PAGE.fullmatch(each.reason or "")
+            if other and (other[1], each.name) not in entries:
+                return f"{each.name} has moved to another page"
+        return None
 
     def finish(
         self, swept: Swept, results: Results, knowledge: Knowledge, nulls: NullsSeen

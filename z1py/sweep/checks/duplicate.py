@@ -4,9 +4,7 @@ from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import wording
 from z1py.sweep.evidence.visit import Sent, Visit
-from z1py.sweep.evidence.writes import (
-    sent_input,
-)
+from z1py.sweep.evidence.writes import sent_input, signs_in
 from z1py.sweep.experiments import Trait, has
 from z1py.sweep.records import ids_in, leaves, records_in
 from z1py.sweep.words import DONE_EACH_TIME, SETTING, words_in
@@ -20,29 +18,24 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         sent = filter(evidence.is_the_request, visit.sent)
         return [each for each in sent if each.step == evidence.request.step and not each.is_late]
 
-    once = max(
-        len(of_the_step(visit)) for visit in evidence.sound(Trait.PENDING) or evidence.healthy
-    )
     if not evidence.is_write:
         return None
+    once = max(len(of_the_step(e)) for e in evidence.sound(Trait.PENDING) or evidence.healthy)
     first, *others = of_the_step(evidence.forced[state]) or [evidence.request]
     twins = [each for each in others if _is_twin(first, each, evidence)]
-    if (
-        len(twins) >= max(once, 1)
-        and _creates(first, evidence)
-        and not _counts_each(evidence, state)
-    ):
-        if has(state, Trait.CUT_OFF):
-            reason = "sends it again by itself, though the first may have arrived"
-            remedy = "Send an idempotency key, or leave the next try to the user."
-            is_sure = "*" not in evidence.pattern or bool(first.data)
-            return Fault(
-                reason, Proof(expects="one_write"), is_sure=is_sure, remedy=remedy, blames="request"
-            )
-        is_bare = "*" in evidence.pattern and not first.data and _may_set_a_flag(first)
-        reason = "acting twice sends it twice" + ", which the server may not mind" * is_bare
-        return Fault(reason, Proof(expects="one_write"), is_sure=not is_bare)
-    return None
+    if len(twins) < max(once, 1) or not _creates(first, evidence) or _counts_each(evidence, state):
+        return None
+    proof = Proof(expects="one_write")
+    if has(state, Trait.CUT_OFF):
+        reason = "sends it again by itself, though the first may have arrived"
+        remedy = "Send an idempotency key, or leave the next try to the user."
+        is_sure = "*" not in evidence.pattern or bool(first.data)
+        return Fault(reason, proof, is_sure=is_sure, remedy=remedy, blames="request")
+    if evidence.healthy[0].loaded.has_typed_password:  # A server makes each account only once.
+        return Fault("acting twice sends it twice", proof, severity="minor")
+    is_bare = "*" in evidence.pattern and not first.data and _may_set_a_flag(first)
+    reason = "acting twice sends it twice" + ", which the server may not mind" * is_bare
+    return Fault(reason, proof, is_sure=not is_bare)
 
 
 def _is_twin(first: Sent, second: Sent, evidence: Evidence) -> bool:
@@ -61,26 +54,32 @@ def _is_twin(first: Sent, second: Sent, evidence: Evidence) -> bool:
 
 
 def _creates(write: Sent, evidence: Evidence) -> bool:
-    """A POST that names an existing record as its own subject changes that record."""
-    if write.method != "POST" or evidence.is_search or evidence.pattern[-1:] == ["*"]:
+    is_on_a_record = evidence.pattern[-1:] == ["*"] or evidence.is_one_record
+    if write.method != "POST" or evidence.is_search or is_on_a_record or signs_in(evidence):
         return False
+    return not (_is_named_for_setting(write, evidence) or _names_its_subject(write, evidence))
+
+
+def _is_named_for_setting(write: Sent, evidence: Evidence) -> bool:
     verbs = SETTING.intersection(words_in(write.operation or "".join(write.segments[-1:])))
-    # With no record named, saving may well make one.
-    if verbs if "*" in evidence.pattern else verbs - {"save"} and not sent_input(evidence):
-        return False
+    if "*" in evidence.pattern or _was_filled_by_the_app(write, evidence):
+        return bool(verbs)
+    # With no record named, saving may well make one, and so may posting an "update".
+    return bool(verbs - {"save"}) and not sent_input(evidence)
+
+
+def _was_filled_by_the_app(write: Sent, evidence: Evidence) -> bool:
     before = evidence.healthy[0].loaded
-    data = write.data
-    subjects = (
-        [r.get("id") for r in records_in([data.get("variables", data)])]
-        if isinstance(data, dict)
-        else []
-    )
-    is_update = any(str(each) in evidence.known_ids for each in subjects[:2] if each is not None)
-    return not (
-        before.has_sign_in_form
-        or (is_update and (write.operation or sent_input(evidence)))
-        or evidence.is_one_record
-    )
+    texts = {m.text for m in before.marks if m.is_field and any(map(str.isalpha, m.text))}
+    return any(map(write.carries, texts.difference(before.typed)))
+
+
+def _names_its_subject(write: Sent, evidence: Evidence) -> bool:
+    """A POST that has the id of an existing record as its own changes that record."""
+    if not (isinstance(data := write.data, dict) and (write.operation or sent_input(evidence))):
+        return False
+    subjects = [each.get("id") for each in records_in([data.get("variables", data)])]
+    return any(str(each) in evidence.known_ids for each in subjects[:2] if each is not None)
 
 
 def _counts_each(evidence: Evidence, state: State) -> bool:

@@ -5,10 +5,7 @@ from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import summary_of
 from z1py.sweep.evidence.visit import Visit
-from z1py.sweep.evidence.writes import (
-    TYPED_LATER,
-    sent_input,
-)
+from z1py.sweep.evidence.writes import TYPED_LATER, sent_input, signs_in
 from z1py.sweep.experiments import Trait, has
 
 _COMPARED_LENGTH = 100  # A mark holds only the start of a long text.
@@ -20,6 +17,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         return _erased_by_the_reply(visit)
     if (
         not evidence.is_write
+        or signs_in(evidence)
         or visit.final.has_stored_input
         or visit.final.has_sign_in_form > visit.loaded.has_sign_in_form
     ):

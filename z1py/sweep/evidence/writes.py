@@ -63,6 +63,12 @@ def sent_input(evidence: Evidence) -> list[str]:
     return [t for t in typed if len(t) >= _SHORTEST_TELLING_INPUT and evidence.request.carries(t)]
 
 
+def signs_in(evidence: Evidence) -> bool:
+    """Doing that twice does no harm, and a name is soon typed again."""
+    has_a_form = evidence.loaded.settled.has_sign_in_form
+    return has_a_form and evidence.healthy[0].loaded.has_typed_password
+
+
 def is_indifferent(evidence: Evidence) -> bool:
     """Whether the page is the same while the write is pending as after its answer."""
     pending = evidence.sound(Trait.PENDING)

@@ -64,10 +64,20 @@ class Experiment:
     then: Step | None = None
     compared_with: tuple[Trait, ...] = (Trait.EMPTY, Trait.PENDING)
     is_rare: bool = False  # Few requests suit it, and the others get no result for it.
+    is_told_apart_by_sender: bool = False  # To the pages that show its data, it is any failure.
 
     @property
     def holds(self) -> bool:
         return self.answer is None or self.then in ("overtake", "type on")
+
+    @property
+    def is_a_client_error(self) -> bool:
+        return self.answer is not None and 400 <= self.answer.status < 500
+
+    @property
+    def is_only_a_status(self) -> bool:
+        """Nothing else tells it from a 500."""
+        return self.is_a_client_error and Trait.SESSION_ENDED not in self.traits
 
     @property
     def references(self) -> list[State]:

@@ -8,4 +8,5 @@ EXPERIMENT = Experiment(
     traits=Trait.FAILED | Trait.NOT_APPLIED | Trait.REFUSED,
     answer=Answer("error", 403, "Forbidden"),
     is_rare=True,
+    is_told_apart_by_sender=True,
 )

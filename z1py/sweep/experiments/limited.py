@@ -8,4 +8,5 @@ EXPERIMENT = Experiment(
     traits=Trait.FAILED | Trait.NOT_APPLIED,
     answer=Answer("error", 429, "Too Many Requests", {"retry-after": "30"}),
     is_rare=True,
+    is_told_apart_by_sender=True,
 )

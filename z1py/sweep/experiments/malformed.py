@@ -8,4 +8,5 @@ EXPERIMENT = Experiment(
     traits=Trait.FAILED,
     answer=Answer("text", 200, '{"data": [{"id": 1, "name": "'),
     needs=("own connection", "json"),
+    is_told_apart_by_sender=True,
 )

@@ -8,4 +8,5 @@ EXPERIMENT = Experiment(
     traits=Trait.FAILED | Trait.NOT_APPLIED | Trait.CUT_OFF,
     answer=Answer("network error"),
     needs=("own connection",),
+    is_told_apart_by_sender=True,
 )

@@ -99,6 +99,8 @@ class Explorer:
         if control.alike:
             others = f"and {counted(control.alike, 'other')} like it"
             self._others.append(self._entry(control, "same", "only the first was tried", others))
+        if control.kind == "form" and not control.must_send and _only_dismisses(control):
+            use.control = control.model_copy(update={"kind": "button", "values": []})
         if control.kind == "select" and not control.options[1:]:
             self._others.append(self._entry(control, "excluded", "it has no other option"))
             return False
@@ -143,6 +145,8 @@ class Explorer:
         is_a_page = not (screen.has_written or use.is_in_a_flow or is_a_fragment(screen))
         elsewhere = "it belongs to the page that the control leads to"
         goes_on = carries_on(screen, use)
+        if use.control.kind == "link":
+            screen.leave_out((e for e in screen.targets if e.healthy.is_write), "same", elsewhere)
         if is_a_page and use.control.kind != "link":
             _leave_out_reads(screen, elsewhere)
             self._links.append(Link(path=screen.offers.path, name=use.control.name))
@@ -201,7 +205,7 @@ def _use_of(control: Control, screen: Screen, opener: Use | None, *, is_on_a_cov
         return Use(control, screen, 1, control.likeness, is_on_a_cover=is_on_a_cover)
     # Add and Edit may open dialogs that look alike, and what those send depends on the opener.
     acts = control.kind == "form" or (control.kind == "button" and control.is_in_dialog)
-    acts &= DISMISSING.isdisjoint(words_in(control.name)) and not is_on_a_cover
+    acts &= not (_only_dismisses(control) or is_on_a_cover)
     is_brought = not _is_offered(control.likeness, opener.parent)
     key = control.likeness
     if acts and is_brought and (control.is_in_dialog or opener.control.kind == "button"):
@@ -210,6 +214,10 @@ def _use_of(control: Control, screen: Screen, opener: Use | None, *, is_on_a_cov
     is_a_next_step = opener.control.kind == control.kind == "form" and not screen.targets
     depth = 1 if has_moved else opener.depth + (not (opener.is_on_a_cover or is_a_next_step))
     return Use(control, screen, depth, key, opener.is_in_a_flow, is_on_a_cover)
+
+
+def _only_dismisses(control: Control) -> bool:
+    return not DISMISSING.isdisjoint(words_in(control.name))
 
 
 def _obstacle(use: Use) -> str | None:

@@ -30,7 +30,11 @@ def using(control: Control, text: str | None = None, *, enter: bool = False) -> 
     if control.kind == "scroll":
         to_the_end = Interact(action="scroll", selector=at.selector or None, value="bottom")
         return [Move(step=Step(interact=to_the_end), label="scroll to the end")]
-    return [click(at, f"click {name}").model_copy(update={"leaves_page": control.kind == "link"})]
+    pressing = click(at, f"click {name}").model_copy(update={"leaves_page": control.kind == "link"})
+    if control.shown_by is None:
+        return [pressing]
+    pointing = Interact(action="hover", selector=control.shown_by.selector)
+    return [Move(step=Step(interact=pointing)), pressing]
 
 
 def accepting(moves: Moves) -> Moves:

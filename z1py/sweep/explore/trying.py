@@ -52,7 +52,12 @@ class Attempt:
         except Z1Error as error:
             if is_a_loss(error):
                 raise
-            self._use.failure = error.cause
+            use = self._use
+            if (simpler := _simpler(use.control)) is None:
+                use.failure = error.cause
+                return
+            use.control = simpler
+            await self.make()
 
     async def _make(self) -> None:
         use, control = self._use, self._use.control
@@ -126,6 +131,15 @@ class Attempt:
         values = values_of(each.healthy for each in load.targets)
         found = (_WORD.search(each) for each in values if isinstance(each, str) and each in shown)
         return next((word[0] for word in found if word), None)
+
+
+def _simpler(form: Control) -> Control | None:
+    """For one that could not be used: with no box ticked, or as a button near some field."""
+    if form.kind != "form":
+        return None
+    if (typed := [each for each in form.values if each.value != "true"]) != form.values:
+        return form.model_copy(update={"values": typed})
+    return None if form.must_send else form.model_copy(update={"kind": "button", "values": []})
 
 
 def _differ(one: View, other: View) -> bool:

@@ -25,7 +25,9 @@ def check_arrival(asked: str, view: View, status: int | None, *, was_refused: bo
     has_moved = not _is_within(view.path, asked)
     if view.has_sign_in_form and _stands_in_the_way(asked, view):
         where = "" if route_of(view.path) == route_of(asked) else f" at {view.path}"
-        raise not_reached(asked, f"it shows a sign-in form{where}", SIGN_IN_REMEDY)
+        error = not_reached(asked, f"it shows a sign-in form{where}", SIGN_IN_REMEDY)
+        error.sign_in_page = view.path
+        raise error
     if _is_named_for_signing_in(view.path) and not _is_named_for_signing_in(asked):
         raise not_reached(asked, f"it leads to {view.path}", SIGN_IN_REMEDY)
     if status and status >= 400:
@@ -40,7 +42,7 @@ def check_arrival(asked: str, view: View, status: int | None, *, was_refused: bo
 
 
 class Unseen(Z1Error):
-    url = reason = ""
+    url = reason = sign_in_page = ""
     hindrance: Hindrance | None = None
     is_broken = False  # It may be the page's own fault.
 
@@ -57,6 +59,16 @@ def not_reached(
     error.url, error.reason, error.is_broken = asked, reason, broken
     error.hindrance = "sign-in" if remedy == SIGN_IN_REMEDY else hindrance
     return error
+
+
+def beside_the_session(unseen: Unseen, setup_page: str | None) -> Unseen:
+    """An area with its own sign-in, as Django's admin is, says nothing of the user's session."""
+    area, *below = route_of(unseen.sign_in_page) or [""]
+    has_its_own = below and route_of(unseen.url)[:1] == (area,)
+    if not (has_its_own and setup_page and route_of(setup_page)[:1] not in ((), (area,))):
+        return unseen
+    remedy = "Sweep it in a run of its own, with a --setup that signs in there."
+    return not_reached(unseen.url, f"it has another sign-in, at {unseen.sign_in_page}", remedy)
 
 
 def left_the_app(asked: str, navigation: Navigation) -> Z1Error:

@@ -87,12 +87,10 @@ def confirmed(first: Judgement, second: Judgement) -> Judgement:
 
 
 def is_the_same_fault(one: Judgement, other: Judgement) -> bool:
-    """Whether two findings about one request have the same verdict, line and picture."""
+    """Whether two findings about one request have the same verdict and line."""
 
     def kind(each: Judgement) -> tuple[str, str | None]:
         error = each.fault and each.fault.error
         return each.verdict, error.source if error else None
 
-    return kind(one) == kind(other) and bool(
-        one.view and other.view and looks_the_same(one.view, other.view)
-    )
+    return kind(one) == kind(other)

@@ -18,6 +18,7 @@ _KINDS = {
     "failure": Trait.FAILED,
     "waiting": Trait.PENDING | Trait.REPEATED,
 }
+_AWAITS_SEVERAL = re.compile(r"(Promise\.all|forkJoin|combineLatest)\([\[{]\s*$")
 _GENERAL_SEGMENT = re.compile(r"\w*[aA]pi|v\d+|trpc|graphql|:id|\*|")
 
 
@@ -51,11 +52,20 @@ def problem_id(result: StateResult, judgement: Judgement, files: SourceFiles) ->
     if not result.fix_at:
         return short_id([kind, result.request, *map(wording, result.steps[-1:])])
     file, number = split_place(result.fix_at)
-    if result.verdict == "blank" and not error:  # It waits for several requests as for one.
+    if result.verdict == "blank" and kind == "waiting" and not error:  # For several as for one.
         return short_id([kind, file, result.verdict])
+    number = _start_of_its_group(files.lines(file), number)
     lines = [each.strip() for each in files.lines(file)[:number]]
     line = [lines[-1], lines.count(lines[-1])] if len(lines) == number > 0 else number
     return short_id([kind, file, line])
+
+
+def _start_of_its_group(lines: list[str], number: int) -> int:
+    """Requests that are awaited together fail together."""
+    indents = [len(each) - len(each.lstrip()) for each in lines[:number]]
+    outer = (at for at in reversed(range(len(indents))) if indents[at] < indents[-1])
+    at = next((at for at in outer if lines[at].strip()), None)
+    return at + 1 if at is not None and _AWAITS_SEVERAL.search(lines[at]) else number
 
 
 def problems_in(results: list[StateResult], accounts: dict[str, Account]) -> list[Problem]:
@@ -76,8 +86,9 @@ def problems_in(results: list[StateResult], accounts: dict[str, Account]) -> lis
 
 
 def _title(found: list[StateResult], accounts: dict[str, Account]) -> str:
-    worst = found[0]
-    sign = accounts[worst.id].sign
+    sign = accounts[found[0].id].sign
+    # Not every server sends a 403 or a 429.
+    worst = min((e for e in found if accounts[e.id].sign == sign), key=_is_a_rare_status)
     if worst.state == "healthy" and worst.steps:
         control = re.search(r'".+"', worst.steps[-1])
         return f"{sign} when {one_line(control[0], 42) if control else 'a control'} is used"
@@ -92,6 +103,10 @@ def _title(found: list[StateResult], accounts: dict[str, Account]) -> str:
     return f"{sign} when {subject} {experiments()[worst.state].happens}" + f" ({field})" * bool(
         field
     )
+
+
+def _is_a_rare_status(result: StateResult) -> bool:
+    return result.state != "healthy" and experiments()[result.state].is_only_a_status
 
 
 def _subject(result: StateResult, account: Account) -> str:

@@ -44,7 +44,7 @@ class Results:
         repeats: Repeats,
     ) -> None:
         self.repeats = repeats
-        self._files = files
+        self.files = files
         self.accounts: dict[str, Account] = {}  # By a finding's id.
         self._told: set[str] = set()  # The ids of problems.
         self._ledger = ledger
@@ -141,7 +141,7 @@ class Results:
         self._assign(
             result,
             judgement,
-            result.source and self._files.resolved(result.source),
+            result.source and self.files.resolved(result.source),
             account_of(judgement),
         )
         self.reserve(page).append(result)
@@ -173,7 +173,7 @@ class Results:
             screenshot=await self._keep(result_id, screen.url, picture),
             **_as_fields(judgement),
         )
-        fix_at = place_without_parts(result.source, target, screen, self._files)
+        fix_at = place_without_parts(result.source, target, screen, self.files)
         self._assign(result, judgement, fix_at, account_of(judgement, is_a_write=True))
         self.reserve(screen.page, screen.position).append(result)
         self.kept.append(control_to_keep(screen, result, target, judgement.fault.proof, self._app))
@@ -258,7 +258,7 @@ class Results:
                 judgement, is_a_write=target.healthy.is_write, paths=edited_paths(outcome)
             )
             self._assign(
-                result, judgement, place_to_fix(outcome, others, screen, self._files), account
+                result, judgement, place_to_fix(outcome, others, screen, self.files), account
             )
         return result
 
@@ -267,7 +267,7 @@ class Results:
     ) -> None:
         """To its problem."""
         finding.fix_at = place
-        finding.problem = problem_id(finding, judgement, self._files)
+        finding.problem = problem_id(finding, judgement, self.files)
         self.repeats.keep_in_its_problem(finding)
         self.accounts[finding.id] = account
 

@@ -39,6 +39,8 @@ def place_that_names(target: Target, screen: Screen, files: SourceFiles) -> str 
         for e in re.findall('"(.+)"', "".join(steps))
     ]
     named = [rf"""["'/]{re.escape(operation)}["']"""] if operation else []
+    procedure = "".join(pattern.segments[-1:]) if "trpc" in pattern.segments else ""
+    named += [rf"\.{re.escape(procedure)}\.(use\w+|query|mutate|\w+Options)\b"] * bool(procedure)
     clues = [*named, *(attribute + each for each in paths[:1]), *labels, *paths]
     texts = _texts_of(screen)
     return next(filter(None, (files.best_match(each, texts) for each in clues)), None)

@@ -45,6 +45,8 @@ _PARTS_OF_A_RECORD = listed(
 )
 _ALSO_PLACES = listed("archive trash bookmark favorite run start")
 
+_ALSO_THINGS = listed("run trash vote bookmark favorite")
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -142,7 +144,7 @@ def _verb_with_a_record(
     if records := _records_in(query):
         names += path[-1:]
         names += [] if is_on_load else [n for n, value in records if value not in ("0", "1")]
-    names = [each for each in names if not (is_on_load and each in ("run", "trash"))]
+    names = [each for each in names if not (is_on_load and each in _ALSO_THINGS)]
     found = (each for each in names + actions_in(query) if _is_a_verb(each, verbs))
     return next(found, None)
 

@@ -90,12 +90,14 @@ class Forcing:
 
     def refuses(self, request: Request, recorded: Recorded | None) -> bool:
         """Reads that leave together arrive in any order, so each is answered the first time."""
+        if Trait.SESSION_ENDED not in self.experiment.traits:
+            return False
         step = next(iter(self.healthy.values())).step
         is_beside = recorded and recorded.step == step and not recorded.is_write
         if recorded and is_beside and not recorded.is_renewal and request.address not in self._read:
             self._read.add(request.address)
             return False
-        return Trait.SESSION_ENDED in self.experiment.traits and self.count > 0
+        return self.count > 0
 
     async def refuse(self, exchange: Exchange, request: Request, recorded: Recorded | None) -> None:
         """Any other request, once the session has ended."""
@@ -132,6 +134,10 @@ class Forcing:
         self, exchange: Exchange, endpoint: Endpoint, recorded: Recorded | None, sent: Sent
     ) -> None:
         """`recorded` is the healthy visit's reply to this very request, if it has had one."""
+        if Trait.ODD in self.experiment.traits and not self._is_edited(endpoint, recorded, sent):
+            is_recorded = recorded and recorded.request.address.query == sent.query
+            await (recorded.replay(exchange) if recorded and is_recorded else hold(exchange))
+            return
         self.note(sent)
         is_many = len(self._tries) >= self._storm.requests
         if self.storm_pause is None and is_many and Trait.FAILED in self.experiment.traits:
@@ -148,6 +154,13 @@ class Forcing:
         if isinstance(exchange, SocketCall) and self.experiment.answer.kind == "network error":
             self.is_stopped = True  # The next connection works.
         await give(self.experiment, exchange, usual)
+
+    def _is_edited(self, endpoint: Endpoint, recorded: Recorded | None, sent: Sent) -> bool:
+        """A list's second page must not bring the records of its first."""
+        edited = self.healthy[endpoint].request.address
+        if recorded and recorded.request.address != edited:
+            return False
+        return not self._tries or sent.query in (edited.query, self._tries[0].query)
 
     async def _hold(self, capture: Capture, endpoint: Endpoint) -> None:
         released = asyncio.Event()

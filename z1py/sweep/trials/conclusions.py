@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from z1py.contract.coverage import NEEDLESS, Covered
+from z1py.contract.coverage import NEEDLESS, OTHER_FAILURES, Covered
 from z1py.sweep.checks.silent import NO_PAGE
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.targets import Omission, Target
@@ -27,7 +27,8 @@ def coverage_of(screen: Screen, outcomes: list[Outcome], *, is_ignored: bool) ->
     if all(each.verdict in ("skipped", "unsure") for each in judgements):
         doubt = next((each for each in judgements if each.verdict == "unsure"), judgements[0])
         return screen.entry_for(name, Omission("gap", doubt.reason or doubt.verdict))
-    reason = NEEDLESS if is_ignored else None
+    first = outcomes[0].target.first_page
+    reason = NEEDLESS if is_ignored else first and OTHER_FAILURES + first
     return Covered(kind="request", page=screen.page, name=name, status="judged", reason=reason)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count as counting
 from typing import Any
 
-from z1py.contract.coverage import STOPPED_FIRST
+from z1py.contract.coverage import SAME_CODE, STOPPED_FIRST
 from z1py.contract.errors import Code, Z1Error
 from z1py.contract.sweep import Sweep
 from z1py.contract.sweep_results import NEED_SHOWN_DATA, State, StateResult
@@ -38,6 +38,7 @@ from z1py.sweep.trials.layouts import Layouts
 from z1py.sweep.trials.redacting import to_save
 from z1py.sweep.trials.trials import Trial
 from z1py.sweep.trials.visiting import Visiting
+from z1py.workspace.source_files import split_place
 
 MAX_SCRIPTS = 3
 _NO_STATE = Omission("excluded", "none of the states that were asked for suits it")
@@ -86,8 +87,9 @@ class Plan:
             self._note_a_refusal(screen, [])
         for target in screen.targets:
             omission, states = self._omission(screen, target), list[State]()
+            target.first_page = self._first_to_load(screen, target)
             if page := self._first_seen(screen, target):
-                same = Omission("same", f"the same code sends it on {page}")
+                same = Omission("same", SAME_CODE + page)
                 omission = omission if target.gap else same
             elif screen.subject.shard_of(target, count) == index and (target.gap or not omission):
                 states = self._states_of(screen, target)
@@ -174,6 +176,13 @@ class Plan:
         earlier = self._knowledge.claim(screen.page, *sender)
         return None if self._asked.scope == "load" else earlier
 
+    def _first_to_load(self, screen: Screen, target: Target) -> str | None:
+        if screen.load or target.gap or self._asked.states or self._asked.only:
+            return None
+        address = target.healthy.request.address
+        sender = split_place(target.place.source or "")[0] or (address.segments, address.query)
+        return self._knowledge.claim(screen.page, "load", target.name, sender)
+
     def _states_of(self, screen: Screen, target: Target) -> list[State]:
         asked, is_a_race = self._asked, screen.policy.older_step is not None
         suited = {
@@ -193,11 +202,12 @@ class Plan:
             state
             for state, each in suited.items()
             if (is_an_action or "write" not in each.needs)
+            if not (target.first_page and each.is_told_apart_by_sender)
             if state not in target.obstacles or (is_a_call and not each.is_rare)
         ]
 
     def _start(self, screen: Screen, cases: dict[Target, list[State]]) -> None:
-        visiting = Visiting(screen, self._lanes, self._progress)
+        visiting = Visiting(screen, self._lanes, self._progress, self._results.files)
         stage = Stage.STATES_OF_ACTIONS if screen.load else Stage.STATES_OF_LOADS
         trials = {
             Trial(

@@ -166,8 +166,14 @@ class Trial:
         stand_ins: dict[State, State] = {}
         unconfirmed = [state for state, each in judgements.items() if each.is_finding]
         while unconfirmed:
+            stand_ins |= {state: state for state in unconfirmed}
             for state in unconfirmed:
-                alike = (e for e in unconfirmed if _have_one_fault(e, state, judgements))
+                alike = (
+                    e
+                    for e in unconfirmed
+                    if stand_ins[e] == e
+                    if self._stands_in(e, state, judgements)
+                )
                 stand_ins[state] = next(alike)
             chosen = [each for each in unconfirmed if stand_ins[each] == each]
             were_fresh = [each for each in chosen if self._is_fresh(each)]
@@ -210,6 +216,14 @@ class Trial:
         loads = [states[:together_with_the_first], *([e] for e in states[together_with_the_first:])]
         await together(map(visit, filter(None, loads)))
 
+    def _stands_in(self, one: State, other: State, judgements: dict[State, Judgement]) -> bool:
+        """What a shortcut has shown must also look the same."""
+        first, second = judgements[one], judgements[other]
+        if not (has(one, Trait.FAILED) and has(other, Trait.FAILED)):
+            return one == other
+        look_alike = first.view and second.view and looks_the_same(first.view, second.view)
+        return is_the_same_fault(first, second) and bool(look_alike or self._is_fresh(other))
+
     def _is_fresh(self, state: State) -> bool:
         return isinstance(seen := self.seen[state], Seen) and seen.is_fresh
 
@@ -247,11 +261,6 @@ class Trial:
         healthy = [each.settled for each in self._healthy]
         is_alike = all(any(looks_the_same(view, each) for each in healthy) for view in views)
         return not self.target.healthy.is_write and bool(views) and is_alike
-
-
-def _have_one_fault(one: State, other: State, judgements: dict[State, Judgement]) -> bool:
-    are_failures = has(one, Trait.FAILED) and has(other, Trait.FAILED)
-    return one == other or (are_failures and is_the_same_fault(judgements[one], judgements[other]))
 
 
 def _may_reject_the_status(evidence: Evidence) -> bool:

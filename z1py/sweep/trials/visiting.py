@@ -20,11 +20,13 @@ from z1py.sweep.tasks import together
 from z1py.sweep.traffic.forcing import Forcing, StormLimit
 from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.trials.gathering import calls_to
+from z1py.sweep.trials.statuses import is_any_failure
 from z1py.sweep.visits.forced import ForcedVisitor
 from z1py.sweep.visits.locating import Suspect, Whereabouts
 from z1py.sweep.visits.pictures import Pictures
 from z1py.sweep.visits.visitor import Visitor
 from z1py.sweep.visits.watcher import LeftTheApp
+from z1py.workspace.source_files import SourceFiles
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +43,10 @@ Sightings = dict[State, Seen | Judgement]  # A judgement for a visit that gives 
 
 
 class Visiting:
-    def __init__(self, screen: Screen, lanes: LanePool, progress: Progress) -> None:
+    def __init__(
+        self, screen: Screen, lanes: LanePool, progress: Progress, files: SourceFiles
+    ) -> None:
+        self._files = files
         self.healthy = [screen.visitor.visit]
         self._screen = screen
         self._lanes = lanes
@@ -85,9 +90,15 @@ class Visiting:
         while left and may_share:
             may_share = await self.visit(targets, left, seen, priority, pictured=pictured)
             left = [each for each in left if each not in seen]
-        await together(
-            self.visit(targets, [each], seen, priority, pictured=pictured) for each in left + alone
-        )
+        last = [] if pictured else [each for each in left if experiments()[each].is_only_a_status]
+        others = (each for each in left + alone if each not in last)
+        await together(self.visit(targets, [e], seen, priority, pictured=pictured) for e in others)
+        for state in reversed(last):
+            visits = {name: each.visit for name, each in seen.items() if isinstance(each, Seen)}
+            if is_any_failure(state, visits, self._files):
+                seen[state] = seen[state_with(Trait.FAILED)]
+            else:
+                await self.visit(targets, [state], seen, priority, pictured=pictured)
 
     def may_share_loads(self, targets: list[Target]) -> bool:
         """A call of the app's server is made only while it renders the page."""

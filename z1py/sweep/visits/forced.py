@@ -9,7 +9,7 @@ from contextlib import suppress
 from z1py.contract.dom import Click, Interact
 from z1py.contract.errors import Z1Error
 from z1py.contract.steps import Move, Step
-from z1py.contract.views import MeasureReach, View
+from z1py.contract.views import ComeOnline, MeasureReach, View
 from z1py.sweep.evidence.views import is_in_the_same_state, looks_the_same
 from z1py.sweep.evidence.visit import Reload, Visit
 from z1py.sweep.experiments import Experiment, Trait, experiments, state_with
@@ -148,11 +148,14 @@ class ForcedVisitor(Visitor):
             usual = {mark.text for view in (*pending.views, self._healthy) for mark in view.marks}
             messages = {mark.text for mark in self.visit.final.marks if mark.text} - usual
             reopened = await self.reopen(0, messages)
-            if reopened.remembers if reopened else not moves:
+            if reopened and reopened.remembers:
                 return False
             first = 1 if reopened else first
         self.visit = Visit()  # The last one is finished.
         await self.take_steps(first or 1, is_patient=False)
+        if not (moves or self._forcing.has_held_request):  # A layout outlasts its routes.
+            await watcher.ask(ComeOnline())
+            await watcher.settle()
         is_back = self._is_on_the_page() and is_in_the_same_state(watcher.views[-1], pending.final)
         self.cannot_send_again = not (is_back and self._forcing.has_held_request)
         return not self.cannot_send_again
