@@ -18,7 +18,7 @@ import { isOfTheApp, isRow, LAYOUT, OVERLAYS } from "../sweep/surroundings";
 import { coverTest } from "./covers";
 import * as forms from "./forms";
 import { hoverTest } from "./hovering";
-import { ASKS_FOR_A_FRAGMENT, actsOnThePage } from "./links";
+import { ASKS_FOR_A_FRAGMENT, actsOnThePage, filterOf } from "./links";
 import { locatorOf, tagPathOf } from "./locators";
 import { valueFor } from "./values";
 
@@ -61,7 +61,7 @@ export function controls(): Pick<ScreenContent, "controls" | "controls_left_out"
   for (const element of alone) {
     const neighbours = alike.get(tagPathOf(element)) ?? [];
     const name = nameWithoutRecord(element, neighbours);
-    const isOff = isDisabled(element) && !formsByButton.get(element);
+    const isOff = takesNoClick(element) && !formsByButton.get(element);
     const obstacle = isCovered(element) ? COVERED : isOff ? "it is disabled" : null;
     const likeness = likenessOf(element, name, neighbours, formsByButton.get(element));
     const twin = found.get(likeness);
@@ -109,6 +109,11 @@ function isANotice(box: Element): boolean {
 function hasAVisibleSibling(element: Element): boolean {
   const siblings = [...(element.parentElement?.children ?? [])];
   return siblings.some((each) => each !== element && each.clientHeight > 0 && isVisible(each));
+}
+
+function takesNoClick(element: Element): boolean {
+  const isInert = element.matches("a") && getComputedStyle(element).pointerEvents === "none";
+  return isInert || isDisabled(element);
 }
 
 function byPlace(elements: Element[]): Map<string, Element[]> {
@@ -189,6 +194,8 @@ function fieldOf(element: Element): Pick<Control, "kind"> & Partial<Control> {
 
 /** The steps of a wizard share their button, and differ in their fields. */
 function likenessOf(element: Element, name: string, neighbours: Element[], form?: Element): string {
+  const filter = is(element, "a") && filterOf(element);
+  if (filter) return `${tagPathOf(element)} ${filter}`;
   const fields = form && !rowOf(element) ? forms.fieldsIn(form).map(forms.fieldName) : [];
   const place =
     name === A_ROW && !rowOf(element) ? tagPathOf(element) : placeOf(element, neighbours);

@@ -11,11 +11,15 @@ const SENDS_A_WRITE = `:is([data-method], [data-turbo-method]):not([data-method=
   [data-turbo-method=get i]), [hx-delete], [hx-post], [hx-put], [hx-patch]`;
 /** All that an icon may have for a label. */
 const LOOKS_DESTRUCTIVE = /(^|[\s_-])(trash|delete|remove)([\s_-]|$)/;
+const FILLS_A_FRAME = "a[data-turbo-frame]:not([data-turbo-frame=_top])";
 /** It asks for a part of a page, whose address may serve nothing else. */
 export const ASKS_FOR_A_FRAGMENT = ["get", "post", "put", "patch", "delete"]
   .flatMap((method) => [`[hx-${method}]`, `[data-hx-${method}]`])
   .concat("[data-turbo-stream]", "[data-turbo-method]", "[up-target]", "[up-layer]")
+  .concat(FILLS_A_FRAME)
   .join();
+
+const CHOOSES_A_VIEW = /^(p|page|view|tab|screen|section|route|action|do)$/;
 
 type Address = Pick<URL, "pathname" | "search" | "hash">;
 
@@ -35,11 +39,20 @@ export function actsOnThePage(link: HTMLAnchorElement): boolean {
   return goesNowhere(link) || (link.origin === location.origin && isOtherQuery);
 }
 
+/** The same for links that only give the same parameters other values, as tags and pagers do. */
+export function filterOf(link: HTMLAnchorElement): string | undefined {
+  const isPlain = !goesNowhere(link) && !link.matches(ASKS_FOR_A_FRAGMENT);
+  const [asked, now] = [new URLSearchParams(link.search), new URLSearchParams(location.search)];
+  const changed = [...asked].filter(([name, value]) => now.get(name) !== value);
+  const isAView = changed.some(([name, value]) => CHOOSES_A_VIEW.test(name) && !Number(value));
+  return isPlain && changed.length && !isAView ? `?${changed.map(([name]) => name)}` : undefined;
+}
+
 /** Hidden ones too, as in a menu that is shut. */
 export function everyLink(): HTMLAnchorElement[] {
   const all = everyElement(
     document,
-    "a[href]:not([download], [hx-get][hx-target], [hx-get][hx-swap])",
+    `a[href]:not([download], [hx-get][hx-target], [hx-get][hx-swap], ${FILLS_A_FRAME})`,
   ) as HTMLAnchorElement[];
   return all.filter(
     (link) =>

@@ -19,7 +19,7 @@ from z1py.system import is_root
 
 _MAX_MESSAGE_BYTES = 512 * 1024 * 1024
 _CLOSE_ATTEMPTS = 5
-_COUNTS_FOR_A_START = 12
+_COUNTS_FOR_A_STOP = 12
 _FLAGS = (
     *("--remote-debugging-pipe", "--no-startup-window", "--force-color-profile=srgb"),
     *("--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows"),
@@ -87,15 +87,15 @@ class ChromiumPage(Page):
         await self.call("Network.clearBrowserCache", {})
 
     async def count_calls(self) -> None:
-        """Starting anew frees the earlier documents, which the counts keep alive. It also costs
-        about half a load, so most counts go on from the last one, which reading has reset."""
+        """Only up to one: exact counts make a large app load three times as slowly.
+
+        Stopping frees the earlier documents, which the counts keep alive, but costs half a load.
+        """
         self._counts += 1
-        if self._counts % _COUNTS_FOR_A_START != 1:
-            return
+        stopping = ["Profiler.stopPreciseCoverage"] * (self._counts % _COUNTS_FOR_A_STOP == 0)
         await asyncio.gather(
-            self.call("Profiler.enable", {}),
-            self.call("Profiler.stopPreciseCoverage", {}),
-            self.call("Profiler.startPreciseCoverage", {"callCount": True, "detailed": False}),
+            *(self.call(each, {}) for each in ("Profiler.enable", *stopping)),
+            self.call("Profiler.startPreciseCoverage", {"callCount": False, "detailed": False}),
         )
 
     async def functions_called(self) -> dict[str, list[tuple[str, int]]]:

@@ -64,6 +64,8 @@ def _check(kept: KeptFinding, experiment: Experiment | None) -> None:
         experiment and experiment.then in ("act early", "disconnect", "type on")
     ):
         cause = f"Z1 writes no Playwright test for the state {result.state}"
+    elif kept.proof.expects == "few_requests" and not experiment:
+        cause = "Z1 writes no Playwright test for a page that floods a healthy server"
     elif answer and answer.kind not in ("real", "network error") and not kept.reply:
         cause = f"the reply of {result.id} was not kept, as it may be too long for a test"
     elif kept.proof.expects == "gone" and not (kept.proof.text or kept.proof.selector):

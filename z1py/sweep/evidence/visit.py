@@ -91,6 +91,7 @@ class Visit(Model):
     has_logged_an_error: bool = False
     # Of a healthy visit only.
     failed_code: list[FailedCode] = []
+    flood: Sent | None = None  # A call that it sends without end.
     build_error: str | None = None
     awaits_more: bool = False  # A call or a socket is still open.
 

@@ -4,6 +4,7 @@ import re
 
 from z1py.contract.controls import Control, Link, Locator
 from z1py.sweep.evidence.views import links_of
+from z1py.sweep.explore.gaps import is_led_astray
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.trying import Use
 from z1py.sweep.knowledge import Knowledge
@@ -37,6 +38,8 @@ def is_a_fragment(screen: Screen) -> bool:
 def carries_on(screen: Screen, use: Use) -> bool:
     """Whether the route that a control has led to may differ from the same one, loaded anew."""
     if use.parent.visitor.visit.settled.has_sign_in_form:  # Its token is made up.
+        return False
+    if is_led_astray(screen):
         return False
     is_a_step = use.control.kind == "form" and not use.control.is_search
     return use.is_in_a_flow or is_a_step or is_a_fragment(screen) or _has_state(screen, use.parent)

@@ -1,7 +1,9 @@
 """Why a control has not led as far as it would for a user."""
 
 from z1py.contract.controls import Control
+from z1py.sweep.evidence.garbage import garbage_in
 from z1py.sweep.explore.screens import Screen
+from z1py.sweep.routes import route_of
 from z1py.sweep.safety.ledger import match_for
 
 
@@ -32,5 +34,11 @@ def leaves_by_a_write(screen: Screen) -> bool:
 def write_in_the_way(screen: Screen) -> str | None:
     """The match of one whose made-up reply has lacked what the page needs to go on."""
     writes = (each.healthy for each in screen.targets if each.healthy.is_made_up)
-    write = next(writes, None) if screen.visitor.visit.final.missed_in_reply else None
+    has_lacked = screen.visitor.visit.final.missed_in_reply or is_led_astray(screen)
+    write = next(writes, None) if has_lacked else None
     return match_for(write.request, screen.policy.recording.ids) if write else None
+
+
+def is_led_astray(screen: Screen) -> bool:
+    """By a made-up reply, to an address such as `/orders/undefined`."""
+    return screen.has_written and any(map(garbage_in, route_of(screen.offers.path)))

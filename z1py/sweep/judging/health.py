@@ -24,8 +24,8 @@ _IS_NO_THROW = re.compile(r"^CSP |ResizeObserver loop")
 _OPTIONAL_SCRIPT = re.compile(r"/_vercel/|/cdn-cgi/|analytics|insights|gtag|matomo|livereload")
 _HEADINGS = ("h1", "h2", "h3")
 
-# `code` is a fault whatever the API does. After `error`, the rest of the page may work.
-Sign = Literal["code", "void", "waiting", "error"]
+# `code` and `flood` are faults whatever the API does. After `error`, the rest of the page may work.
+Sign = Literal["code", "flood", "void", "waiting", "error"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,11 @@ def find_breakage(load: Load) -> Breakage | None:
     error = next((each for each in visit.errors if not _IS_NO_THROW.search(each.text)), None)
     if reason := _failure_of_code(load):
         return Breakage(crash_of_a_page(reason, visit), "code")
+    if visit.flood:
+        proof = Proof(expects="few_requests", text=visit.flood.name)
+        reason, title = f"sends {visit.flood.name} without end", "The page floods the server"
+        remedy = "Look for an effect or a timer that each reply sets off again."
+        return _found("storm", "flood", Fault(reason, proof, title=title, remedy=remedy), view)
     if view.error_page:
         reason = error.text if error else f"shows the default error page of {view.error_page}"
         return _found(
@@ -124,5 +129,9 @@ def _selector_of(mark: Mark) -> str:
 
 def _found(verdict: str, sign: Sign, fault: Fault, view: View | None) -> Breakage:
     check = next(each for each in checks() if each.verdict == verdict)
-    fault = replace(fault, remedy=REMEDY, severity="major" if sign == "error" else "critical")
+    fault = replace(
+        fault,
+        remedy=fault.remedy or REMEDY,
+        severity="major" if sign in ("error", "flood") else "critical",
+    )
     return Breakage(Judgement(verdict, fault.reason, fault.shown, view, fault, check), sign)

@@ -1,6 +1,7 @@
 """The line to fix, which is often not the one that has sent the request."""
 
 import re
+from collections import Counter
 
 from z1py.contract.places import Region, Writer
 from z1py.core.traffic.captures import Capture
@@ -19,6 +20,7 @@ def place_to_fix(
     outcome: Outcome, others: list[Outcome], screen: Screen, files: SourceFiles
 ) -> str | None:
     """`others` are the outcomes of the same request."""
+    outcome = _first_uncaught(outcome, others)
     judgement, request, where = outcome.judgement, outcome.target.place, outcome.whereabouts
     part = next(iter(where.found.parts), None)
     control, shows_it = (
@@ -47,7 +49,18 @@ def place_without_parts(
 ) -> str | None:
     if source:
         return written_at(source, screen, files)
-    return place_that_names(target, screen, files) if target else None
+    return place_that_names(target.endpoint, screen, files) if target else None
+
+
+def place_that_floods(screen: Screen, files: SourceFiles) -> str | None:
+    """Of the request that the page has sent most often."""
+    recording = screen.policy.recording
+    calls = [(recording.ids.asked_for(each.request), each.capture) for each in recording.requests]
+    [(endpoint, _)] = Counter(each for each, _ in calls).most_common(1)
+    source = next((e.source for each, e in reversed(calls) if each == endpoint and e.source), None)
+    return (
+        written_at(source, screen, files) if source else place_that_names(endpoint, screen, files)
+    )
 
 
 def own_error(outcome: Outcome) -> PageError | None:
@@ -65,6 +78,20 @@ def areas_to_mark(outcome: Outcome) -> list[Region]:
     found = outcome.whereabouts.found
     control = [found.control] if outcome.target.healthy.step and found.control else []
     return [part.box for part in found.parts if part.box] or control
+
+
+def _first_uncaught(outcome: Outcome, others: list[Outcome]) -> Outcome:
+    """Where not even a network error is caught, one `catch` mends what each failure throws."""
+    uncaught = [
+        each
+        for each in others
+        if has(each.state, Trait.FAILED) and each.judgement.verdict == outcome.judgement.verdict
+        if each.judgement.blames == "request"
+        and each.judgement.fault
+        and each.judgement.fault.error
+    ]
+    has_no_catch = any(has(each.state, Trait.CUT_OFF) for each in uncaught)
+    return uncaught[0] if has_no_catch and any(each is outcome for each in uncaught) else outcome
 
 
 def _wrapper_at_fault(outcome: Outcome, others: list[Outcome]) -> str | None:

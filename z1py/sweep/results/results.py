@@ -24,7 +24,13 @@ from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.results.coverage import Coverage
 from z1py.sweep.results.keeping import control_to_keep, finding_to_keep, for_a_guard
 from z1py.sweep.results.outcome import Outcome, edited_paths
-from z1py.sweep.results.places import areas_to_mark, own_error, place_to_fix, place_without_parts
+from z1py.sweep.results.places import (
+    areas_to_mark,
+    own_error,
+    place_that_floods,
+    place_to_fix,
+    place_without_parts,
+)
 from z1py.sweep.results.problems import Account, account_of, problem_id, problems_in
 from z1py.sweep.results.repeats import Repeats
 from z1py.sweep.safety.ledger import Ledger
@@ -120,7 +126,7 @@ class Results:
         await self._tell(place)
 
     async def add_broken_page(
-        self, page: str, url: str, judgement: Judgement, picture: str | None, recording: Recording
+        self, page: str, url: str, judgement: Judgement, picture: str | None, load: Screen | None
     ) -> None:
         assert judgement.fault
         result_id, error = (
@@ -138,18 +144,18 @@ class Results:
             screenshot=await self._keep(result_id, url, picture),
             **_as_fields(judgement),
         )
-        self._assign(
-            result,
-            judgement,
-            result.source and self.files.resolved(result.source),
-            account_of(judgement),
-        )
+        place = result.source and self.files.resolved(result.source)
+        if load and load.visitor.visit.flood:
+            place = place_that_floods(load, self.files)
+        self._assign(result, judgement, place, account_of(judgement))
         self.reserve(page).append(result)
         proof = judgement.fault.proof
         kept = KeptFinding(
             result=result, app=str(self._app), moves=[], was_explored=False, proof=proof
         )
-        self.kept.append(kept.model_copy(update=for_a_guard(recording)))
+        self.kept.append(
+            kept.model_copy(update=for_a_guard(load.policy.recording if load else Recording()))
+        )
         await self._tell([result])
 
     async def add_faulty_control(

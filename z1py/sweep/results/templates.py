@@ -3,8 +3,8 @@
 import re
 
 from z1py.contract.steps import labels_of
+from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.explore.screens import Screen
-from z1py.sweep.explore.targets import Target
 from z1py.workspace.source_files import SourceFiles, split_place
 
 _SHORTEST_TELLING_LINE = 12
@@ -24,9 +24,9 @@ def written_at(place: str, screen: Screen, files: SourceFiles) -> str:
     return found or place
 
 
-def place_that_names(target: Target, screen: Screen, files: SourceFiles) -> str | None:
+def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> str | None:
     """For a request that no code of the app's is seen to send: its name, or its control's."""
-    pattern, operation = target.endpoint.pattern, target.endpoint.operation
+    pattern, operation = endpoint.pattern, endpoint.operation
     segments = [_VALUE if each == "*" else re.escape(each) for each in pattern.segments]
     # The start of a path is often a setting of the client.
     ends = ["/".join(segments[at:]) for at, e in enumerate(pattern.segments) if e != "*"]

@@ -1,5 +1,8 @@
 """The calls of one visit."""
 
+from collections import Counter
+from collections.abc import Hashable
+
 from z1py.core.rules.conditions import Request
 from z1py.sweep.evidence.visit import Sent
 from z1py.sweep.protocols import operations_of
@@ -7,11 +10,14 @@ from z1py.sweep.safety.sessions import ends_the_session
 
 MAX_CALLS = 2000
 MAX_BODY_LENGTH = 64 * 1024
+_MOST_OF_THE_SAME = 120  # In one step. No poll gets so many turns.
 
 
 class SentLog:
     def __init__(self) -> None:
         self.calls: list[Sent] = []
+        self.flood: Sent | None = None  # The call that the page sends without end.
+        self._same: Counter[Hashable] = Counter()
         self._now = 0.0
         self._unstamped: list[Sent] = []
 
@@ -20,6 +26,12 @@ class SentLog:
         if len(self.calls) < MAX_CALLS:
             self.calls.append(sent)
             self._unstamped.append(sent)
+
+    def is_one_too_many(self, sent: Sent) -> bool:
+        self._same[same := (sent.step, sent.name, sent.query, sent.body)] += 1
+        is_too_many = self._same[same] > _MOST_OF_THE_SAME
+        self.flood = self.flood or (sent if is_too_many else None)
+        return is_too_many
 
     def stamp(self, seconds: float) -> None:
         """The page's clock stops at a request, so this is also the time of those since the last."""

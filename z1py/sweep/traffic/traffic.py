@@ -182,6 +182,8 @@ class Traffic:
                 or effect == SIGN_OUT
             ):
                 self.log.add(sent)
+                if not self.forcing and self.log.is_one_too_many(sent):
+                    await hold(exchange)  # Or the page would never come to rest.
             if capture.destination == "document" and self.forcing and not effect.is_write:
                 self.forcing.begin_document()
             if isinstance(exchange, HttpExchange):

@@ -21,7 +21,7 @@ from z1py.sweep.results.results import Results
 from z1py.sweep.safety.ledger import match_for
 from z1py.sweep.safety.messages import messages_in
 from z1py.sweep.safety.requests import is_a_long_poll
-from z1py.sweep.traffic.recording import Recorded, Recording
+from z1py.sweep.traffic.recording import Recorded
 from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.visitor import Visitor
 from z1py.sweep.visits.watcher import LeftTheApp
@@ -42,7 +42,7 @@ class PageHealth:
         load = _load_of(page, page.visitor.visit)
         suspected = find_breakage(load)
         breakage = self._worth_telling(suspected, is_linked=is_linked)
-        if breakage is None or breakage.sign != "code":
+        if breakage is None or breakage.sign not in ("code", "flood"):
             lack = _write_behind(page, load, breakage)
             if lack and breakage and await self._throws_regardless(page, breakage):
                 lack = None
@@ -51,7 +51,7 @@ class PageHealth:
             if any(each.gap for each in page.targets):  # It may have thrown about that.
                 breakage = None
         if breakage and (confirmed := await self._confirm(page, breakage)):
-            await self._report(page.page, page.url, *confirmed, page.policy.recording)
+            await self._report(page.page, page.url, *confirmed, page)
             if breakage.sign != "error":
                 page.leave_out(page.targets, "gap", BROKEN)
                 self._results.coverage.add(*page.left_out_entries())
@@ -74,7 +74,7 @@ class PageHealth:
         """Of a server that has sent an error in place of a page."""
         if not unseen.is_broken:
             raise unseen
-        await self._report(page, url, crash_of_a_page(unseen.reason), None, Recording())
+        await self._report(page, url, crash_of_a_page(unseen.reason), None, None)
 
     def _note_a_gap(self, page: Screen, lack: Unseen) -> bool:
         if page.unseen and self._asked.scope != "app":
@@ -119,13 +119,13 @@ class PageHealth:
         return judgement, visitor.watcher.pictures.picture_of(visitor.visit.final)
 
     async def _report(
-        self, page: str, url: str, judgement: Judgement, picture: str | None, recording: Recording
+        self, page: str, url: str, judgement: Judgement, picture: str | None, load: Screen | None
     ) -> None:
         results, (index, count) = self._results, self._asked.share()
         results.has_seen_a_broken_page = True
         if Subject(page, []).shard_of(None, count) == index:
             results.coverage.add(Covered(kind="page", page=page, status="judged", reason="broken"))
-            await results.add_broken_page(page, url, judgement, picture, recording)
+            await results.add_broken_page(page, url, judgement, picture, load)
         else:
             reason = "it is broken, which another shard reports"
             results.coverage.add(Covered(kind="page", page=page, status="excluded", reason=reason))

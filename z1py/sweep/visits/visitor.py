@@ -118,6 +118,7 @@ class Visitor:
             or not traffic.step
         ):
             visit.reach = await watcher.ask(MeasureReach())
+        visit.flood = traffic.log.flood
         visit.failed_code = watcher.requests.failed_code()
         visit.build_error = self.lane.hub.pages.builds.error()
         is_listening = traffic.sockets.has_one_of_the_app and not traffic.sockets.kept_events

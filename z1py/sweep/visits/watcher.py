@@ -81,7 +81,7 @@ class Watcher:
         asked = PassTime(longest_ms=longest_ms, begins_round=True, is_for_the_step=is_for_the_step)
         views, retries, has_run = 0, 0, False
         while views < MAX_VIEWS:
-            if forcing and forcing.storm_pause is not None:
+            if traffic.log.flood or (forcing and forcing.storm_pause is not None):
                 break
             before = len(traffic.log.calls), len(traffic.policy.recording.requests)
             forced = traffic.times_forced
