@@ -199,7 +199,9 @@ function likenessOf(element: Element, name: string, neighbours: Element[], form?
   const fields = form && !rowOf(element) ? forms.fieldsIn(form).map(forms.fieldName) : [];
   const place =
     name === A_ROW && !rowOf(element) ? tagPathOf(element) : placeOf(element, neighbours);
-  return `${place} ${[name, ...fields].join().replace(/\d+/g, "0")}`;
+  // A dialog's "Delete" may have the same tags above it as the one that has opened it.
+  const layer = lineage(element).findIndex((each) => getComputedStyle(each).position === "fixed");
+  return `${place} ${layer} ${[name, ...fields].join().replace(/\d+/g, "0")}`;
 }
 
 /** Controls in rows are told apart by their place in the row, and all others from each other. */
@@ -216,8 +218,16 @@ function rowOf(element: Element): Element | undefined {
   const above = lineage(element);
   const dialog = above.findIndex((each) => each.matches(OVERLAYS)); // Its backdrop is no twin.
   return (dialog < 0 ? above : above.slice(0, dialog)).find(
-    (e) => isRow(e) && (e.matches("li, tr, [role]") || isRepeated(e)),
+    (e) => (isRow(e) && (e.matches("li, tr, [role]") || isRepeated(e))) || isARepeatedComponent(e),
   );
+}
+
+/** Angular's rows have a tag of their own, and need no class. A library's button has one too. */
+function isARepeatedComponent(element: Element): boolean {
+  const isAsItself = (other: Element | null) => other?.localName === element.localName;
+  const hasTwin =
+    isAsItself(element.nextElementSibling) || isAsItself(element.previousElementSibling);
+  return hasTwin && element.localName.includes("-") && Boolean(element.querySelector("a[href]"));
 }
 
 /** "Remove Fern" is "Remove", and one of 50 buttons that each name a record is "a row". */

@@ -35,6 +35,7 @@ Scope = Literal["load", "page", "app"]
 Severity = Literal["critical", "major", "minor"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
+LEADS_TO_SIGN_IN = "leads to signing in"
 NOT_FINDINGS = ("ok", "skipped", "unsure")  # Any other verdict is the name of a check.
 NEED_SHOWN_DATA = ("stuck", "silent")  # A page that never shows its data cannot have them.
 

@@ -66,14 +66,17 @@ class SourceFiles:
 
     def best_match(self, pattern: str, texts: Collection[str]) -> str | None:
         """As a place, in the file that has most of these texts too. Tests and mocks have none."""
-        sought, found = re.compile(pattern), []
+        found = []
         for file in (each for each in self.names if not _NOT_THE_APP.search(each)):
-            lines = enumerate(self.lines(file), 1)
-            hits = (at for at, e in lines if len(e) < _LONGEST_WRITTEN_LINE and sought.search(e))
-            if number := next(hits, None):
+            if number := self.line_with(pattern, file):
                 content = "\n".join(self.lines(file))
                 found.append((-sum(each in content for each in texts), f"{file}:{number}"))
         return min(found)[1] if found else None
+
+    def line_with(self, pattern: str, file: str) -> int | None:
+        sought, lines = re.compile(pattern), enumerate(self.lines(file), 1)
+        hits = (at for at, e in lines if len(e) < _LONGEST_WRITTEN_LINE and sought.search(e))
+        return next(hits, None)
 
     def mention(self, pattern: str) -> bool:
         """Whether any file has it."""

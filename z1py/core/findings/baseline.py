@@ -13,7 +13,13 @@ from z1py.contract.errors import Code, Z1Error
 from z1py.contract.faults import Side
 from z1py.contract.model import Model, first_problems
 from z1py.contract.sweep import Swept
-from z1py.contract.sweep_results import NEED_SHOWN_DATA, Problem, StateResult, request_name
+from z1py.contract.sweep_results import (
+    LEADS_TO_SIGN_IN,
+    NEED_SHOWN_DATA,
+    Problem,
+    StateResult,
+    request_name,
+)
 
 VERSION = 2
 # A port may be another one on the next run.
@@ -61,6 +67,7 @@ class Judged(Model):
     page: str
     request: str = ""
     explains_empty: bool = False  # The page says something of its own when the list is empty.
+    leads_to_sign_in: bool = False  # When the session has ended.
 
     @property
     def place(self) -> tuple[str, str]:
@@ -159,6 +166,9 @@ class _Coverage:
         empty = [e for e in swept.results if (e.state, e.verdict) == ("empty", "ok")]
         self._explained = {Accepted.of(each).place for each in empty if each.shown}
         self._unexplained = {Accepted.of(each).place for each in empty} - self._explained
+        ended = [e for e in swept.results if (e.state, e.verdict) == ("unauthorized", "ok")]
+        self._leading = {Accepted.of(e).place for e in ended if e.shown == LEADS_TO_SIGN_IN}
+        self._staying = {Accepted.of(each).place for each in ended} - self._leading
 
     def has_tried(self, finding: Accepted) -> bool:
         return finding.case in self._tried
@@ -167,7 +177,11 @@ class _Coverage:
         task = self._task or ""
         return [
             Judged(
-                sweep=task, page=each[0], request=each[1], explains_empty=each in self._explained
+                sweep=task,
+                page=each[0],
+                request=each[1],
+                explains_empty=each in self._explained,
+                leads_to_sign_in=each in self._leading,
             )
             for each in self.proven
         ]
@@ -192,6 +206,8 @@ class _Coverage:
             return None
         if judged.explains_empty and judged.place in self._unexplained:
             return "the page no longer says anything when its list is empty"
+        if judged.leads_to_sign_in and judged.place in self._staying:
+            return "the page no longer leads to signing in when the session has ended"
         if entry and (entry.is_proven or entry.status in ("same", "excluded")):
             return None
         if entry:  # A limit of the sweep is not the app's doing: the run is unfinished.

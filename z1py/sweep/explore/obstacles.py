@@ -22,6 +22,8 @@ _VALUE_IN_A_MESSAGE = re.compile(
 
 
 def obstacles_of(target: Target, policy: Policy, visit: Visit) -> dict[State, str]:
+    if reason := _obstacle_to_all(target, policy):
+        return dict.fromkeys(experiments(), reason)
     reasons = {s: _obstacle(target, each, policy, visit) for s, each in experiments().items()}
     return {state: reason for state, reason in reasons.items() if reason}
 
@@ -46,13 +48,15 @@ def read_that_feeds(write: Target, reads: list[Target]) -> Target | None:
     return next(filter(feeds, reads), None) if write.healthy.is_write else None
 
 
-def _obstacle(target: Target, experiment: Experiment, policy: Policy, visit: Visit) -> str | None:
-    healthy = target.healthy
+def _obstacle_to_all(target: Target, policy: Policy) -> str | None:
     causes = [each for each in policy.recording.requests if each.capture in target.causes]
     if causes and all(each.is_write for each in causes) and not policy.guard.allows_every_write:
         return "the server sends it while it takes a write: pass allow_writes"
-    if target.gap:
-        return target.gap.reason
+    return target.gap.reason if target.gap else None
+
+
+def _obstacle(target: Target, experiment: Experiment, policy: Policy, visit: Visit) -> str | None:
+    healthy = target.healthy
     if (healthy.capture.kind == "websocket") != ("socket" in experiment.needs):
         return "it is no socket" if "socket" in experiment.needs else "a socket has no reply"
     is_a_page = protocol_of(healthy.request).replaces_the_page(healthy.request)
@@ -68,7 +72,7 @@ def _obstacle(target: Target, experiment: Experiment, policy: Policy, visit: Vis
             return None if Trait.CUT_OFF in experiment.traits else "it is a script"
     if not healthy.kept_back and not healthy.is_complete:
         return "it stays open, or is slower than timeout_ms"
-    if causes and experiment.is_rare and Trait.ODD not in experiment.traits:
+    if target.causes and experiment.is_rare and Trait.ODD not in experiment.traits:
         return "the server sends it, and not the user"
     return _lack_of_steps(target, experiment, policy) or obstacle_to(
         experiment, healthy, is_reply_used=any(each.has_used_reply for each in visit.views)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from z1py.contract.coverage import NEEDLESS
-from z1py.contract.sweep_results import NOT_FINDINGS, State
+from z1py.contract.sweep_results import LEADS_TO_SIGN_IN, NOT_FINDINGS, State
 from z1py.contract.views import View
 from z1py.sweep.checks import Blame, Check, Fault, checks
 from z1py.sweep.evidence.evidence import Evidence
@@ -41,7 +41,7 @@ def judge(evidence: Evidence, state: State) -> Judgement:
         return Judgement("unsure", "no check judges a state with its traits")
     is_leaving = visit.left_for and not visit.kept_navigating
     if has(state, Trait.REFUSED) and _leads_to_signing_in(visit, evidence.healthy[0].loaded):
-        return Judgement("ok", shown="leads to signing in", view=visit.final)
+        return Judgement("ok", shown=LEADS_TO_SIGN_IN, view=visit.final)
     is_ignored = evidence.is_write and is_a_report(evidence)
     doubt = None
     for check in checks():

@@ -25,16 +25,12 @@ def finding_to_keep(
     healthy = outcome.target.healthy
     return KeptFinding(
         result=result,
-        app=str(app),
-        moves=screen.moves_to_show,
         older_step=screen.policy.older_step,
-        was_explored=screen.policy.is_exploring,
         is_search=screen.is_search,
         proof=_proof_of(outcome),
         reply=_forced_reply(outcome),
         is_write=healthy.is_write and healthy.step > 0,
         is_graphql=healthy.request.is_graphql,
-        is_signed_out=screen.policy.is_signed_out,
         is_navigation=healthy.capture.kind == "page",
         is_action="next-action" in healthy.request.headers,
         batch=_batching_of(healthy),
@@ -42,7 +38,7 @@ def finding_to_keep(
         start=start,
         paths=edited_paths(outcome),
         breaks_off=any(e.breaks_off for e in healthy.prepared.get(outcome.state, [])[:1]),
-        **for_a_guard(screen.policy.recording),
+        **_of_the_screen(screen, app),
     )
 
 
@@ -51,16 +47,18 @@ def control_to_keep(
 ) -> KeptFinding:
     """Of the state `healthy`. Its reply is the success that a write was given."""
     write = target.healthy if target and target.healthy.json is not None else None
-    return KeptFinding(
-        result=result,
-        app=str(app),
-        moves=screen.moves_to_show,
-        was_explored=screen.policy.is_exploring,
-        is_signed_out=screen.policy.is_signed_out,
-        proof=proof,
-        reply=FixedReply.of_json(200, redact_value(write.json)) if write else None,
-        **for_a_guard(screen.policy.recording),
-    )
+    reply = FixedReply.of_json(200, redact_value(write.json)) if write else None
+    return KeptFinding(result=result, proof=proof, reply=reply, **_of_the_screen(screen, app))
+
+
+def _of_the_screen(screen: Screen, app: Origin) -> dict[str, Any]:
+    policy = screen.policy
+    return for_a_guard(policy.recording) | {
+        "app": str(app),
+        "moves": screen.moves_to_show,
+        "was_explored": policy.is_exploring,
+        "is_signed_out": policy.is_signed_out,
+    }
 
 
 def for_a_guard(recording: Recording) -> dict[str, Any]:

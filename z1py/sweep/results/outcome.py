@@ -17,6 +17,7 @@ class Outcome:
     whereabouts: Whereabouts = field(default_factory=Whereabouts)
     layout: list[str] = field(default_factory=list)  # Other pages' texts that the verdict rests on.
     seconds: float = 0  # From the page's first try to its last.
+    place: str | None = None  # To fix, where that is known without the page.
 
 
 def edited_paths(outcome: Outcome) -> list[str]:

@@ -20,6 +20,8 @@ def place_to_fix(
     outcome: Outcome, others: list[Outcome], screen: Screen, files: SourceFiles
 ) -> str | None:
     """`others` are the outcomes of the same request."""
+    if outcome.place:
+        return outcome.place
     outcome = _first_uncaught(outcome, others)
     judgement, request, where = outcome.judgement, outcome.target.place, outcome.whereabouts
     part = next(iter(where.found.parts), None)

@@ -23,6 +23,7 @@ from z1py.sweep.judging.arrival import Unseen
 from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.results.coverage import Coverage
 from z1py.sweep.results.keeping import control_to_keep, finding_to_keep, for_a_guard
+from z1py.sweep.results.lenient_clients import blamed_on_the_client
 from z1py.sweep.results.outcome import Outcome, edited_paths
 from z1py.sweep.results.places import (
     areas_to_mark,
@@ -115,6 +116,7 @@ class Results:
     async def add(
         self, place: list[StateResult], screen: Screen, outcomes: list[Outcome], covered: Covered
     ) -> None:
+        outcomes = [blamed_on_the_client(each, outcomes, self.files) for each in outcomes]
         visitor, healthy = screen.visitor, None
         if self._asked.scope == "load" or any(each.judgement.is_finding for each in outcomes):
             picture = visitor.watcher.pictures.picture_of(visitor.visit.settled)

@@ -14,10 +14,13 @@ _VALUE = r"""(\{\{.*?\}\}|<[%?].*?[%?]>|\$?\{.*?\}|[^"'`/]+)"""
 def written_at(place: str, screen: Screen, files: SourceFiles) -> str:
     """An inline script's line is known only by the page that has it."""
     file, number = split_place(place := files.resolved(place))
+    if not number:  # Only the file that has its control is known.
+        lines = (files.line_with(each, file) for each in _labels_of(screen))
+        return next((f"{file}:{each}" for each in lines if each), place)
     pages = (e for e in screen.policy.recording.requests if e.capture.kind == "page")
     page = next((each for each in pages if each.capture.target.partition("?")[0] == file), None)
-    lines = page.text.split("\n")[number - 1 : number] if page and not files.lines(file) else []
-    text = "".join(lines).strip()
+    own = page.text.split("\n")[number - 1 : number] if page and not files.lines(file) else []
+    text = "".join(own).strip()
     found = len(text) >= _SHORTEST_TELLING_LINE and files.best_match(
         re.escape(text), _texts_of(screen)
     )
@@ -33,17 +36,18 @@ def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> 
     paths = [rf"""["'`}}]/?{each}/?["'`?]""" for each in ends]
     method = (pattern.method or "").lower()
     attribute = f"(hx-{method}|action)=" if method == "post" else f"hx-{method}="
-    steps = labels_of(screen.policy.moves)[-1:]
-    labels = [
-        rf"""(^\s*|[>"'])\s*{re.escape(e)}\s*([<"']|$)"""
-        for e in re.findall('"(.+)"', "".join(steps))
-    ]
     named = [rf"""["'/]{re.escape(operation)}["']"""] if operation else []
     procedure = "".join(pattern.segments[-1:]) if "trpc" in pattern.segments else ""
     named += [rf"\.{re.escape(procedure)}\.(use\w+|query|mutate|\w+Options)\b"] * bool(procedure)
-    clues = [*named, *(attribute + each for each in paths[:1]), *labels, *paths]
+    clues = [*named, *(attribute + each for each in paths[:1]), *_labels_of(screen), *paths]
     texts = _texts_of(screen)
     return next(filter(None, (files.best_match(each, texts) for each in clues)), None)
+
+
+def _labels_of(screen: Screen) -> list[str]:
+    """Patterns for the last control's label, as a template has it."""
+    names = re.findall('"(.+)"', "".join(labels_of(screen.policy.moves)[-1:]))
+    return [rf"""(^\s*|[>"'])\s*{re.escape(each)}\s*([<"']|$)""" for each in names]
 
 
 def _texts_of(screen: Screen) -> set[str]:
