@@ -20,6 +20,7 @@ export class Rest {
   events = 0;
   #changes = 0;
   #changesAtFrame = -1;
+  #step = 0;
   readonly #roots = new Set<Document | ShadowRoot>([document]);
   readonly #requestFrame = requestAnimationFrame.bind(window);
 
@@ -45,6 +46,9 @@ export class Rest {
   /** Observers of sizes and intersections, and the ends of transitions, need a real frame. */
   async rendered(): Promise<void> {
     await this.#quiet();
+    // A step may scroll, which changes nothing until a frame has told the observers.
+    if (this.#step !== this.clock.step) this.#changesAtFrame = -1;
+    this.#step = this.clock.step;
     for (let frame = 0; frame < MOST_FRAMES; frame++) {
       if (!this.#stopAnimations() && this.#changes === this.#changesAtFrame) return;
       this.#changesAtFrame = this.#changes;

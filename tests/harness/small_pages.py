@@ -23,9 +23,10 @@ function careless(url, place = part()) {
 APP_SCRIPT = {"/app.js": Reply(_SCRIPT, headers={"Content-Type": "text/javascript"})}
 
 
-def scripted(script="", body=""):
+def scripted(script="", body="", after=None):
     """`careful` handles every state of a list, and `careless` is stuck when it fails."""
-    return html(f'{body}<script src="/app.js"></script><script>{script}</script>')
+    own = f'<script src="{after}">' if after else f"<script>{script}"
+    return html(f'{body}<script src="/app.js"></script>{own}</script>')
 
 
 def links_to(*paths):

@@ -140,6 +140,8 @@ def test_a_script_is_a_file_unless_its_address_is_a_call(target, mode, expected)
         *((each, "read") for each in ("/api/archive?year=2020", "/api/users/7/status")),
         ("/api/articles/how-to-delete-a-plant", "read"),
         ("/api/delete/user/7", "write"),
+        ("/api/vote?chatId=7", "read"),
+        *((each, "write") for each in ("/api/vote?chatId=7&up=1", "/api/vote?id=7", "/c/7/vote")),
         *((each, "read") for each in ("/api/posts/7/like-count", "/api/users/mark-smith")),
         *((each, "read") for each in ("/api/trash?folderId=4", "/api/orders?can_delete=true")),
         ("/auth?post_logout_redirect_uri=/", "read"),

@@ -8,7 +8,7 @@ from threading import Event
 
 import pytest
 
-from tests.harness.site import as_json, html
+from tests.harness.site import Reply, as_json, html
 from tests.harness.small_pages import APP_SCRIPT, links_to, scripted
 from tests.harness.z1_process import run_z1
 
@@ -191,3 +191,68 @@ def test_saved_evidence_holds_no_secret_and_is_judged_again(z1, site, tmp_path):
     assert (swept.returncode, judged.returncode) == (1, 1), swept.stderr + judged.stderr
     assert "error: silent  nothing says that it failed" in judged.stdout
     assert b"Frost" in (saved := gzip.decompress(file.read_bytes())) and b"hush" not in saved
+
+
+def test_a_read_that_the_page_repeats_when_it_is_online_again_needs_no_router(z1, site):
+    script = """const out = part(); (ononline = () => careless("/api/news", out))()"""
+    site.routes["/"] = scripted(script, "<h1>Garden</h1>")
+
+    swept = z1.value("sweep", url="/")
+
+    assert {e["state"] for e in swept["results"] if e["verdict"] == "stuck"} == set(FAILURES)
+    assert swept["loads"] == 4
+
+
+def serve_the_project(z1, site, script):
+    (z1.project / "news.js").write_text(script)
+    site.routes["/news.js"] = Reply(script, headers={"Content-Type": "text/javascript"})
+    return scripted(body="<h1>Garden</h1>", after="/news.js")
+
+
+NEWS = """const out = part();
+out.textContent = "One moment";
+get("/api/news").then(show(out), ({status}) => { if (%s) out.textContent = "No luck" });"""
+
+
+@pytest.mark.parametrize(
+    ("is_told", "stuck", "loads"),
+    [
+        ("true", set(), 7),
+        ("status !== 403", {"forbidden"}, 9),
+        ("!(status < 500)", {"forbidden", "limited", "unauthorized"}, 10),
+    ],
+)
+def test_a_status_gets_a_load_of_its_own_only_if_the_code_can_tell_it_from_a_500(
+    z1, site, is_told, stuck, loads
+):
+    site.routes["/"] = serve_the_project(z1, site, NEWS % is_told)
+
+    swept = z1.value("sweep", url="/", scope="page")
+
+    verdicts = {each["state"]: each["verdict"] for each in swept["results"]}
+    assert verdicts == dict.fromkeys(("loading", "empty", *FAILURES), "ok") | dict.fromkeys(
+        stuck, "stuck"
+    )
+    assert swept["loads"] == loads
+
+
+def test_no_status_is_left_out_for_a_script_that_the_project_lacks(z1, site):
+    site.routes["/"] = serve_the_project(z1, site, NEWS % "status !== 403")
+    (z1.project / "news.js").rename(z1.project / "other.js").write_text("")
+
+    results = z1.value("sweep", url="/", scope="page")["results"]
+
+    assert [each["state"] for each in results if each["rank"]] == ["forbidden"]
+
+
+def test_the_kinds_of_failure_of_a_shared_read_are_judged_on_its_first_page(z1, site):
+    page = serve_the_project(z1, site, NEWS % "true")
+    page.body = links_to("/", "/beds") + page.body
+    site.routes |= {"/": page, "/beds": page}
+
+    swept = z1.value("sweep", url="/", scope="app")
+
+    later = [each["state"] for each in swept["results"] if each["page"] == "/beds"]
+    [entry] = (e for e in swept["coverage"] if (e["page"], e["kind"]) == ("/beds", "request"))
+    assert later == ["loading", "empty", "error"]
+    assert entry["reason"] == "its other kinds of failure are judged on /"

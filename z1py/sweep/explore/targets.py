@@ -51,7 +51,7 @@ class Target:
     obstacles: dict[State, str] = field(default_factory=dict)
     gap: Omission | None = None  # If it fails with nothing forced.
     fed_by: "Target | None" = None  # Of a write: the read that fills its form.
-    first_page: str | None = None  # An earlier one, whose load sends it from the same file.
+    first_page: str | None = None  # An earlier one, whose load sends it from the same code.
 
     @property
     def name(self) -> str:

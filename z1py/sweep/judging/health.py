@@ -48,7 +48,7 @@ def find_breakage(load: Load) -> Breakage | None:
         return Breakage(crash_of_a_page(reason, visit), "code")
     if visit.flood:
         proof = Proof(expects="few_requests", text=visit.flood.name)
-        reason, title = f"sends {visit.flood.name} without end", "The page floods the server"
+        reason, title = f"sends {visit.flood.name} again and again", "The page floods the server"
         remedy = "Look for an effect or a timer that each reply sets off again."
         return _found("storm", "flood", Fault(reason, proof, title=title, remedy=remedy), view)
     if view.error_page:

@@ -45,7 +45,7 @@ _PARTS_OF_A_RECORD = listed(
 )
 _ALSO_PLACES = listed("archive trash bookmark favorite run start")
 
-_ALSO_THINGS = listed("run trash vote bookmark favorite")
+_ALSO_THINGS = listed("vote bookmark favorite")
 
 
 @dataclass(frozen=True)
@@ -142,9 +142,11 @@ def _verb_with_a_record(
     if len(path) > 1 + is_on_load and LOOKS_LIKE_AN_ID.fullmatch(path[-1]):
         names.append(path[-2])
     if records := _records_in(query):
-        names += path[-1:]
+        # A page that loads `/vote?chatId=7` wants to show the votes of that chat.
+        is_of_a_parent = is_on_load and "&" not in query and records[0][0].lower() != "id"
+        names += [e for e in path[-1:] if not (is_of_a_parent and e in _ALSO_THINGS)]
         names += [] if is_on_load else [n for n, value in records if value not in ("0", "1")]
-    names = [each for each in names if not (is_on_load and each in _ALSO_THINGS)]
+    names = [each for each in names if not (is_on_load and each in ("run", "trash"))]
     found = (each for each in names + actions_in(query) if _is_a_verb(each, verbs))
     return next(found, None)
 

@@ -38,7 +38,6 @@ from z1py.sweep.trials.layouts import Layouts
 from z1py.sweep.trials.redacting import to_save
 from z1py.sweep.trials.trials import Trial
 from z1py.sweep.trials.visiting import Visiting
-from z1py.workspace.source_files import split_place
 
 MAX_SCRIPTS = 3
 _NO_STATE = Omission("excluded", "none of the states that were asked for suits it")
@@ -177,11 +176,10 @@ class Plan:
         return None if self._asked.scope == "load" else earlier
 
     def _first_to_load(self, screen: Screen, target: Target) -> str | None:
-        if screen.load or target.gap or self._asked.states or self._asked.only:
+        asked = self._asked
+        if screen.load or target.gap or asked.states or asked.only or not target.place.source:
             return None
-        address = target.healthy.request.address
-        sender = split_place(target.place.source or "")[0] or (address.segments, address.query)
-        return self._knowledge.claim(screen.page, "load", target.name, sender)
+        return self._knowledge.claim(screen.page, "load", target.name, target.sender)
 
     def _states_of(self, screen: Screen, target: Target) -> list[State]:
         asked, is_a_race = self._asked, screen.policy.older_step is not None

@@ -17,20 +17,20 @@ from z1py.workspace.source_files import SourceFiles
 def is_any_failure(state: State, visits: dict[State, Visit], files: SourceFiles) -> bool:
     """Whether the visit with a 500 is what this state's would be."""
     failed, answer = visits.get(state_with(Trait.FAILED)), experiments()[state].answer
-    if not (failed and answer and files.names):  # The source may lie elsewhere.
+    if not (failed and answer):
         return False
     refused = (each for name, each in visits.items() if experiments()[name].is_a_client_error)
     is_alike = any(_end_alike(each, failed) for each in refused)
-    return is_alike and not files.mention(_test_for(answer.status))
+    return is_alike and not files.mention(_mention_of(answer.status))
 
 
 @cache
-def _test_for(status: int) -> str:
-    """A comparison, a case, or an entry of a list or a table. A server only sends it."""
+def _mention_of(status: int) -> str:
+    """Other than where a server sends it, or where a drawing has those digits."""
     name = HTTPStatus(status).name.replace("_", ".?")
-    value = rf"""["']?\b([\w.]+\.)?({status}|{name})\b["']?"""
-    tests = rf"([=<>]=|[<>]|case|\[|includes\(|has\(|\d,)\s*{value}|{value}\s*([=!]=|[:\]]|, *\d)"
-    return f"(?i){tests}" + "|retry-?after" * (status == HTTPStatus.TOO_MANY_REQUESTS)
+    sends = r"""(?<!status\()(?<!status: )(?<!error\()(?<!code: ["'])"""
+    mention = rf"(?i){sends}((?<![\d.]){status}(?!\.?\d)|{name})"
+    return mention + "|retry-?after" * (status == HTTPStatus.TOO_MANY_REQUESTS)
 
 
 def _end_alike(one: Visit, other: Visit) -> bool:

@@ -16,6 +16,7 @@ from z1py.sweep.judging.arrival import is_a_loss
 from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.lanes.pool import LanePool
 from z1py.sweep.lanes.queue import Priority
+from z1py.sweep.results.templates import place_that_names
 from z1py.sweep.tasks import together
 from z1py.sweep.traffic.forcing import Forcing, StormLimit
 from z1py.sweep.traffic.traffic import Traffic
@@ -26,7 +27,7 @@ from z1py.sweep.visits.locating import Suspect, Whereabouts
 from z1py.sweep.visits.pictures import Pictures
 from z1py.sweep.visits.visitor import Visitor
 from z1py.sweep.visits.watcher import LeftTheApp
-from z1py.workspace.source_files import SourceFiles
+from z1py.workspace.source_files import SourceFiles, split_place
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +91,8 @@ class Visiting:
         while left and may_share:
             may_share = await self.visit(targets, left, seen, priority, pictured=pictured)
             left = [each for each in left if each not in seen]
-        last = [] if pictured else [each for each in left if experiments()[each].is_only_a_status]
+        last = [each for each in left if experiments()[each].is_only_a_status and not pictured]
+        last = last if last and all(map(self._is_sent_by_the_project, targets)) else []
         others = (each for each in left + alone if each not in last)
         await together(self.visit(targets, [e], seen, priority, pictured=pictured) for e in others)
         for state in reversed(last):
@@ -99,6 +101,11 @@ class Visiting:
                 seen[state] = seen[state_with(Trait.FAILED)]
             else:
                 await self.visit(targets, [state], seen, priority, pictured=pictured)
+
+    def _is_sent_by_the_project(self, target: Target) -> bool:
+        """Z1 may have been started in another folder than the app's."""
+        place = target.place.source or place_that_names(target.endpoint, self._screen, self._files)
+        return self._files.named(split_place(place or "")[0]) in self._files.names
 
     def may_share_loads(self, targets: list[Target]) -> bool:
         """A call of the app's server is made only while it renders the page."""

@@ -202,6 +202,8 @@ class Visitor:
         while self._is_due_to_do_more() and time.monotonic() < deadline:
             if not await watcher.await_activity():
                 return
+        if watcher.views[-1].times_forced == 0 < traffic.times_forced:  # Just after the last look.
+            await watcher.settle()
 
     def _is_due_to_do_more(self) -> bool:
         traffic = self.traffic

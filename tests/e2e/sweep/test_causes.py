@@ -1,0 +1,150 @@
+"""What is one cause, what is none, and what a baseline remembers of a state that was right."""
+
+import json
+
+import pytest
+
+from tests.harness.apps import APPS
+from tests.harness.site import Reply, as_json, html
+from tests.harness.small_pages import APP_SCRIPT, links_to, scripted
+from tests.harness.z1_process import run_z1
+
+SIGN_IN = "<input aria-label=Name><input type=password aria-label=Password>"
+
+
+@pytest.fixture
+def serve(z1, site):
+    site.routes |= APP_SCRIPT | {f"/api/{e}": as_json([f"Old {e}"]) for e in ("beds", "seeds")}
+
+    def serve(script, body=""):
+        (z1.project / "own.js").write_text(script)
+        site.routes["/own.js"] = Reply(script, headers={"Content-Type": "text/javascript"})
+        site.routes["/"] = scripted(body=f"<h1>Garden</h1>{body}", after="/own.js")
+
+    return serve
+
+
+def problems(z1, *states, url="/"):
+    swept = z1.value("sweep", url=url, scope="page", states=list(states) or None)
+    return [(e["severity"], e["fix_at"], len(e["findings"])) for e in swept["problems"]]
+
+
+def test_requests_that_are_awaited_together_are_one_problem(z1, serve):
+    serve("""const out = part();
+out.textContent = "One moment";
+Promise.all([
+  fetch("/api/beds").then((reply) => reply.json()),
+  fetch("/api/seeds").then((reply) => reply.json()),
+]).then(show(out), () => {});""")
+
+    assert problems(z1, "offline") == [("major", "own.js:4", 2)]
+
+
+def test_what_one_catch_would_mend_is_one_problem(z1, serve):
+    serve("""(async () => {
+  const reply = await fetch("/api/beds");
+  const all = await reply.json();
+  part().textContent = all.join() || "None";
+})();""")
+
+    assert problems(z1, "error", "offline", "malformed") == [("major", "own.js:4", 3)]
+
+
+def test_broken_replies_that_axios_passes_on_are_one_problem_at_its_client(z1, site, serve):
+    library = APPS / "vite-react19" / "node_modules" / "axios" / "dist" / "axios.min.js"
+    site.routes["/node_modules/axios.js"] = Reply(
+        library.read_text(encoding="utf-8"), headers={"Content-Type": "text/javascript"}
+    )
+    script = """const client = axios.create({baseURL: "/api"});
+const [one, other] = [part(), part()];
+client.get("beds").then(({data}) => show(one)(data), () => one.textContent = "No luck");
+client.get("seeds").then(({data}) => show(other)(data), () => other.textContent = "No luck");"""
+    serve(script, "<script src=/node_modules/axios.js></script>")
+
+    assert problems(z1, "error", "malformed") == [("minor", "own.js:1", 2)]
+
+
+@pytest.mark.parametrize(
+    ("url", "fields", "path", "severities"),
+    [
+        ("/login", SIGN_IN, "tokens", []),
+        ("/", f"{SIGN_IN}<input type=password aria-label=Again>", "users", ["minor"]),
+        ("/", "<input aria-label=Name value=Ada><input aria-label=Town>", "me/save", []),
+        ("/", "<input aria-label=Name><input aria-label=Town>", "me/save", ["critical"]),
+        ("/", "<input aria-label=Name value=Ada><input aria-label=Town>", "orders", ["critical"]),
+    ],
+)
+def test_sending_a_form_twice_counts_by_what_it_would_make(
+    z1, site, serve, url, fields, path, severities
+):
+    script = f"""document.forms[0].onsubmit = ({{target}}) => {{
+      const body = JSON.stringify([...target.elements].map((each) => each.value));
+      get("/api/{path}", {{method: "POST", body}}).then(() => part().textContent = "Done");
+      return false;
+    }};"""
+    serve(script, f"<form>{fields}<button>Go</button></form>")
+    site.routes[url] = site.routes["/"]
+
+    assert [each[0] for each in problems(z1, "repeat", url=url)] == severities
+
+
+def test_the_second_page_of_a_list_does_not_get_the_edited_first(z1, site, serve):
+    site.routes["/api/notes"] = lambda seen: as_json(
+        [{"id": 2, "title": "Second note"} if "p=2" in seen.path else {"id": 1, "title": "A note"}]
+    )
+    serve("""const ids = new Set(), add = ([{id, title}]) => {
+  if (ids.has(id)) throw Error("the same key twice");
+  ids.add(id);
+  part().textContent = title.slice(0, 20);
+};
+get("/api/notes?p=1").then(add).then(() => get("/api/notes?p=2")).then(add);""")
+
+    [result] = z1.value("sweep", url="/", states=["long"])["results"]
+
+    assert result["verdict"] == "ok"
+
+
+def test_a_page_that_reads_without_end_is_a_problem_and_spares_its_server(z1, site, serve):
+    serve("""const out = part();
+const load = () =>
+  get("/api/beds").then(show(out)).then(load);
+load();""")
+
+    swept = z1.value("sweep", url="/")
+
+    assert [(e["state"], e["verdict"]) for e in swept["results"]] == [("healthy", "storm")]
+    assert swept["problems"][0]["fix_at"] == "own.js:3"
+    assert sum(each.path == "/api/beds" for each in site.seen) == 120
+
+
+def test_a_baseline_notices_that_an_ended_session_no_longer_leads_to_signing_in(z1, site, serve):
+    script = """const out = part();
+get("/api/beds").then(show(out), () => { out.textContent = "No luck"; %s });"""
+    command = ("sweep", "--url=/", "--state=unauthorized", "--baseline=b.json")
+    serve(script % 'location = "/login"')
+    run_z1(*command, "--update-baseline", cwd=z1.project)
+
+    same = run_z1(*command, cwd=z1.project)
+    serve(script % "")
+    changed = run_z1(*command, cwd=z1.project)
+
+    assert (same.returncode, changed.returncode) == (0, 1)
+    assert "GET /api/beds on / (the page no longer leads to signing in" in changed.stdout
+
+
+@pytest.mark.parametrize(("sign_in", "exit_code"), [("/admin/login", 0), ("/login", 3)])
+def test_an_area_with_its_own_sign_in_is_a_gap_and_no_lost_session(
+    z1, site, serve, sign_in, exit_code
+):
+    serve('careful("/api/beds")', links_to("/admin/users"))
+    site.routes["/admin/users"] = Reply("", status=302, headers={"Location": sign_in})
+    site.routes["/login"] = site.routes["/admin/login"] = html(f"<form>{SIGN_IN}</form>")
+    (z1.project / "in.yaml").write_text(
+        "version: 1\nname: In\nsteps:\n  - navigate: /login\n  - navigate: /\n"
+    )
+
+    flags = ("--scope=app", "--url=/", "--state=error", "--setup=in.yaml", "--json")
+    run = run_z1("sweep", *flags, cwd=z1.project)
+
+    assert run.returncode == exit_code, run.stderr
+    assert "/admin/users" in [each["page"] for each in json.loads(run.stdout)["not_reached"]]

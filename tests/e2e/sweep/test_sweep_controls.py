@@ -1,0 +1,103 @@
+"""Each control that runs other code is tried, and of those that are alike only one."""
+
+import pytest
+
+from tests.harness.site import as_json
+from tests.harness.small_pages import APP_SCRIPT, links_to, scripted
+
+SEND = """const send = (name, method = "DELETE") =>
+  get(`/api/${name}`, {method}).catch(() => part().textContent = "No luck")"""
+
+
+@pytest.fixture(autouse=True)
+def api(site):
+    site.routes |= APP_SCRIPT | {"/api/news": as_json(["Frost"])}
+
+
+def sweep(z1, site, body, script="", scope="page"):
+    site.routes["/"] = scripted(f"{SEND};{script}", f"<h1>Garden</h1>{body}")
+    return z1.value("sweep", url="/", scope=scope, states=["error"])
+
+
+def tried(swept):
+    return {(each["endpoint"], *each["steps"]) for each in swept["results"]}
+
+
+def controls_in(swept):
+    entries = (each for each in swept["coverage"] if each["kind"] == "control")
+    return [(each["page"], each["name"]) for each in entries if each["status"] == "judged"]
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "li button { display: none } li:hover button { display: inline }",
+        "@media (hover) { li button { visibility: hidden } li:hover > * { visibility: visible } }",
+    ],
+)
+def test_a_button_that_shows_only_under_the_pointer_is_tried(z1, site, style):
+    rows = "<li>Fern <button onclick=send('ferns')>Drop</button></li>" * 3
+    never = "<p hidden><button onclick=send('secrets')>Never</button></p>"
+
+    swept = sweep(z1, site, f"<style>{style}</style><ul>{rows}</ul>{never}")
+
+    assert tried(swept) == {("DELETE /api/ferns", 'click "Drop"')}
+
+
+def test_a_dialogs_button_is_not_taken_for_the_one_that_has_opened_it(z1, site):
+    asking = """<div id=ask hidden style="position: fixed; inset: 0; background: white">
+      <button onclick="send('ferns')">Delete</button></div>"""
+    opener = '<div><button onclick="ask.hidden = false">Delete</button></div>'
+
+    swept = sweep(z1, site, opener + asking)
+
+    assert tried(swept) == {("DELETE /api/ferns", 'click "Delete"', 'click "Delete"')}
+
+
+def test_a_form_is_sent_although_its_box_cannot_be_ticked(z1, site):
+    box = '<input type=checkbox style="pointer-events: none" aria-label=Public>'
+    form = f"""<form onsubmit="send('beds', 'POST'); return false">
+      <input aria-label=Name>{box}<button>Add</button></form>"""
+
+    assert tried(sweep(z1, site, form)) == {("POST /api/beds", "fill form", 'click "Add"')}
+
+
+def test_a_button_that_its_neighbouring_filter_hides_is_pressed_as_it_is(z1, site):
+    box = """<div><input aria-label=Filter oninput="drop.remove()">
+      <button id=drop onclick="send('ferns')">Drop</button></div>"""
+
+    assert tried(sweep(z1, site, box)) == {("DELETE /api/ferns", 'click "Drop"')}
+
+
+def test_of_links_that_only_give_a_filter_other_values_one_is_followed(z1, site):
+    tags = "".join(f'<a href="?tag={each}">{each}</a> ' for each in ("sun", "shade", "wet"))
+    tabs = "".join(f'<a href="?tab={each}">{each}</a> ' for each in ("beds", "tools"))
+
+    swept = sweep(z1, site, f"<p>{tags}</p><div>{tabs}</div>", 'careful("/api/news")')
+
+    assert [name for _, name in controls_in(swept)] == [
+        f'the button "{each}"' for each in ("beds", "sun", "tools")
+    ]
+
+
+def test_a_notice_that_floats_over_every_page_is_tried_once(z1, site):
+    notice = """<div role=region style="position: fixed; bottom: 0">We use cookies
+      <button onclick="this.parentNode.remove()">Fine</button></div>"""
+    body = links_to("/", "/beds") + notice
+    site.routes["/beds"] = scripted("", f"<h1>Garden</h1>{body}")
+
+    swept = sweep(z1, site, body, 'careful("/api/news")', scope="app")
+
+    assert controls_in(swept) == [("/", 'the button "Fine"')]
+
+
+def test_a_flow_ends_where_a_made_up_reply_leads_nowhere(z1, site):
+    script = """const add = () => get("/api/beds", {method: "POST"}).then((id) => {
+      history.pushState(null, "", `/beds/${id}`);
+      part().innerHTML = `<button onclick="send('beds/${id}')">Drop</button>`;
+    }, () => part().textContent = "No luck")"""
+
+    swept = sweep(z1, site, "<button onclick=add()>Add</button>", script)
+
+    assert tried(swept) == {("POST /api/beds", 'click "Add"')}
+    assert "--allow-write 'POST /api/beds'" in swept["not_reached"][0]["reason"]
