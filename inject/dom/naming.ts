@@ -18,6 +18,8 @@ import { LabelIndex } from "./label-index";
 import { holdsSecret, REDACTED } from "./secrets";
 import { is, isVisible } from "./tree";
 
+/** What the library makes of `content: "+" / ""`, with which icon fonts hide from screen readers. */
+const GLYPH_WITH_ALT_TEXT = /.?" \/ "/gu;
 const EMPTY_ROLES = new Set(["generic", "none", "presentation", "document"]);
 const INPUTS_WITHOUT_VALUE = new Set(["button", "submit", "reset", "image"]);
 const TOGGLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
@@ -86,7 +88,7 @@ export function nameOf(element: Element): string {
       name = name.replaceAll(tidy(field.value), REDACTED);
     }
   }
-  return tidy(name);
+  return tidy(name.replace(GLYPH_WITH_ALT_TEXT, ""));
 }
 
 export function textOf(element: Element): string {

@@ -36,6 +36,7 @@ const A_ROW = "a row";
 /** As in z1py/contract/controls.py. */
 const COVERED = "a dialog covers it";
 const MOST_UNLIKE = 8; // More buttons than this in one place are a list of records.
+const TEXTS_OF_A_RECORD = 3;
 const MOST_ALIKE = 40;
 const MAX_CONTROLS = 500;
 
@@ -135,6 +136,8 @@ function isControl(element: Element): boolean {
   );
   if (isUntouched || element.matches("form")) return false;
   if (element.matches(`${PRESSED}, ${forms.FIELDS}`)) return true;
+  // React gives `onclick` to whatever has a handler.
+  if (element.matches("li, tr") && (element as HTMLElement).onclick) return true;
   // Such as a card with a click handler.
   const points = (each: Element | null) => each && getComputedStyle(each).cursor === "pointer";
   const isPart = element.matches("label, option") || element.querySelector("a[href], input");
@@ -236,12 +239,15 @@ function nameWithoutRecord(element: Element, neighbours: Element[]): string {
   const name = isField ? forms.fieldName(element) : nameOf(element) || textOf(element);
   const row = rowOf(element);
   const walker = row && document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
-  let general = name;
+  let [general, texts] = [name, 0];
   while (walker?.nextNode()) {
     const text = tidy(walker.currentNode.nodeValue ?? "");
+    texts += Number(text.length > 1);
     if (text.length > 1 && !element.contains(walker.currentNode))
       general = general.replace(text, "");
   }
+  // The item of a menu has a label, and perhaps a hint.
+  if (row === element && texts >= TEXTS_OF_A_RECORD && !element.matches(CHOICES)) return A_ROW;
   if (general === name && neighbours.length > MOST_UNLIKE && !element.matches(CHOICES)) {
     const isCommon = neighbours.filter((each) => nameOf(each) === name).length > 1;
     if (!isCommon && !element.closest("[role=toolbar], nav")) return A_ROW;

@@ -11,7 +11,8 @@ const NOT_FIELDS = "[type=submit], [type=button], [type=reset], [type=image], [t
 export const FIELDS = `input:not(${NOT_FIELDS}), textarea, select, [contenteditable],
   [role=combobox], [role=checkbox]`;
 const SENDS_NO_FIELD = `[role=tab], [role=combobox], [role=switch], [role=checkbox], [role=radio],
-  [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], [aria-pressed]`;
+  [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], [aria-pressed],
+  [type=radio], [type=checkbox], [hx-get]:not([hx-include])`;
 const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
 export const WHOLE = `form, ${DIALOGS}`;
 const MOST_LEVELS = 3; // From a button up to the box that has its fields, where there is no <form>.

@@ -1,18 +1,18 @@
 // The scripts and style sheets that are on their way. One from the cache makes no request, and
 // `import()` cannot be watched. So each page of a lane has a policy that forbids them all and only
 // reports, and the browser's report says that one has begun to load.
+import type { Clock } from "./clock";
 import type { Work } from "./work";
 
 /** As in z1py/sweep/lanes/page_headers.py. */
 const MARK = "z1.invalid";
 
-export function watchCode(work: Work, onScript: (path: string) => void): void {
-  const seen = new Set<string>();
-  const ended = new Set<string>();
+export function watchCode(work: Work, clock: Clock, onScript: (path: string) => void): void {
+  const ended = new Map<string, number>(); // With the step.
   const waiting = new Map<string, () => void>();
 
   function end(url: string): void {
-    ended.add(url);
+    if (!ended.has(url)) ended.set(url, clock.step);
     waiting.get(url)?.();
     waiting.delete(url);
   }
@@ -26,8 +26,7 @@ export function watchCode(work: Work, onScript: (path: string) => void): void {
       event.stopImmediatePropagation();
       // Of another origin, a browser may not name the whole address. Z1 sees those requests.
       if (!url.startsWith(`${location.origin}/`)) return;
-      const isKnown = seen.has(url); // A router announces the modules of each link that it shows.
-      seen.add(url);
+      const isKnown = (ended.get(url) ?? clock.step) < clock.step; // It is only imported again.
       if (!isKnown && event.effectiveDirective.startsWith("script"))
         onScript(url.slice(location.origin.length));
       if (ended.has(url) || waiting.has(url)) return;

@@ -77,7 +77,7 @@ function watchDocument(agent: Agent): void {
   installClock(clock, start);
   seedRandomNumbers(Number(toldByZ1("seed") ?? 0));
   watchWork(work);
-  watchCode(work, (path) => {
+  watchCode(work, clock, (path) => {
     const isOfTheApp = !/^\/(__|@)/.test(path);
     if (isOfTheApp && watch.lazyScript?.step !== clock.step)
       watch.lazyScript = { path, step: clock.step };

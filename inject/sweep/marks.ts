@@ -15,7 +15,9 @@ const PAINTS = [
   ...["color", "background-color", "border-top-color", "fill", "filter"],
   ...["animation-name", "cursor", "font-style", "text-decoration-line"],
 ];
-const BUSY = "progress, [role=progressbar], [aria-busy=true], svg:has([repeatCount=indefinite])";
+/** A bar that has a value is a figure. */
+const BUSY = `progress:not([value]), [role=progressbar]:not([aria-valuenow]), [aria-busy=true],
+  svg:has([repeatCount=indefinite])`;
 const TRANSPARENT = /^(transparent|rgba\(.*,\s*0\))$/;
 
 /** `see` is shown the element of each. */

@@ -9,6 +9,7 @@ from tests.harness.site import Reply, as_json, html
 from tests.harness.small_pages import APP_SCRIPT, links_to, scripted
 from tests.harness.z1_process import run_z1
 
+HTML = {"Content-Type": "text/html"}
 SIGN_IN = "<input aria-label=Name><input type=password aria-label=Password>"
 
 
@@ -148,3 +149,39 @@ def test_an_area_with_its_own_sign_in_is_a_gap_and_no_lost_session(
 
     assert run.returncode == exit_code, run.stderr
     assert "/admin/users" in [each["page"] for each in json.loads(run.stdout)["not_reached"]]
+
+
+def test_a_retry_that_reloads_through_a_service_worker_is_followed(z1, site, serve):
+    worker = "onfetch = (event) => event.respondWith(fetch(event.request))"
+    site.routes["/worker.js"] = Reply(worker, headers={"Content-Type": "text/javascript"})
+    script = """navigator.serviceWorker.register("/worker.js");
+const out = part(), retry = '<b>No luck</b> <button onclick="location.reload()">Reload</button>';
+more.onclick = () => get("/api/beds").then(show(out), () => out.innerHTML = retry);"""
+    site.routes["/client"] = Reply("", headers={"Content-Type": "text/javascript"})
+    serve(script, "<script type=module src=/client></script><button id=more>More</button>")
+
+    swept = z1.value("sweep", url="/", trigger="#more", states=["recovered"], max_seconds=50)
+
+    assert [(each["verdict"], each["reason"]) for each in swept["results"]] == [("ok", None)]
+
+
+def test_a_bar_that_shows_a_figure_is_no_spinner(z1, site, serve):
+    bar = "<div role=progressbar aria-valuenow=40 style='width: 40%; height: 9px'></div>"
+    serve('get("/api/beds").catch(() => part().textContent = "No luck")', bar)
+
+    assert problems(z1, "healthy", "error") == []
+
+
+def test_what_htmx_does_not_tell_is_one_problem_in_a_template_that_names_the_route(z1, site, serve):
+    template = "<h1>Garden</h1>\n<p hx-get=\"{% url 'bed_list' %}\" hx-trigger=load></p>"
+    (z1.project / "page.html").write_text(template)
+    library = APPS / "libraries/node_modules/htmx.org/dist/htmx.min.js"
+    site.routes["/node_modules/htmx.js"] = Reply(
+        library.read_text(encoding="utf-8"), headers={"Content-Type": "text/javascript"}
+    )
+    lists = ("beds", "seeds")
+    site.routes |= {f"/{each}/list": Reply(f"<b>Old {each}</b>", headers=HTML) for each in lists}
+    parts = "".join(f"<p hx-get=/{each}/list hx-trigger=load></p>" for each in lists)
+    serve("", f"{parts}<script src=/node_modules/htmx.js></script>")
+
+    assert problems(z1, "error") == [("major", "page.html:2", 2)]

@@ -101,3 +101,22 @@ def test_a_flow_ends_where_a_made_up_reply_leads_nowhere(z1, site):
 
     assert tried(swept) == {("POST /api/beds", 'click "Add"')}
     assert "--allow-write 'POST /api/beds'" in swept["not_reached"][0]["reason"]
+
+
+def test_of_rows_that_only_have_a_handler_one_is_clicked(z1, site):
+    cells = "<td>{0}</td><td>North bed</td><td>In the sun</td>"
+    rows = "".join(f"<tr>{cells.format(each)}</tr>" for each in ("Fern", "Ivy", "Moss"))
+    script = """for (const row of document.querySelectorAll("tr"))
+      row.onclick = () => careful("/api/news")"""
+
+    swept = sweep(z1, site, f"<table>{rows}</table>", script)
+
+    assert tried(swept) == {("GET /api/news", 'click "a row"')}
+    assert len(controls_in(swept)) == 1
+
+
+def test_an_icon_that_hides_from_screen_readers_is_no_part_of_a_name(z1, site):
+    body = """<style>i::before { content: "+" / "" }</style>
+      <button onclick="send('ferns')"><i></i> Drop</button>"""
+
+    assert tried(sweep(z1, site, body)) == {("DELETE /api/ferns", 'click "Drop"')}

@@ -33,6 +33,7 @@ class Fault:
     severity: Severity | None = None
     remedy: str | None = None
     blames: Blame | None = None
+    cause: str | None = None  # If one edit mends it for every request of the app.
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             severity="major",
             remedy=remedy,
             blames="request",
+            cause="sign-in as a fragment",
         )
     mark, view = evidence.garbage(state) or (None, None)
     if not mark or not (found := garbage_in(mark.text)):

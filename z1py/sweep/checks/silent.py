@@ -42,9 +42,13 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if reason is None:
         return None
     if not has(state, Trait.PENDING):
-        remedy = "Show a message when the request fails."
+        remedy, cause = "Show a message when the request fails.", None
+        if evidence.is_sent_by_htmx:
+            remedy = "Show a message on htmx:responseError and htmx:sendError, once for all pages."
+            cause = "htmx is silent"
         severity: Severity = "major" if _is_costly(evidence, view) else "minor"
-        return Fault(reason, Proof(expects="message"), shown, severity=severity, remedy=remedy)
+        proof = Proof(expects="message")
+        return Fault(reason, proof, shown, severity=severity, remedy=remedy, cause=cause)
     return Fault(
         reason,
         Proof(expects="waiting_sign"),

@@ -44,6 +44,7 @@ class Evidence(Model):
     known_ids: list[str] = []  # Of the records in any of them.
     is_empty: bool = False  # The healthy reply has lists, and no record in them.
     is_markup: bool = False  # Its reply goes into the page as it is.
+    is_sent_by_htmx: bool = False
     awaited_fields: list[str] = []  # Those with a value in the read that fills a write's form.
     subject_values: list[Value] = []  # Of the record that a write's path names.
     listed_values: list[Value] = []  # Of the list that is read from a write's own path.

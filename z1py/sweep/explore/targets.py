@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
+from urllib.parse import urlsplit
 
 from z1py.contract.coverage import Hindrance, flag_for
 from z1py.contract.errors import Code, Z1Error
@@ -13,7 +14,7 @@ from z1py.core.traffic.captures import Capture
 from z1py.proxy.replaying import NOT_RECORDED
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.judging.arrival import GATEWAY_FAILURES, SIGN_IN_REMEDY
-from z1py.sweep.protocols import operations_of
+from z1py.sweep.protocols import html, operations_of
 from z1py.sweep.records import leaves, topics_of
 from z1py.sweep.safety.ledger import match_for
 from z1py.sweep.safety.requests import is_a_long_poll
@@ -71,9 +72,14 @@ def name_of(endpoint: Endpoint, origin: Origin) -> str:
 
 
 def values_of(replies: Iterable[Recorded]) -> list[str | float]:
-    bodies = (each.text.strip() if each.json is None else each.json for each in replies)
-    values = dict.fromkeys(value for body in bodies for _, value in leaves(body))
+    values = dict.fromkeys(value for each in replies for _, value in leaves(_content_of(each)))
     return list(values)[:MAX_COMPARED_VALUES]
+
+
+def _content_of(reply: Recorded) -> object:
+    if reply.json is not None:
+        return reply.json
+    return html.texts_in(reply.text) if reply.protocol is html.PROTOCOL else reply.text.strip()
 
 
 def find_targets(policy: Policy, captures: list[Capture], others: list[Recorded]) -> list[Target]:
@@ -211,6 +217,9 @@ def _omission_by_default(recorded: Recorded, capture: Capture, policy: Policy) -
     is_remote = not (capture.origin.is_loopback or recorded.kept_back or has_failed)
     if is_remote and recorded.json is None:
         return Omission("excluded", "it brings no JSON from another host, as with analytics")
+    is_of_a_worker = urlsplit(recorded.request.headers.get("referer", "")).path.endswith(".js")
+    if is_of_a_worker and recorded.protocol is html.PROTOCOL:
+        return Omission("excluded", "a service worker only stores it")
     if not _PREFETCHING.isdisjoint(name.lower() for name in recorded.request.headers):
         return Omission("excluded", "the router only prefetches it")
     if recorded.is_write and not recorded.step and not recorded.reads_by_post:

@@ -54,9 +54,9 @@ class Waves:
             await shared.close()
 
 
-def _worth(use: Use) -> tuple[int, bool]:
-    """The lowest is best. A form nearly always sends something, and most other controls do not."""
-    return use.depth, use.control.kind != "form"
+def _worth(use: Use) -> tuple[int, int]:
+    """The lowest is best. A link brings a page's data, and most buttons send nothing."""
+    return use.depth, {"link": 0, "form": 1}.get(use.control.kind, 2)
 
 
 def _batches_of(wave: list[Use]) -> list[list[Use]]:

@@ -1,5 +1,7 @@
 """Calls that a server answers with markup, at least when it fails: htmx, Turbo and Inertia."""
 
+from functools import lru_cache
+from html.parser import HTMLParser
 from typing import Any
 
 from z1py.contract.findings import FixedReply
@@ -21,6 +23,25 @@ class Html(Protocol):
     def error(self, status: int, message: str, reply: Any) -> FixedReply:
         page = f"<!doctype html><title>{status}</title><h1>{message}</h1>"
         return FixedReply(status=status, body=page, headers={"content-type": "text/html"})
+
+
+class _Texts(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: list[str] = []
+
+    def handle_data(self, data: str) -> None:
+        if self.cdata_elem is None and data.strip():
+            self.found.append(" ".join(data.split()))
+
+
+@lru_cache(maxsize=32)
+def texts_in(markup: str) -> list[str]:
+    """Less those of its scripts and styles."""
+    parser = _Texts()
+    parser.feed(markup)
+    parser.close()
+    return parser.found
 
 
 PROTOCOL = Html()

@@ -45,6 +45,8 @@ def account_of(
 def problem_id(result: StateResult, judgement: Judgement, files: SourceFiles) -> str:
     """It holds the line's text and not its number, so it outlives edits elsewhere."""
     state, error = result.state, judgement.fault and judgement.fault.error
+    if judgement.fault and judgement.fault.cause:
+        return short_id([judgement.fault.cause])
     if state == "healthy" and not result.fix_at:
         return short_id([state, wording(result.reason or "") if error else result.page])
     kinds = (name for name, traits in _KINDS.items() if state != "healthy" and has(state, traits))
@@ -77,7 +79,7 @@ def problems_in(results: list[StateResult], accounts: dict[str, Account]) -> lis
             id=problem,
             severity=found[0].severity or "minor",
             title=_title(found, accounts),
-            fix_at=found[0].fix_at,
+            fix_at=next((each.fix_at for each in found if each.fix_at), None),
             remedy=_remedy(found),
             findings=[each.id for each in found],
         )

@@ -5,6 +5,7 @@ import re
 from z1py.contract.steps import labels_of
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.explore.screens import Screen
+from z1py.sweep.words import words_in
 from z1py.workspace.source_files import SourceFiles, split_place
 
 _SHORTEST_TELLING_LINE = 12
@@ -39,7 +40,17 @@ def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> 
     named = [rf"""["'/]{re.escape(operation)}["']"""] if operation else []
     procedure = "".join(pattern.segments[-1:]) if "trpc" in pattern.segments else ""
     named += [rf"\.{re.escape(procedure)}\.(use\w+|query|mutate|\w+Options)\b"] * bool(procedure)
-    clues = [*named, *(attribute + each for each in paths[:1]), *_labels_of(screen), *paths]
+    # A template names a route, as in `{% url 'tag_list' %}`, most often by the words of its path.
+    words = (e.removesuffix("s") for each in pattern.segments for e in words_in(each))
+    has_each = "".join(rf"(?=[\w.:-]*{re.escape(each)})" for each in words)
+    routes = [rf"""{attribute}["'].{{0,4}}url(_for)?[ (]["']{has_each}"""] * bool(has_each)
+    clues = [
+        *named,
+        *(attribute + each for each in paths[:1]),
+        *routes,
+        *_labels_of(screen),
+        *paths,
+    ]
     texts = _texts_of(screen)
     return next(filter(None, (files.best_match(each, texts) for each in clues)), None)
 

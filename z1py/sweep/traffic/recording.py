@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from z1py.contract.findings import FixedReply
+from z1py.contract.origin import Origin
 from z1py.contract.sweep_results import State
 from z1py.core.batches.batch import encoded
 from z1py.core.rules.conditions import Request
@@ -226,6 +227,7 @@ class Recording:
     subscriptions: set[str] = field(default_factory=set)  # The names of messages that passed.
     kept_back: set[str] = field(default_factory=set)  # A match for each write, of any visit.
     debug_chunks: Chunks = field(default_factory=dict)
+    code: set[tuple[Origin, str]] = field(default_factory=set)  # Scripts and style sheets.
     images: set[str] = field(default_factory=set)
     endless: set[tuple[str, ...]] = field(default_factory=set)  # Paths that once stayed open.
     ids: RecordIds = field(default_factory=RecordIds)

@@ -165,8 +165,12 @@ class Traffic:
             self._serving.discard(task)
 
     async def _route(self, exchange: Exchange) -> None:
-        capture = exchange.capture
+        capture, code = exchange.capture, self._recording.code
         self._first_id = self._first_id or capture.id
+        if capture.destination in ("script", "style"):
+            code.add((capture.origin, capture.target))
+        elif capture.method == "GET" and (capture.origin, capture.target) in code:
+            capture.kind = "asset"  # A service worker asks for it now, and as if it were data.
         if self._is_over or (capture.cause and capture.cause.id < self._first_id):
             await exchange.send_network_error("the visit is over")
         elif isinstance(exchange, HttpExchange) and _needs_no_record(exchange):

@@ -41,6 +41,7 @@ def evidence_about(
             "load": screen.load and screen.load.visitor.visit,
             "is_empty": holds_list(own.json) and emptied(own.json) == own.json,
             "is_markup": own.protocol is html.PROTOCOL,
+            "is_sent_by_htmx": "hx-request" in own.request.headers,
             "awaited_fields": [
                 n for n, e in leaves(target.fed_by and target.fed_by.healthy.json) if e != ""
             ],
