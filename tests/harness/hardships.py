@@ -32,6 +32,7 @@ VERDICTS = {
     "/socket": {"disconnected": "silent"},
     "/lost-subscription": {"disconnected": "silent"},
     "/eager-socket": {"disconnected": "storm"},
+    "/closed-stream": {"disconnected": "silent"},
     "/lazy-code": {"offline": "blank"},
     "/retry-button": {"recovered": "no_recovery"},
 }
@@ -53,6 +54,7 @@ def hardships():
     advice = "".join(
         f"data: {e}\n\n" for e in ("Water ", "ferns ", "twice ", "a ", "week", "[DONE]")
     )
+    stream = {"Content-Type": "text/event-stream"}
     with serve(_greenhouse, "127.0.0.1", 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f'<script>LIVE = "ws://127.0.0.1:{server.socket.getsockname()[1]}/live"</script>'
@@ -64,5 +66,6 @@ def hardships():
             "/api/plants": as_json(PLANTS),
             "/api/plants/1": as_json(PLANTS[0]),
             "/api/diary": as_json({"text": "Sowed the beans"}),
-            "/api/advice": Reply(advice, headers={"Content-Type": "text/event-stream"}),
+            "/api/degrees": Reply('data: {"degrees": 21}\n\n', headers=stream, stays_open=True),
+            "/api/advice": Reply(advice, headers=stream),
         }

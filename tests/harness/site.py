@@ -12,6 +12,7 @@ class Reply:
     body: bytes | str = b""
     status: int = 200
     headers: dict = field(default_factory=dict)
+    stays_open: bool = False  # Until the client hangs up.
 
 
 @dataclass
@@ -72,10 +73,13 @@ def _handler_for(site):
             reply = route(seen) if callable(route) else route
             content = reply.body.encode() if isinstance(reply.body, str) else reply.body
             self.send_response(reply.status)
-            for name, value in (reply.headers | {"Content-Length": len(content)}).items():
+            length = {} if reply.stays_open else {"Content-Length": len(content)}
+            for name, value in (reply.headers | length).items():
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(content)
+            if reply.stays_open:
+                self.rfile.read()
 
         def __getattr__(self, name):
             if name.startswith("do_"):

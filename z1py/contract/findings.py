@@ -24,6 +24,7 @@ Expectation = Literal[
     "one_write",
     "signed_in",
     "responds",
+    "subscribes_again",
     "within_reach",  # The control of that name, or else all of the page.
 ]
 Batching = Literal["plain", "streamed"]
@@ -67,6 +68,7 @@ class KeptFinding(Model):
     batch: Batching | None = None  # Of tRPC or GraphQL calls.
     paths: list[str] = []  # Of the fields that its reply lacks.
     breaks_off: bool = False
+    awaited: str = ""  # The read that is held while the user acts early.
     layout: list[str] = []  # Texts of other pages, if the verdict rests on them.
     start: str = "/"  # The first page of its sweep.
     # For a test's guard: matches that are no writes despite their method, GETs that are, and the

@@ -209,6 +209,11 @@ const pages = {
     const connect = () => live(null, () => (fixed ? setTimeout(connect, 1000) : connect()));
     connect();
   },
+  "closed-stream"() {
+    const source = new EventSource("/api/degrees");
+    source.onmessage = ({ data }) => show(`Greenhouse: ${JSON.parse(data).degrees} °C, live`);
+    source.onerror = () => fixed || source.close();
+  },
   "lazy-code"() {
     show("<button>Chart</button>");
     $("button").onclick = async () => {

@@ -50,7 +50,8 @@ def test_the_field_is_named(garden):
 def test_each_kind_is_repeated_and_exported(garden):
     site, z1, reply = garden
     pages = ("/null-text", "/long-name", "/still-listed", "/dead-button", "/retry-button")
-    ids = {page: problem_on(reply, page) for page in (*pages, "/socket", "/lazy-code")}
+    pages += ("/early", "/autosave", "/socket", "/lost-subscription", "/eager-socket")
+    ids = {page: problem_on(reply, page) for page in (*pages, "/lazy-code")}
     export = ("export", "playwright", "-", "--finding")
     specs = {f"{e[1:]}.spec.ts": run_z1(*export, ids[e], cwd=z1.project).stdout for e in pages}
     script = site.routes["/pages.js"]

@@ -6,6 +6,7 @@ from z1py.clients.playwright.steps import (
     escaped,
     literal,
     locator,
+    path_test,
     request_test,
     text_or_variable,
 )
@@ -45,6 +46,8 @@ def spec_of_finding(kept: KeptFinding, *, is_typed: bool = False) -> str:
         harmless_message=rf"/{_HANDSHAKE}|^(?!.*\bmutation\b).*({subscriptions})/s",
         is_the_request=_test_for(kept),
         is_the_write=proof.expects == "no_write" and request_test(proof.text, exact=True),
+        is_awaited=kept.awaited and request_test(kept.awaited, exact=True),
+        is_the_socket=path_test(result.endpoint, exact=True),
         call=_call_in(result.endpoint),
         reply=kept.reply and WrittenReply(kept.reply),
         before=[line for lines in steps[: max(due_at - 1, 0)] for line in lines],
@@ -60,10 +63,12 @@ def _check(kept: KeptFinding, experiment: Experiment | None) -> None:
     result, cause, answer = kept.result, None, experiment.answer if experiment else None
     if result.side == "server":
         cause = f"{result.endpoint} is sent by the app's server, which Playwright cannot reach"
-    elif kept.breaks_off or (
-        experiment and experiment.then in ("act early", "disconnect", "type on")
-    ):
-        cause = f"Z1 writes no Playwright test for the state {result.state}"
+    elif kept.breaks_off:
+        cause = "Playwright cannot break a reply off half way"
+    elif result.endpoint.startswith("WS ") and "#" in result.endpoint:
+        cause = "Z1 writes no Playwright test for a call over a socket"
+    elif experiment and experiment.then == "act early" and not kept.awaited:
+        cause = f"the read that {result.id} waits for was not kept"
     elif kept.proof.expects == "few_requests" and not experiment:
         cause = "Z1 writes no Playwright test for a page that floods a healthy server"
     elif answer and answer.kind not in ("real", "network error") and not kept.reply:

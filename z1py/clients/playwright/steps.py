@@ -73,18 +73,15 @@ def action_lines(name: str, given: Arguments, *, exact: bool = False) -> list[st
 def request_test(match: str, *, exact: bool) -> str:
     """An expression about `request`."""
     pattern, operation = Pattern.parse(match), match.partition("#")[2]
-    parts = (
-        "(\\/.*)?" if each == "**" else "\\/" + "[^/]*".join(map(escaped, each.split("*")))
-        for each in pattern.segments
-    )
-    path = "/^" + "".join(parts) + (r"\/?$/" if exact else r"(\/|$)/")
     tests = [f"request.method() === {literal(pattern.method)}"] if pattern.method else []
     tests += (
         [f"request.url().includes({literal(f'//{pattern.origin.authority}')})"]
         if pattern.origin and not pattern.origin.is_loopback
         else []
     )
-    tests.append(f"{path}.test(decodeURI(new URL(request.url()).pathname))")
+    tests.append(
+        f"{path_test(match, exact=exact)}.test(decodeURI(new URL(request.url()).pathname))"
+    )
     tests += [
         f"new URL(request.url()).searchParams.has({literal(name)})"
         if value in ("", "*")
@@ -97,6 +94,15 @@ def request_test(match: str, *, exact: bool) -> str:
         else []
     )
     return " &&\n  ".join(tests)
+
+
+def path_test(match: str, *, exact: bool) -> str:
+    """A regular expression."""
+    parts = (
+        "(\\/.*)?" if each == "**" else "\\/" + "[^/]*".join(map(escaped, each.split("*")))
+        for each in Pattern.parse(match).segments
+    )
+    return "/^" + "".join(parts) + (r"\/?$/" if exact else r"(\/|$)/")
 
 
 def escaped(text: str) -> str:

@@ -69,10 +69,12 @@ def _silence_about_a_socket(evidence: Evidence, state: State) -> Fault | None:
     said = evidence.known_content(evidence.normal_views()).added_in(visit.final)
     if visit.reconnection == "whole" or (said and visit.reconnection == "none"):
         return None
-    reasons = {"bare": "connects again, and does not subscribe again"}
+    is_bare = visit.reconnection == "bare"
     return Fault(
-        reasons.get(visit.reconnection or "", "neither connects again nor says that it is cut off"),
-        Proof(expects="message"),
+        "connects again, and does not subscribe again"
+        if is_bare
+        else "neither connects again nor says that it is cut off",
+        Proof(expects="subscribes_again" if is_bare else "message"),
         title="Old data looks live",
         remedy="Connect and subscribe again, with pauses, or say that the page is cut off.",
     )

@@ -57,14 +57,14 @@ def _obstacle_to_all(target: Target, policy: Policy) -> str | None:
 
 def _obstacle(target: Target, experiment: Experiment, policy: Policy, visit: Visit) -> str | None:
     healthy = target.healthy
-    if (healthy.capture.kind == "websocket") != ("socket" in experiment.needs):
-        return "it is no socket" if "socket" in experiment.needs else "a socket has no reply"
+    if "socket" in experiment.needs:
+        if healthy.capture.kind != "websocket" and not healthy.is_an_open_stream:
+            return "it is no socket"
+        return None if _is_shown(healthy.text, visit) else "the page shows nothing that it brings"
     is_a_page = protocol_of(healthy.request).replaces_the_page(healthy.request)
     match "page" if is_a_page else healthy.capture.kind:
         case "websocket":
-            return (
-                None if _is_shown(healthy.text, visit) else "the page shows nothing that it brings"
-            )
+            return "a socket has no reply"
         case "page":
             is_the_pages = experiment.then == "act again" and healthy.is_write
             return None if is_the_pages else "its reply is shown as a page, whatever it is"
@@ -95,7 +95,7 @@ def _lack_of_steps(target: Target, experiment: Experiment, policy: Policy) -> st
 
 def _is_shown(messages: str, visit: Visit) -> bool:
     shown = "\n".join(mark.text for mark in visit.final.marks)
-    found = _VALUE_IN_A_MESSAGE.findall(messages)
+    found = _VALUE_IN_A_MESSAGE.findall(re.sub(r"(?m)^data: ?", "", messages))
     numbers = {number for _, number, _ in found if number}
     texts: list[str | float] = [quoted or plain for quoted, _, plain in found]
     return shows_any(shown, texts) or not numbers.isdisjoint(re.findall(r"[\d.]+", shown))

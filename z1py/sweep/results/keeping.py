@@ -37,7 +37,9 @@ def finding_to_keep(
         layout=list(map(redact_text, outcome.layout)),
         start=start,
         paths=edited_paths(outcome),
-        breaks_off=any(e.breaks_off for e in healthy.prepared.get(outcome.state, [])[:1]),
+        breaks_off=healthy.is_an_open_stream
+        or any(e.breaks_off for e in healthy.prepared.get(outcome.state, [])[:1]),
+        awaited=outcome.target.fed_by.label if outcome.target.fed_by else "",
         **_of_the_screen(screen, app),
     )
 
@@ -83,8 +85,10 @@ def _proof_of(outcome: Outcome) -> Proof:
 
 
 def _forced_reply(outcome: Outcome) -> FixedReply | None:
-    experiment = experiments()[outcome.state]
-    reply, answer = fixed_reply(experiment, outcome.target.healthy), experiment.answer
+    experiment, healthy = experiments()[outcome.state], outcome.target.healthy
+    reply, answer = fixed_reply(experiment, healthy), experiment.answer
+    if experiment.then == "type on":
+        reply = FixedReply.of_json(healthy.status or 200, redact_value(healthy.json))
     if reply and answer and answer.kind in ("emptied", "prepared"):  # It holds the server's data.
         try:
             reply.body = compact_json(redact_value(loads(reply.body)))

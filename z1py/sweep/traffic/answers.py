@@ -38,6 +38,19 @@ async def give(experiment: Experiment, exchange: Exchange, healthy: Recorded) ->
         await healthy.replay(exchange)
 
 
+async def stream_until(dropped: asyncio.Event, exchange: Exchange, healthy: Recorded) -> None:
+    async def rest() -> AsyncIterator[bytes]:
+        await dropped.wait()
+        if "event-stream" in healthy.header(b"content-type"):
+            yield b"retry: 1\n\n"  # An EventSource waits by the browser's clock, not the page's.
+        async for nothing in _breaking_off():
+            yield nothing
+
+    reply = healthy.reply()
+    reply.rest = rest()
+    await exchange.send(reply)
+
+
 def fixed_reply(experiment: Experiment, healthy: Recorded) -> FixedReply | None:
     """None for the real reply, and for no reply."""
     real = {name.decode("latin-1").lower(): e.decode("latin-1") for name, e in healthy.headers}

@@ -12,7 +12,7 @@ from z1py.proxy.exchange import Exchange
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.evidence.visit import Sent
 from z1py.sweep.experiments import Experiment, Trait
-from z1py.sweep.traffic.answers import give
+from z1py.sweep.traffic.answers import give, stream_until
 from z1py.sweep.traffic.recording import HOLDER, Recorded, hold
 from z1py.sweep.traffic.socket_calls import SocketCall
 
@@ -58,6 +58,7 @@ class Forcing:
         self.causes = causes
         self.is_stopped = self.has_ever_forced = False
         self.may_hold = experiment.holds
+        self.drops_streams = asyncio.Event()
         self._storm = storm
         self._held: dict[Capture, tuple[Endpoint, asyncio.Event]] = {}
         self.begin(experiment)
@@ -139,6 +140,12 @@ class Forcing:
             await (recorded.replay(exchange) if recorded and is_recorded else hold(exchange))
             return
         self.note(sent)
+        if Trait.DISCONNECTED in self.experiment.traits and not self.drops_streams.is_set():
+            await stream_until(self.drops_streams, exchange, self.healthy[endpoint])
+            return
+        if Trait.DISCONNECTED in self.experiment.traits:
+            await self.healthy[endpoint].send_only_the_head(exchange)
+            return
         is_many = len(self._tries) >= self._storm.requests
         if self.storm_pause is None and is_many and Trait.FAILED in self.experiment.traits:
             self.storm_pause = self._brisk_pause()

@@ -128,6 +128,11 @@ class Recorded:
         return is_real and self.request.address.method == "POST" and holds_list(self.json)
 
     @property
+    def is_an_open_stream(self) -> bool:
+        is_open = self.status == 200 and not (self.is_complete or self.was_abandoned)
+        return is_open and self.capture.kind == "events" and not self.is_write
+
+    @property
     def is_too_large(self) -> bool:
         return len(self.body) > MAX_REPLY_BYTES
 

@@ -92,7 +92,8 @@ class Traffic:
         if self.step != self.policy.target_step:
             return True
         if self.forcing:
-            return self.times_forced > 0 or self.forcing.experiment.then == "disconnect"
+            kinds = {each.capture.kind for each in self.forcing.healthy.values()}
+            return self.times_forced > 0 or "websocket" in kinds
         if self._has_matched or (self.policy.is_exploring and self.step > 0):
             return True
         # The app's server makes no call for a page that comes from the recording.

@@ -82,7 +82,25 @@ async def await_the_cut(visitor: Visitor, forcing: Forcing) -> None:
 
 
 async def disconnect(visitor: Visitor, forcing: Forcing) -> bool:
-    """Whether there was a socket to drop."""
+    """Whether there was anything to drop."""
+    is_a_stream = any(each.is_an_open_stream for each in forcing.healthy.values())
+    return await (_drop_streams if is_a_stream else _drop_sockets)(visitor, forcing)
+
+
+async def _drop_streams(visitor: Visitor, forcing: Forcing) -> bool:
+    watcher, known = visitor.watcher, forcing.count
+    visitor.visit.before_release = watcher.views[-1]
+    forcing.drops_streams.set()
+    await visitor.lane.hub.pulse.until(lambda: forcing.count > known, NEXT_STEP_SECONDS * 4)
+    await watcher.look()
+    await watcher.pass_time(LONG_MS)
+    await visitor.lane.hub.pulse.until(lambda: forcing.count > known, RETURN_SECONDS)
+    await watcher.settle()
+    visitor.visit.reconnection = "whole" if forcing.count > known else "none"
+    return known > 0
+
+
+async def _drop_sockets(visitor: Visitor, forcing: Forcing) -> bool:
     watcher, sockets, ids = (
         visitor.watcher,
         visitor.traffic.sockets,
