@@ -4,14 +4,32 @@ import shlex
 import click
 import pytest
 
-from scripts import commands_reference, states_reference, tools_reference
+from scripts import commands_reference, limits_reference, states_reference, tools_reference
 from tests.harness.manual import PAGES, commands
 from z1py.cli.main import z1
 
 
-@pytest.mark.parametrize("script", [commands_reference, states_reference, tools_reference])
+@pytest.mark.parametrize(
+    "script", [commands_reference, limits_reference, states_reference, tools_reference]
+)
 def test_a_generated_reference_is_current(script):
     assert script.REFERENCE.read_text() == script.reference(), f"run {script.__file__}"
+
+
+def test_no_limit_is_typed_by_hand():
+    prose = limits_reference.PLACEHOLDER.sub("", limits_reference.TEXT)
+
+    assert re.findall(r"\b\d+|[{}]", prose) == []
+
+
+@pytest.mark.parametrize("source", ["MAX = 8 * OTHER", "MAX = 8 + 1", "MAX = 1\nMAX = 2", ""])
+def test_a_limit_that_cannot_be_read_is_not_guessed(source):
+    with pytest.raises(LookupError):
+        limits_reference.constant(source, "MAX")
+
+
+def test_each_route_of_the_chat_is_explained():
+    assert "|  |" not in commands_reference.management_api()
 
 
 def test_the_readme_lists_every_page():

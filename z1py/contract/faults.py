@@ -11,6 +11,8 @@ from z1py.contract.model import Model
 from z1py.contract.text import compact_json
 
 MAX_DELAY_MS = 30_000
+MIN_KBPS = 1
+MAX_KBPS = 100_000
 MAX_BODY_BYTES = 512 * 1024
 MAX_HEADER_BYTES = 64 * 1024  # In all. Chromium drops a reply whose head is over 256 KB.
 
@@ -115,7 +117,7 @@ class Drop(BaseFault):
 class Throttle(BaseFault):
     action = "throttle"
     stalls_as = "throttled"
-    kbps: float = Field(ge=1, le=100_000)  # 1,000 bits a second
+    kbps: float = Field(ge=MIN_KBPS, le=MAX_KBPS)  # 1,000 bits a second
 
     def describe(self) -> str:
         return f"throttle {self.kbps:g} kbps"

@@ -52,7 +52,11 @@ def secrets_in_paths(text: str) -> Iterator[Span]:
 
 
 def _is_token(segment: str, before: str, *, is_named: bool) -> bool:
-    """`is_named` says that an earlier segment tells of a token, as `reset-password` does."""
+    """`is_named` says that an earlier segment tells of a token, as `reset-password` does.
+
+    A UUID or the like is a token only right after such a word in the singular, as in `/invite/…`.
+    After any other plural, as in `/commits/…`, 32 or 40 hex digits are an id.
+    """
     if len(segment) < SHORTEST_TOKEN or _FILE.fullmatch(segment):
         return False
     is_in_collection = bool(_COLLECTION.fullmatch(before))
