@@ -17,6 +17,7 @@ import type { Control, ScreenContent } from "../protocol.gen";
 import { isOfTheApp, isRow, LAYOUT, OVERLAYS } from "../sweep/surroundings";
 import { coverTest } from "./covers";
 import * as forms from "./forms";
+import type { CodeOf } from "./handlers";
 import { hoverTest } from "./hovering";
 import { ASKS_FOR_A_FRAGMENT, actsOnThePage, filterOf } from "./links";
 import { locatorOf, tagPathOf } from "./locators";
@@ -40,7 +41,7 @@ const TEXTS_OF_A_RECORD = 3;
 const MOST_ALIKE = 40;
 const MAX_CONTROLS = 500;
 
-export function controls(): Pick<ScreenContent, "controls" | "controls_left_out"> {
+export function controls(codeOf: CodeOf): Pick<ScreenContent, "controls" | "controls_left_out"> {
   const revealerOf = hoverTest();
   const isOnHover = (element: Element) => element.matches(PRESSED) && revealerOf(element);
   const all = everyElement().filter(
@@ -61,10 +62,12 @@ export function controls(): Pick<ScreenContent, "controls" | "controls_left_out"
   const isCovered = coverTest();
   for (const element of alone) {
     const neighbours = alike.get(tagPathOf(element)) ?? [];
-    const name = nameWithoutRecord(element, neighbours);
+    const ofTheSameCode = neighbours.filter((each) => codeOf(each) === codeOf(element));
+    const name = nameWithoutRecord(element, ofTheSameCode);
     const isOff = takesNoClick(element) && !formsByButton.get(element);
     const obstacle = isCovered(element) ? COVERED : isOff ? "it is disabled" : null;
-    const likeness = likenessOf(element, name, neighbours, formsByButton.get(element));
+    const looks = likenessOf(element, name, neighbours, formsByButton.get(element));
+    const likeness = `${looks} ${codeOf(element)}`;
     const twin = found.get(likeness);
     // Those past the first few of one place are taken to be like the last of them.
     const place = places.get(tagPathOf(element)) ?? [];

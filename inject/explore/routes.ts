@@ -1,14 +1,11 @@
 // The pages that the app's router knows, where it lets them be read.
-import type { Agent } from "../api";
-import { mountedAdapters } from "../frameworks";
-import type { RouteNode } from "../frameworks/adapter";
+import type { Adapter, RouteNode } from "../frameworks/adapter";
 import { attempt } from "../patch";
 
 // biome-ignore lint/suspicious/noExplicitAny: the routers' own objects
 const globals = window as any;
 
-export async function routes(agent: Agent): Promise<string[]> {
-  const adapters = await mountedAdapters(agent);
+export function routes(adapters: Adapter[]): string[] {
   const tables = [
     ...adapters.map((adapter) => () => pathsIn(adapter.routes())),
     () => pathsIn(globals.__reactRouterDataRouter.routes),

@@ -3,11 +3,13 @@ import { isDisabled, withNamesCached } from "../dom/naming";
 import { isVisible } from "../dom/tree";
 import { controls } from "../explore/controls";
 import { guardedLinks } from "../explore/guarded-links";
+import { codeReader } from "../explore/handlers";
 import { links, pathOf } from "../explore/links";
 import { locatorOf } from "../explore/locators";
 import { refusals } from "../explore/refusals";
 import { routes } from "../explore/routes";
 import { failure } from "../failure";
+import { mountedAdapters } from "../frameworks";
 
 declare module "../api" {
   interface Parts {
@@ -20,11 +22,11 @@ export default function explore(agent: Agent): Parts["explore"] {
     commands: {
       async read_screen() {
         const lazy = agent.lane?.lazyScript;
-        const table = await routes(agent);
+        const adapters = await mountedAdapters(agent);
         return withNamesCached(() => ({
-          ...controls(),
+          ...controls(codeReader(adapters)),
           links: links(),
-          routes: table,
+          routes: routes(adapters),
           refusals: refusals(),
           path: pathOf(location),
           lazy_script: lazy?.step === agent.lane?.clock.step ? lazy?.path : null,

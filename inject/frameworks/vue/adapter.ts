@@ -3,7 +3,7 @@ import type { Writer } from "../../protocol.gen";
 import type { Adapter, RouteNode } from "../adapter";
 import { type Instance, showInstances, storesOf } from "../common/instances";
 import { VueCode } from "./code";
-import { nameOf, type VueElement, type VueInstance } from "./internals";
+import { lineage, nameOf, type VueElement, type VueInstance } from "./internals";
 import { piniaOf, piniaStores } from "./pinia";
 import { asUse, Places } from "./places";
 import type { VueProbe } from "./probe";
@@ -63,6 +63,10 @@ export async function vueAdapter(agent: Agent): Promise<Adapter> {
         [owner, subject] = [use.owner, asUse(use.vnode)];
       }
       return found;
+    },
+    propsAround(element: VueElement) {
+      const around = lineage(element.__vueParentComponent).filter((e) => e.vnode.el === element);
+      return [element.__vnode?.props, ...around.map((each) => each.vnode.props)];
     },
     components(asked, element) {
       const all = mounted();

@@ -120,3 +120,15 @@ def test_an_icon_that_hides_from_screen_readers_is_no_part_of_a_name(z1, site):
       <button onclick="send('ferns')"><i></i> Drop</button>"""
 
     assert tried(sweep(z1, site, body)) == {("DELETE /api/ferns", 'click "Drop"')}
+
+
+def test_of_many_buttons_in_one_place_each_that_runs_other_code_is_tried(z1, site):
+    ferns = (f"<button onclick=\"send('ferns/{e}')\">{'Fern' + 'o' * e}</button>" for e in range(9))
+    purge = "<button onclick=\"if (window) send('all')\">Purge</button>"
+
+    swept = sweep(z1, site, f"<div>{''.join(ferns)}{purge}</div>")
+
+    assert tried(swept) == {
+        ("DELETE /api/ferns/:id", 'click "a row"'),
+        ("DELETE /api/all", 'click "Purge"'),
+    }

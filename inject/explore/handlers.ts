@@ -1,0 +1,28 @@
+// Tells controls apart by the code that they run.
+import type { Adapter } from "../frameworks/adapter";
+import { hash } from "../sweep/hash";
+
+const OF_A_USE = /^on(Click|Press|Select|Submit|Command|Toggle|\w*Change|Update:\w+)$/;
+/** The rows of a list may each have their record written into the same code. */
+const VALUES = /"[^"]*"|'[^']*'|\d+/g;
+
+export type CodeOf = (element: Element) => number;
+
+/** A listener that only `addEventListener` knows cannot be read, and counts as no code. */
+export function codeReader(adapters: Adapter[]): CodeOf {
+  const known = new Map<Element, number>();
+  return (element) => {
+    const code = known.get(element) ?? hash(handlersOf(element, adapters).replace(VALUES, ""));
+    known.set(element, code);
+    return code;
+  };
+}
+
+function handlersOf(element: Element, adapters: Adapter[]): string {
+  const props = adapters.flatMap((each) => each.propsAround?.(element) ?? []);
+  const given = props.flatMap((each) => Object.entries(each ?? {}));
+  const handlers = given.flatMap(([name, value]) => (OF_A_USE.test(name) ? value : []));
+  return [(element as HTMLElement).onclick, ...handlers]
+    .filter((each) => typeof each === "function")
+    .join();
+}
