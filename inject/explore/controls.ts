@@ -30,6 +30,10 @@ const PRESSED = `button, summary, a[href], [onclick], [role=button], [role=switc
 /** Their controls only change what is drawn. */
 const DRAWINGS = `svg, .modebar, .apexcharts-canvas, .highcharts-container, .recharts-wrapper,
   [_echarts_instance_], .leaflet-control-container, .mapboxgl-map, .maplibregl-map, .ol-viewport`;
+/** Theirs only format the text. */
+const EDITORS_TOOLBARS = `.ql-toolbar, .tox-editor-header, .ck-toolbar, .editor-toolbar, trix-toolbar,
+  .toastui-editor-toolbar, .toastui-editor-mode-switch, .w-md-editor-toolbar, .mdxeditor-toolbar,
+  .fr-toolbar, .note-toolbar, markdown-toolbar`;
 const ICON_CLASS =
   /^(?:lucide|fa|bi|mdi|ion|pi|ti|ri|icon|anticon|feather|i-\w+)[-:](?!solid$|regular$|fw$|\w\w$)(.+)/;
 const NOTICES = "[role=alert], [role=status], [role=region], [aria-live]";
@@ -83,7 +87,7 @@ export function controls(codeOf: CodeOf): Pick<ScreenContent, "controls" | "cont
     const where = row
       ? { at: { selector: selectorFor(element) }, shown_by: { selector: selectorFor(row) } }
       : { at: locatorOf(element) };
-    const common = { name, likeness, is_in_layout, alike: others, ...where };
+    const common = { name, likeness, code: codeOf(element), is_in_layout, alike: others, ...where };
     found.set(likeness, { ...common, ...particular, obstacle, is_in_dialog });
   }
   return { controls: [...found.values(), ...scrolling()], controls_left_out: leftOut.size };
@@ -132,7 +136,7 @@ function byPlace(elements: Element[]): Map<string, Element[]> {
 function isControl(element: Element): boolean {
   if (is(element, "a") && element.href) return element.role === "tab" || actsOnThePage(element);
   if (element.matches("[type=reset], [readonly], [aria-hidden=true]")) return false;
-  if (element.parentElement?.closest(DRAWINGS)) return false;
+  if (element.parentElement?.closest(`${DRAWINGS}, ${EDITORS_TOOLBARS}`)) return false;
   // One with a trigger of its own is sent by a timer, a field or the view.
   const isUntouched = element.matches(
     "[hx-trigger]:not([hx-trigger*=click], button, input, select)",

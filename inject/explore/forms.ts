@@ -20,7 +20,8 @@ const MOST_BUTTONS = 3;
 const MOST_CHECKBOXES = 3; // More are a list to choose from, and not terms to accept.
 
 export function isSearch(field: Element): boolean {
-  const marks = "[type=search], [role=searchbox], [inputmode=search], [enterkeyhint=search]";
+  const marks = `[type=search], [role=searchbox], [inputmode=search], [enterkeyhint=search],
+    input[placeholder^=search i]:not(form *, [role=combobox])`;
   return field.matches(marks) || Boolean(field.closest("search, [role=search]"));
 }
 
@@ -43,8 +44,10 @@ export function formOf(button: Element): Element | undefined {
   if (form && /submit|image/.test(type)) return form;
   if (form && [...form.elements].some((each) => Reflect.get(each, "type") === "submit")) return;
   if (!button.matches("button, input, [role=button]") || button.matches(SENDS_NO_FIELD)) return;
+  // A search has one button. Those around it sort, filter or open menus.
   const isSmall = (box: Element) =>
-    !box.matches("body, html") && box.querySelectorAll("button").length <= MOST_BUTTONS;
+    !box.matches("body, html") &&
+    box.querySelectorAll("button").length <= (fieldsIn(box).every(isSearch) ? 1 : MOST_BUTTONS);
   const near = lineage(button).slice(1, MOST_LEVELS + 1);
   const dialog = button.closest(DIALOGS);
   const isLast = [...(dialog?.querySelectorAll("button") ?? [])]

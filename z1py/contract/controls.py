@@ -18,6 +18,7 @@ class Control(Model):
     kind: Literal["button", "tab", "form", "field", "select", "file", "scroll", "link"]
     name: str  # With no record's name in it.
     likeness: str  # The same for the controls of alike rows, and on every load.
+    code: int = 0  # A hash of its handlers, where they can be read.
     at: Locator  # Of a form: its button, or the field to press Enter in.
     shown_by: Locator | None = None  # It is hidden until the pointer is on that.
     is_in_layout: bool = False  # In the header or the navigation, which other pages have too.

@@ -1,5 +1,6 @@
 """Sorting the requests that a page makes into endpoints."""
 
+import re
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
@@ -11,6 +12,8 @@ from z1py.core.secrets.redaction import redact_segments, redact_url
 from z1py.sweep.protocols import operations_of
 from z1py.sweep.records import LOOKS_LIKE_AN_ID, ids_in, is_api_root
 from z1py.sweep.routes import route_segments, split_route
+
+_NAMES_A_FORMAT = re.compile(r"\.(data|json)$")
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,8 @@ class Endpoint:
         """A match for this endpoint. The operation follows a `#`, which a match ignores."""
         pattern = self.pattern
         path = "/".join(
-            ":id" if each == "*" else quote(each, safe="@:,") for each in pattern.segments
+            f":id{each[1:]}" if each[:1] == "*" else quote(each, safe="@:,")
+            for each in pattern.segments
         )
         query = "&".join(f"{quote(name)}={quote(value)}" for name, value in sorted(pattern.query))
         operation = f"#{self.operation}" if self.operation else ""
@@ -76,7 +80,13 @@ class RecordIds:
 
     def _without_ids(self, segments: tuple[str, ...], mark: str) -> tuple[str, ...]:
         pairs = zip(("api", *segments), redact_segments(segments), strict=False)
-        return tuple(mark if self._is_id(each, before) else each for before, each in pairs)
+        return tuple(self._general(each, before, mark) for before, each in pairs)
+
+    def _general(self, segment: str, before: str, mark: str) -> str:
+        stem = _NAMES_A_FORMAT.sub("", segment)
+        if stem != segment and mark == "*" and self._is_id(stem, before):
+            return mark + segment.removeprefix(stem)
+        return mark if self._is_id(segment, before) else segment
 
     def _is_id(self, segment: str, before: str) -> bool:
         if LOOKS_LIKE_AN_ID.fullmatch(segment) and not is_api_root(segment):

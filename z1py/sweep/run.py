@@ -168,6 +168,8 @@ class SweepRun:
                 path, pattern, explores=explores, is_signed_out=is_signed_out
             )
         except Unseen as unseen:
+            if asked and asked.is_another_record:
+                raise
             page = pattern or RecordIds().page(unseen.url)
             await self._health.judge_refusal(page, unseen.url, unseen)
             self._note_page(page, unseen.url)
@@ -210,6 +212,8 @@ class SweepRun:
         except Z1Error as error:
             if is_a_loss(error):
                 raise
+            if page.is_another_record:
+                return None
             if isinstance(error, Unseen):
                 error = beside_the_session(error, self._asked.signed_out)
             self._results.note_unseen(page.pattern, error)

@@ -18,7 +18,13 @@ export async function boundaryAround(start: Fiber | null, places: JsxPlaces) {
     const place = await places.placeOf(fiber);
     if (place) return place;
   }
-  return routerOf(path) ? (await writtenBy(boundary, places)).source : null;
+  return rootRoute() ?? (routerOf(path) ? (await writtenBy(boundary, places)).source : null);
+}
+
+/** As a framework, React Router takes each route's boundary from that route's own file. */
+function rootRoute(): string | undefined {
+  const { __reactRouterManifest, __remixManifest } = Object(window);
+  return (__reactRouterManifest ?? __remixManifest)?.routes.root?.module?.replace(/^\/|\?.*/g, "");
 }
 
 function hasCaught({ tag, type, memoizedState }: Fiber): boolean {

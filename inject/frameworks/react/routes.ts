@@ -7,15 +7,27 @@ interface Props {
   path?: string;
   children?: unknown;
   router?: { routes?: RouteNode[]; basename?: string };
+  routeContext?: { matches: { route: RouteNode }[] };
 }
 
 export function routesIn(fibers: Fiber[]): RouteNode[] {
   const propsOf = (fiber: Fiber) => (fiber.memoizedProps ?? {}) as Props;
   const router = fibers.map((fiber) => propsOf(fiber).router).find((each) => each?.routes);
   if (router) return [{ path: router.basename, children: router.routes }];
-  // The paths of an inner <Routes> are relative to a page that is not known here.
-  const outermost = fibers.find((e) => typeof e.type === "function" && displayName(e) === "Routes");
-  return outermost ? declared(propsOf(outermost).children) : [];
+  const tables = fibers.filter((e) => typeof e.type === "function" && displayName(e) === "Routes");
+  return tables.map((each) => {
+    let above = each.return;
+    while (above && !propsOf(above).routeContext) above = above.return;
+    const paths = (above && propsOf(above).routeContext?.matches) ?? [];
+    const base = paths.map(({ route }) => route.path?.replace(/\/?\*$/, ""));
+    // An inner table's paths are relative even with a slash.
+    const relative = declared(propsOf(each).children).map((node) =>
+      above ? { ...node, path: node.path?.replace(/^\//, "") } : node,
+    );
+    return base.reduceRight<RouteNode>((inner, path) => ({ path, children: [inner] }), {
+      children: relative,
+    });
+  });
 }
 
 function declared(children: unknown): RouteNode[] {

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 from scripts.bench.real_apps.manifest import KnownRequest, Label, Regression
@@ -31,13 +32,11 @@ class _Name:
 
     def stands_for(self, seen: "_Name") -> bool:
         """A sweep may not have taken a slug for an id, and an action runs on any page."""
-        if (self.method, self.operation, self.is_on_server) != (
-            seen.method,
-            seen.operation,
-            seen.is_on_server,
-        ):
+        if (self.method, self.is_on_server) != (seen.method, seen.is_on_server):
             return False
-        return bool(self.operation) or _fits(self.segments, seen.segments)
+        if self.operation:
+            return self.operation == seen.operation
+        return _fits(self.segments, seen.segments)
 
 
 def swept_in(run: Run) -> Swept | None:
@@ -110,7 +109,10 @@ def _request_and_page(lost: str) -> tuple[str, str]:
 
 def _fits(pattern: tuple[str, ...], path: tuple[str, ...]) -> bool:
     pairs = zip(pattern, path, strict=False)
-    return len(pattern) == len(path) and all(general in (ID, own) for general, own in pairs)
+    return len(pattern) == len(path) and all(
+        general == own or (general[0] == ":" and own.endswith(PurePosixPath(general).suffix))
+        for general, own in pairs
+    )
 
 
 def _is_placed(problem: Problem, label: Label) -> bool:

@@ -132,3 +132,27 @@ def test_of_many_buttons_in_one_place_each_that_runs_other_code_is_tried(z1, sit
         ("DELETE /api/ferns/:id", 'click "a row"'),
         ("DELETE /api/all", 'click "Purge"'),
     }
+
+
+def test_a_second_record_is_swept_only_for_what_the_first_has_not(z1, site):
+    share = "<button onclick=\"send('shares')\">Share</button>"
+    follow = "<button onclick=\"if (window) send('follows')\">Follow</button>"
+    pages = {"/users/1": share, "/users/2": share, "/users/3": share + follow, "/users/4": follow}
+    pages |= {"/beds/1": "Sun", "/beds/2": "Shade"}
+    site.routes |= {path: scripted(SEND, body) for path, body in pages.items()}
+
+    swept = sweep(z1, site, links_to(*pages), scope="app")
+
+    assert swept["pages"] == ["/", "/users/:id", "/users/:id?another", "/beds/:id"]
+    assert controls_in(swept) == [
+        ("/users/:id", 'the button "Share"'),
+        ("/users/:id?another", 'the button "Follow"'),
+    ]
+    assert site.requests_to("/users/4") == []
+
+
+def test_an_editors_toolbar_is_left_alone(z1, site):
+    body = """<div class=ql-toolbar><button>Bold</button></div>
+      <button onclick="send('ferns')">Drop</button>"""
+
+    assert controls_in(sweep(z1, site, body)) == [("/", 'the button "Drop"')]

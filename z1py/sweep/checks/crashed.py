@@ -75,6 +75,10 @@ def _taken_down(evidence: Evidence, state: State) -> str | None:
     if sum(mark.text in left for mark in standing) > len(standing) * _SHARE_LEFT_BY_A_TAKEDOWN:
         return None
     gone = [mark for mark in standing if mark.text not in left]
+    # Routers hand a failed action to the route's boundary, and that is all that they offer.
+    layout = [mark for mark in standing if mark.is_in_layout]
+    if evidence.is_write and sum(mark.text in left for mark in layout) > len(layout) / 2:
+        return None
     links = [mark.text for mark in gone if mark.is_navigation]
     others = [
         m.text for m in gone if m.text in waiting and shows_any(m.text, evidence.other_values)

@@ -12,6 +12,7 @@ from z1py.sweep.evidence.views import summary_of, wording
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import difference, sent_input
 from z1py.sweep.experiments import Trait, has
+from z1py.sweep.routes import route_of
 
 NO_PAGE = "shows nothing until the server has its data"
 
@@ -49,6 +50,16 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         severity: Severity = "major" if _is_costly(evidence, view) else "minor"
         proof = Proof(expects="message")
         return Fault(reason, proof, shown, severity=severity, remedy=remedy, cause=cause)
+    if _stays_on_the_last_page(evidence, view):
+        return Fault(
+            reason,
+            Proof(expects="waiting_sign"),
+            shown,
+            title="A link seems dead",
+            severity="minor",
+            remedy="Show in the layout that the router is on its way, once for all links.",
+            cause="the router shows no wait",
+        )
     return Fault(
         reason,
         Proof(expects="waiting_sign"),
@@ -62,6 +73,12 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         ),
         blames="control" if evidence.is_write else "request",
     )
+
+
+def _stays_on_the_last_page(evidence: Evidence, view: View) -> bool:
+    healthy = evidence.healthy[0]
+    here, there = route_of(healthy.loaded.path), route_of(healthy.settled.path)
+    return not evidence.is_write and here == route_of(view.path) != there
 
 
 def _silence_about_a_socket(evidence: Evidence, state: State) -> Fault | None:

@@ -22,7 +22,7 @@ from z1py.sweep.experiments import Trait, has, state_with
 
 _SHORTEST_TELLING_TEXT = 3
 _COMPARED_LENGTH = 40  # A page may cut a long text.
-_OF_HYDRATION = re.compile(r"Hydration failed|error while hydrating")
+OF_HYDRATION = re.compile(r"Hydration failed|error while hydrating")
 
 Value = str | float
 
@@ -63,7 +63,9 @@ class Evidence(Model):
         if (sent.method, sent.operation) != (asked.method, asked.operation):
             return False
         pairs = zip(self.pattern, sent.segments, strict=False)
-        return len(self.pattern) == len(sent.segments) and all(a in ("*", b) for a, b in pairs)
+        return len(self.pattern) == len(sent.segments) and all(
+            a == b or (a[:1] == "*" and b.endswith(a[1:])) for a, b in pairs
+        )
 
     @cached_property
     def accepted(self) -> list[Visit]:
@@ -101,7 +103,7 @@ class Evidence(Model):
             usual = [self.loaded, *self.accepted, *self._visits(Trait.PENDING)]
         known = _errors_of(usual)
         # The recorded HTML has the real data, so a forced reply cannot agree with it.
-        errors = (e for e in self.forced[state].errors if not _OF_HYDRATION.search(e.text))
+        errors = (e for e in self.forced[state].errors if not OF_HYDRATION.search(e.text))
         return next((each for each in errors if wording(each.text) not in known), None)
 
     def has_unmounted(self, state: State) -> bool:

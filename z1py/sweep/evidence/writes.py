@@ -49,8 +49,11 @@ def _between(before: View, after: View, moving: set[int]) -> Difference:
 
     def beyond(one: View, other: View) -> dict[Shown, Mark]:
         more = _counts(one) - _counts(other)
-        marks = (mark for mark in one.marks if mark.slot not in moving)
-        return {(m.element, m.text): m for m in marks if more[m.element, m.text]}
+        marks = (m for m in one.marks if m.slot not in moving and more[m.element, m.text])
+        # Of two that look alike, as a dialog's button and its opener do, the one that has no twin.
+        there = {(mark.slot, mark.text) for mark in other.marks}
+        in_order = sorted(marks, key=lambda mark: (mark.slot, mark.text) not in there)
+        return {(mark.element, mark.text): mark for mark in in_order}
 
     old, new = Counter(before.choices), Counter(after.choices)
     choices = [*(f"+{each}" for each in new - old), *(f"-{each}" for each in old - new)]
@@ -153,7 +156,7 @@ def _removed_records(
 
     def is_a_record(mark: Mark) -> bool:
         is_data = mark.layer == "page" and mark.text in data
-        is_a_row = mark.is_in_row and mark.text in at_first and tag_of(mark) != "button"
+        is_a_row = mark.is_in_row and mark.text in at_first and not _labels_a_button(mark)
         return bool(mark.text) and mark.text not in still_there and (is_data or is_a_row)
 
     # Where an error message has taken the whole list's place, nothing can be said of one row.
@@ -163,6 +166,11 @@ def _removed_records(
     return (
         {} if is_list_gone else {k: mark for k, mark in stays.removed.items() if is_a_record(mark)}
     )
+
+
+def _labels_a_button(mark: Mark) -> bool:
+    """A row may be a label or a button itself, but not in a dialog that closes."""
+    return tag_of(mark) == "button" or (mark.is_in_control and mark.layer != "page")
 
 
 def _replacements(meant: Difference) -> dict[Shown, Mark]:

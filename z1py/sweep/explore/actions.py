@@ -29,7 +29,7 @@ class Explorer:
         self.page = load.page
         self._links: list[Link] = []
         self._knowledge = knowledge
-        self._tried: dict[str, Screen] = {}  # Where each key was offered.
+        self._tried = dict.fromkeys(load.known_controls, load)  # Where each key was offered.
         self._gaps: dict[str, Covered] = {}  # By likeness.
         self._others: list[Covered] = []
 

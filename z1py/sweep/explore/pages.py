@@ -16,6 +16,7 @@ from z1py.core.secrets.redaction import redact_url
 from z1py.sweep.effects import SIGN_OUT
 from z1py.sweep.endpoints import RecordIds
 from z1py.sweep.explore.families import ID, Families, Route, is_for_a_new_record
+from z1py.sweep.explore.other_records import ANOTHER, OtherRecords
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.routes import route_of, route_segments
 from z1py.sweep.safety.guard import Guard
@@ -31,6 +32,10 @@ class Page:
     url: str
     pattern: str
     is_linked: bool  # Or only the router's table has it.
+
+    @property
+    def is_another_record(self) -> bool:
+        return self.pattern.endswith(ANOTHER)
 
 
 class PageQueue:
@@ -48,6 +53,7 @@ class PageQueue:
         self._taken: set[str] = set()
         self._queries: Counter[str] = Counter()
         self._senders: dict[Route, Hashable] = {}
+        self._records = OtherRecords()
 
     @property
     def covered(self) -> list[Covered]:
@@ -66,6 +72,7 @@ class PageQueue:
         """These patterns are not looked for again."""
         self.add_routes(each for each in (*carried, *reached) if ID in each and "?" not in each)
         self._taken.update(carried, reached)
+        self._records.kept.update(carried, reached)
 
     def patterns_of(self, links: list[Link]) -> set[str]:
         return {self._pattern_of(each.path) for each in links if not _NO_PAGE.match(each.path)}
@@ -90,7 +97,9 @@ class PageQueue:
         """Links come first, because they give the ids that the router's table lacks."""
         while self._waiting:
             link, page = self._waiting.popleft()
-            pattern = self._may_follow(link, page) and self._take(link.path)
+            pattern = self._may_follow(link, page) and (
+                self._take(link.path) or self._records.take(link.path, self._pattern_of(link.path))
+            )
             if pattern and not (
                 self._is_left_out(link.path, pattern) or self._is_translated(pattern)
             ):
@@ -105,6 +114,11 @@ class PageQueue:
     def arrive(self, screen: Screen, asked: Page | None) -> bool:
         """Names the screen's page. False if it has turned out to be one that was seen before."""
         assert screen.content
+        if asked and asked.is_another_record:
+            screen.page = asked.pattern
+            is_there = route_of(screen.content.path) == route_of(asked.url)
+            if not (is_there and self._records.keeps(screen)):
+                return False
         self._ids.merge(screen.policy.recording.ids)
         self.add_routes(screen.content.routes)
         self.add_links(screen.content.links, screen.page)
@@ -121,11 +135,14 @@ class PageQueue:
         if self._is_a_sibling(screen):
             self._leave(screen.page, "same", "the same code has loaded it for another record")
             return False
+        self._records.note(screen)
         return not (self._is_left_out(landed, screen.page) or self._is_translated(screen.page))
 
     def give_up(self, reason: str, *, is_asked: bool | None = None) -> None:
         """`is_asked` says of a limit whether the user has set it."""
         while page := self.next():
+            if page.is_another_record:
+                continue
             entry = self._leave(page.pattern, "excluded" if is_asked else "gap", reason)
             if is_asked is False:
                 entry.hindrance, entry.remedy = "limit", "Pass --max-pages."

@@ -63,8 +63,9 @@ class Preparer:
                 healthy.json, shape, self.nulls
             )
             written = written_paths(healthy.json, shape, lambda text: shows_any(shown, [text]))
-            healthy.prepared["sparse"] = _edits(partial(without, healthy.json, shape), optional)
-            healthy.prepared["long"] = _edits(partial(lengthened, healthy.json, shape), written)
+            edits: dict[State, Any] = {"sparse": (without, optional), "long": (lengthened, written)}
+            for state, (edit, paths) in edits.items():
+                healthy.prepared[state] = _edits(healthy, partial(edit, healthy.json, shape), paths)
 
     async def _rejection_of(self, write: Recorded) -> list[Prepared]:
         sent = fields_of(write.request)
@@ -76,9 +77,9 @@ class Preparer:
         return [Prepared(FixedReply.of_json(e.status or 400, e.json)) for e in real if sent][:1]
 
 
-def _edits(edit: partial[Any], paths: list[str]) -> list[Prepared]:
+def _edits(healthy: Recorded, edit: partial[Any], paths: list[str]) -> list[Prepared]:
     def of(some: list[str]) -> Prepared:
-        return Prepared(FixedReply.of_json(200, edit(some)), some, narrowed_to=of)
+        return Prepared(healthy.edited_to(edit(some)), some, narrowed_to=of)
 
     return [of(paths)] if paths else []
 

@@ -61,6 +61,7 @@ class Screen:
     parent: "Screen | None" = None  # The one on which its last control was used.
     position: tuple[int, ...] = ()  # Of each control that leads to it, on that one's screen.
     is_search: bool = False
+    known_controls: set[str] = field(default_factory=set)  # As another record of its page has them.
     unseen: Unseen | None = None  # Why a load shows no page that could be swept.
     left_out: dict[str, Omission] = field(default_factory=dict)  # By the request's name.
 

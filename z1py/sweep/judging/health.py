@@ -7,7 +7,7 @@ from typing import Literal
 from z1py.contract.findings import Proof
 from z1py.contract.views import Mark, View
 from z1py.sweep.checks import Fault, checks
-from z1py.sweep.evidence.evidence import Value, shows_any
+from z1py.sweep.evidence.evidence import OF_HYDRATION, Value, shows_any
 from z1py.sweep.evidence.views import has_content, is_named_for_waiting, summary_of
 from z1py.sweep.evidence.visit import PageError, Visit
 from z1py.sweep.judging.verdicts import Judgement
@@ -63,6 +63,13 @@ def find_breakage(load: Load) -> Breakage | None:
         proof = Proof(expects="gone", text=waiting[0].text, selector=_selector_of(waiting[0]))
         reason = f"still looks like loading after {error.text}" if error else "never stops loading"
         return _found("stuck", "waiting", Fault(reason, proof, summary_of(waiting), error), view)
+    if error and not shows_data(view, load.replies) and OF_HYDRATION.search(error.text):
+        title = "The browser throws the server's HTML away"
+        remedy = "Render the same on the server as at first in the browser."
+        fault = Fault(
+            error.text, Proof(expects="no_error"), error=error, title=title, remedy=remedy
+        )
+        return _found("crashed", "error", replace(fault, severity="minor"), view)
     if error and not shows_data(view, load.replies):
         fault = Fault(error.text, Proof(expects="no_error"), error=error)
         return _found("crashed", "error", fault, view)
@@ -132,6 +139,6 @@ def _found(verdict: str, sign: Sign, fault: Fault, view: View | None) -> Breakag
     fault = replace(
         fault,
         remedy=fault.remedy or REMEDY,
-        severity="major" if sign in ("error", "flood") else "critical",
+        severity=fault.severity or ("major" if sign in ("error", "flood") else "critical"),
     )
     return Breakage(Judgement(verdict, fault.reason, fault.shown, view, fault, check), sign)

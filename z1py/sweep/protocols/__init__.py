@@ -4,6 +4,7 @@ Each file here declares one, as `PROTOCOL`. Splitting a batch into its calls is 
 because the proxy's rules need that too.
 """
 
+import json
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -28,7 +29,7 @@ class Protocol:
 
     rank: int  # Of those that speak a request, the lowest is its protocol.
 
-    follows_a_schema = False  # Its replies are plain JSON, whose fields can be edited.
+    follows_a_schema = False  # Its replies hold plain data, whose fields can be edited.
 
     def speaks(self, request: Request, reply: Any) -> bool:
         """`reply` is the healthy one's JSON value, where that is known."""
@@ -41,6 +42,14 @@ class Protocol:
     def effect(self, request: Request, method: str) -> Effect | None:
         """None where this protocol does not settle it. Every protocol is asked."""
         return None
+
+    def value_of(self, text: str) -> Any:
+        """A reply's data as a JSON value. It raises ValueError for any other text."""
+        return json.loads(text)
+
+    def reply_with(self, value: Any, real: str) -> FixedReply:
+        """The reverse, for a value that was edited. `real` is the text that it came from."""
+        return FixedReply.of_json(200, value)
 
     def replaces_the_page(self, request: Request) -> bool:
         """Whether its client shows whatever page comes back, as a browser does."""

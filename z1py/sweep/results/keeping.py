@@ -1,16 +1,15 @@
 """What is kept of a finding, to repeat it or to write a test from it."""
 
-from json import loads
 from typing import Any
 
 from z1py.contract.findings import Batching, FixedReply, KeptFinding, Proof
 from z1py.contract.origin import Origin
 from z1py.contract.sweep_results import StateResult
-from z1py.contract.text import compact_json
 from z1py.core.secrets.redaction import redact_text, redact_value
 from z1py.sweep.experiments import experiments
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.targets import Target
+from z1py.sweep.protocols import protocol_of
 from z1py.sweep.results.outcome import Outcome, edited_paths
 from z1py.sweep.safety.ledger import match_for
 from z1py.sweep.traffic.answers import fixed_reply
@@ -49,7 +48,7 @@ def control_to_keep(
 ) -> KeptFinding:
     """Of the state `healthy`. Its reply is the success that a write was given."""
     write = target.healthy if target and target.healthy.json is not None else None
-    reply = FixedReply.of_json(200, redact_value(write.json)) if write else None
+    reply = write.edited_to(redact_value(write.json)) if write else None
     return KeptFinding(result=result, proof=proof, reply=reply, **_of_the_screen(screen, app))
 
 
@@ -87,11 +86,15 @@ def _proof_of(outcome: Outcome) -> Proof:
 def _forced_reply(outcome: Outcome) -> FixedReply | None:
     experiment, healthy = experiments()[outcome.state], outcome.target.healthy
     reply, answer = fixed_reply(experiment, healthy), experiment.answer
+    if answer and answer.kind == "error":  # It may hold the data of the routes that have worked.
+        error = healthy.protocol.error(answer.status, answer.text, redact_value(healthy.json))
+        reply = reply and reply.model_copy(update={"body": error.body})
     if experiment.then == "type on":
-        reply = FixedReply.of_json(healthy.status or 200, redact_value(healthy.json))
+        reply = healthy.edited_to(redact_value(healthy.json))
     if reply and answer and answer.kind in ("emptied", "prepared"):  # It holds the server's data.
         try:
-            reply.body = compact_json(redact_value(loads(reply.body)))
+            value = redact_value(protocol_of(healthy.request).value_of(reply.body))
+            reply.body = healthy.edited_to(value).body
         except ValueError:
             reply.body = redact_text(reply.body)
     return reply if reply and len(reply.body) <= MAX_REPLY_LENGTH else None

@@ -29,12 +29,14 @@ def place_to_fix(
         _nearest(where.control, request),
         _nearest(part.writers if part else [], request),
     )
-    thrown = own_error(outcome)
+    thrown, boundary = own_error(outcome), part.boundary if part else None
+    if boundary and not split_place(boundary)[1]:  # Only a route's file is known.
+        boundary = f"{boundary}:{files.line_with('export default', files.named(boundary)) or 1}"
     blamed = {
         "request": (thrown and thrown.source) or _wrapper_at_fault(outcome, others),
         "control": control,
         "marks": shows_it,
-        "boundary": (part.boundary if part else None) or (thrown and thrown.source) or shows_it,
+        "boundary": boundary or (thrown and thrown.source) or shows_it,
         "start": next(reversed(_places_in(request)), None),
         "storage": where.found.forgets_at,
     }

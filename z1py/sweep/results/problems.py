@@ -19,6 +19,7 @@ _KINDS = {
     "waiting": Trait.PENDING | Trait.REPEATED,
 }
 _AWAITS_SEVERAL = re.compile(r"(Promise\.all|forkJoin|combineLatest)\([\[{]\s*$")
+_FORMAT = re.compile(r"(/__data)?\.(data|json)$")
 _GENERAL_SEGMENT = re.compile(r"\w*[aA]pi|v\d+|trpc|graphql|:id|\*|")
 
 
@@ -120,7 +121,8 @@ def _subject(result: StateResult, account: Account) -> str:
     if result.endpoint.startswith("WS ") and "#" not in result.endpoint:
         return "the socket"
     path, _, operation = result.endpoint.partition(" ")[2].partition("#")
-    names = [e for e in path.partition("?")[0].split("/") if not _GENERAL_SEGMENT.fullmatch(e)]
+    segments = _FORMAT.sub("", path.partition("?")[0]).split("/")
+    names = [each for each in segments if not _GENERAL_SEGMENT.fullmatch(each)]
     name = operation or "/".join(names[-2:]) or path
     return f"the {'write to' if account.is_a_write else 'request for'} {one_line(name, 40)}"
 

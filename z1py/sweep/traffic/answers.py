@@ -63,7 +63,7 @@ def fixed_reply(experiment: Experiment, healthy: Recorded) -> FixedReply | None:
         case Answer(kind="text"):
             reply = FixedReply(status=answer.status, body=answer.text)
         case Answer(kind="emptied"):
-            reply = FixedReply.of_json(200, emptied(healthy.json))
+            reply = healthy.edited_to(emptied(healthy.json))
             kind |= emptied_headers(real)
         case Answer(kind="prepared"):
             reply = healthy.prepared[experiment.state][0].reply

@@ -1,7 +1,6 @@
 """The replies that the first, healthy visit got. Every later visit is served from these."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Callable, Hashable, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -163,8 +162,11 @@ class Recorded:
     @cached_property
     def json(self) -> Any:
         with suppress(ValueError, RecursionError):
-            return json.loads(self.text.removeprefix("\ufeff"))
+            return protocol_of(self.request).value_of(self.text.removeprefix("\ufeff"))
         return None
+
+    def edited_to(self, value: Any) -> FixedReply:
+        return protocol_of(self.request).reply_with(value, self.text)
 
     def reply(self) -> Reply:
         reply = Reply(0, b"")

@@ -4,13 +4,14 @@ A held request can be given any answer. After a failure the page is made to send
 it then looks just as it did when the request was first held, it stands for a fresh load.
 """
 
+from collections import Counter
 from contextlib import suppress
 
 from z1py.contract.dom import Click, Interact
 from z1py.contract.errors import Z1Error
 from z1py.contract.steps import Move, Step
 from z1py.contract.views import ComeOnline, MeasureReach, View
-from z1py.sweep.evidence.views import is_in_the_same_state, looks_the_same
+from z1py.sweep.evidence.views import KnownContent, is_in_the_same_state, looks_the_same
 from z1py.sweep.evidence.visit import Reload, Visit
 from z1py.sweep.experiments import Experiment, Trait, experiments, state_with
 from z1py.sweep.judging.arrival import is_a_loss
@@ -232,8 +233,10 @@ class ForcedVisitor(Visitor):
             await self.watcher.look()
         if traffic.left_for and not visit.left_for:
             visit.left_for = self.left_for()
-        elif not looks_the_same(views[-1], before):
+        elif KnownContent([before], Counter()).added_in(views[-1]):
             visit.waited_for = named(failed[0])
+        elif not looks_the_same(views[-1], before):  # Only a sign of that wait has gone.
+            visit.views = [*visit.views[:-1], views[-1]]
 
     def _has_forgotten(self) -> bool:
         view, healthy = self.watcher.views[-1], set(self._healthy.stored)

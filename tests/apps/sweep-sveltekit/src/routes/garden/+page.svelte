@@ -1,0 +1,1 @@
+<a href="/garden/bed">The north bed</a>

@@ -1,0 +1,1 @@
+export const load = () => ({ plants: [{ id: 1, name: "Fern", sown: new Date(0) }] });

@@ -1,0 +1,55 @@
+"""Loaders and actions of frameworks that render on the server, with their real clients."""
+
+from contextlib import closing
+
+import pytest
+
+from tests.harness.apps import APPS, running_app, save
+from tests.harness.site import Site
+
+pytestmark = pytest.mark.timeout(400)
+RENDERING = APPS / "rendering"
+BOUNDARY = """
+export function ErrorBoundary({ error }) {
+  return <p>No luck: {error.message}</p>;
+}
+"""
+
+
+def verdicts_in(swept):
+    return {(e["endpoint"], e["state"]): e["verdict"] for e in swept["results"]}
+
+
+def test_react_routers_loaders_and_each_intent_of_an_action_are_judged():
+    overlays = APPS / "rendering-react-router", APPS / "sweep-react-router"
+    asked = {"scope": "app", "url": "/", "states": ["empty", "error"], "timeout_ms": 60_000}
+    with closing(Site()) as api, running_app(RENDERING, *overlays, env={"API": api.url}) as z1:
+        z1.call("navigate", url="/beds/7")  # Vite bundles its packages, and reloads.
+        bare = z1.value("sweep", **asked)
+        route = z1.project / "app/bed.jsx"
+        save(route, route.read_text() + BOUNDARY)
+        z1.call("navigate", url="/beds/7")
+        guarded = z1.value("sweep", **asked)
+
+        assert api.seen == []
+    loader, actions = "GET /beds/:id.data", [f"POST /beds/:id.data#{e}" for e in ("water", "weed")]
+    failing = [(each, "error") for each in (loader, *actions)]
+    found = {key for key, each in verdicts_in(bare).items() if each == "crashed"}
+    assert found == {(loader, "empty"), *failing}
+    [for_failures] = (each for each in bare["problems"] if len(each["findings"]) == len(failing))
+    assert for_failures["fix_at"] == "app/root.jsx:3"
+    shown = {(e["endpoint"], e["state"]): e["shown"] for e in guarded["results"]}
+    assert [verdicts_in(guarded)[each] for each in failing] == ["ok"] * len(failing)
+    assert all("Unexpected Server Error" in shown[each] for each in failing)
+
+
+def test_sveltekits_data_is_emptied_in_its_own_format():
+    with running_app(RENDERING, APPS / "rendering-sveltekit", APPS / "sweep-sveltekit") as z1:
+        z1.call("navigate", url="/garden/bed")
+        asked = {"trigger": "text=The north bed", "states": ["empty", "long"], "timeout_ms": 60_000}
+
+        swept = z1.value("sweep", url="/garden", **asked)
+
+    data = "GET /garden/bed/__data.json"
+    assert verdicts_in(swept) == {(data, "empty"): "garbled", (data, "long"): "ok"}
+    assert swept["results"][1]["shown"].endswith("since 1970")
