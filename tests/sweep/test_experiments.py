@@ -83,7 +83,7 @@ def test_a_new_state_is_judged_by_its_traits_and_never_passes_unjudged(
     ("path", "body"),
     [
         ("/graphql", {"errors": [{"message": "PersistedQueryNotFound"}]}),
-        ("/_serverFn/abc", {"t": 10, "i": 0, "p": {"k": ["result"], "v": [{"t": 9, "a": []}]}}),
+        ("/_serverFn/abc", {"t": 10, "i": 0, "p": {"k": ["result"], "v": [{"t": 0, "s": 7}]}}),
     ],
 )
 def test_a_protocols_own_lists_are_not_emptied(path, body):

@@ -2,6 +2,7 @@ import { json } from "node:stream/consumers";
 import { initTRPC } from "@trpc/server";
 import { createHTTPHandler } from "@trpc/server/adapters/standalone";
 import { buildSchema, graphql } from "graphql";
+import { toCrossJSON } from "seroval";
 import { Server } from "socket.io";
 import superjson from "superjson";
 
@@ -78,6 +79,11 @@ export async function api(request, reply) {
   const listed = LISTS[/(?:List|v1\/)(beds|plants)$/i.exec(pathname)?.[1].toLowerCase()];
   if (listed && pathname.includes("garden.Garden")) return send({ names: listed });
   if (listed && request.method === "GET") return send(listed);
+  if (pathname.startsWith("/_serverFn/") && request.method === "GET") {
+    const result = atob(pathname.split("/")[2]).includes("Beds") ? LISTS.beds : LISTS.plants;
+    reply.setHeader("x-tss-serialized", "true");
+    return send(toCrossJSON({ result, error: undefined, context: {} }, {}));
+  }
   if (pathname === "/rpc") {
     const { id, method } = await json(request);
     const [what, verb] = method.split(".");

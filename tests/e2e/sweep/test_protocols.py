@@ -18,6 +18,10 @@ CALLS = {
     ],
     "postgrest": ("GET /api/rest/v1/beds", "GET /api/rest/v1/plants", "POST /api/rest/v1/plants"),
     "socket": [f"WS /api/socket.io#{each}" for each in ("getBeds", "getPlants", "addPlant")],
+    "start": [
+        f"{method} /api/_serverFn/:id#{name}"
+        for method, name in (("GET", "getBeds"), ("GET", "getPlants"), ("POST", "addPlant"))
+    ],
 }
 
 

@@ -2,6 +2,7 @@
 import { createClient } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { PostgrestClient } from "@supabase/postgrest-js";
+import { createClientRpc } from "@tanstack/start-client-core/client-rpc";
 import { JSONRPCClient } from "json-rpc-2.0";
 import { useEffect, useState } from "react";
 import { io } from "socket.io-client";
@@ -47,7 +48,18 @@ function socket() {
   };
 }
 
-const api = { jsonRpc, connect, postgrest, socket }[location.hash.slice(2)]();
+function start() {
+  const call = async (name, method, data) => {
+    const id = btoa(JSON.stringify({ file: "/garden.js", export: `${name}_createServerFn` }));
+    return (await createClientRpc(id.replaceAll("=", ""))({ method, data })).result;
+  };
+  return {
+    list: (what) => call(what === "beds" ? "getBeds" : "getPlants", "GET"),
+    add: (name) => call("addPlant", "POST", { name }),
+  };
+}
+
+const api = { jsonRpc, connect, postgrest, socket, start }[location.hash.slice(2)]();
 
 function List({ what, isCareful }) {
   const [text, setText] = useState("One moment");
