@@ -296,3 +296,13 @@ def test_a_forced_reply_that_differs_from_the_recorded_html_is_no_crash():
 
 def test_an_error_that_leaves_the_page_standing_is_not_called_a_crash():
     assert failed(TITLE, error="Rejected").fault.title == "An error goes uncaught"
+
+
+def test_a_link_that_waits_for_its_page_with_no_sign_is_the_routers_fault():
+    home = view(TITLE, "a>Beds")
+    healthy = visit(TITLE, "li>Fern", before_trigger=home)
+    healthy.views[-1].path = "/beds"
+
+    found = judged("loading", visit(TITLE, "a>Beds", before_trigger=home), healthy, references={})
+
+    assert (found.verdict, found.fault.cause) == ("silent", "the router shows no wait")

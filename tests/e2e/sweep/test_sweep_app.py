@@ -84,7 +84,7 @@ def test_pages_are_found_by_links_and_buttons_and_each_is_swept_once(z1, site):
         "/orders/:id/cancel": "it may change data",
         "/private/keys": "excluded",
     }
-    assert {"/bye", "/orders/7/cancel", "/private/keys", "/days/2"}.isdisjoint(
+    assert {"/bye", "/orders/7/cancel", "/private/keys", "/days/4"}.isdisjoint(
         s.path for s in site.seen
     )
 

@@ -156,3 +156,24 @@ def test_an_editors_toolbar_is_left_alone(z1, site):
       <button onclick="send('ferns')">Drop</button>"""
 
     assert controls_in(sweep(z1, site, body)) == [("/", 'the button "Drop"')]
+
+
+def test_a_search_is_no_form_for_the_buttons_around_it(z1, site):
+    box = """<div><input placeholder="Search…"><button onclick="careful('/api/news')">Sort</button>
+      <button>Options</button></div>"""
+
+    assert tried(sweep(z1, site, box)) == {("GET /api/news", 'click "Sort"')}
+
+
+def test_a_confirmation_that_closes_has_removed_no_record(z1, site):
+    script = """const drop = () => {
+      ask.hidden = true;
+      get("/api/ferns/1", {method: "DELETE"})
+        .then(() => fern.remove(), () => part().textContent = "No luck");
+    }"""
+    asker = '<button onclick="ask.hidden = false"><span>Delete</span></button>'
+    body = f"""<ul><li id=fern>Fern {asker}</li><li>Ivy {asker}</li></ul>
+      <div id=ask hidden role=dialog style="position: fixed; inset: 0; background: white">
+      <ul><li><button onclick=drop()><span>Delete</span></button></li></ul></div>"""
+
+    assert [each["verdict"] for each in sweep(z1, site, body, script)["results"]] == ["ok"]

@@ -166,3 +166,15 @@ def test_what_was_taken_for_another_or_cannot_be_seen_is_listed(z1, site):
         ("/copy", "page", "", "judged"),
         ("/copy", "request", "GET /api/news", "judged"),
     ]
+
+
+def test_a_page_that_only_renders_anew_after_hydration_has_a_minor_problem(z1, site):
+    error = "reportError(new Error('Hydration failed because the text did not match'))"
+    site.routes["/"] = html(f"<h1>Garden</h1><p>It is noon</p><script>{error}</script>")
+
+    [problem] = z1.value("sweep", url="/", states=["healthy"])["problems"]
+
+    assert (problem["severity"], problem["title"]) == (
+        "minor",
+        "The browser throws the server's HTML away on /",
+    )

@@ -53,3 +53,10 @@ def test_sveltekits_data_is_emptied_in_its_own_format():
     data = "GET /garden/bed/__data.json"
     assert verdicts_in(swept) == {(data, "empty"): "garbled", (data, "long"): "ok"}
     assert swept["results"][1]["shown"].endswith("since 1970")
+
+
+def test_the_paths_of_an_inner_table_lie_under_its_route():
+    with running_app(APPS / "vite5-react18", APPS / "sweep-nested-routes") as z1:
+        swept = z1.value("sweep", scope="app", url="/garden", states=["healthy"], timeout_ms=60_000)
+
+    assert swept["pages"] == ["/garden", "/garden/shed"]
