@@ -182,6 +182,17 @@ def test_what_htmx_does_not_tell_is_one_problem_in_a_template_that_names_the_rou
     lists = ("beds", "seeds")
     site.routes |= {f"/{each}/list": Reply(f"<b>Old {each}</b>", headers=HTML) for each in lists}
     parts = "".join(f"<p hx-get=/{each}/list hx-trigger=load></p>" for each in lists)
-    serve("", f"{parts}<script src=/node_modules/htmx.js></script>")
+    as_in_htmx_2 = "<script>htmx.config.noSwap.push('4xx', '5xx')</script>"
+    serve("", f"{parts}<script src=/node_modules/htmx.js></script>{as_in_htmx_2}")
 
     assert problems(z1, "error") == [("major", "page.html:2", 2)]
+
+
+def test_what_a_page_cancels_and_does_not_catch_is_no_crash(z1, serve):
+    serve("""const out = part();
+get("/api/beds").then(show(out), () => {
+  out.textContent = "No luck";
+  fetch("/api/seeds", {signal: AbortSignal.abort()});
+});""")
+
+    assert problems(z1, "error") == []

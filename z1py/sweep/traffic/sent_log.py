@@ -17,6 +17,7 @@ class SentLog:
     def __init__(self) -> None:
         self.calls: list[Sent] = []
         self.flood: Sent | None = None  # The call that the page sends without end.
+        self.most_repeats = 0  # Of one call, until they make a flood.
         self._same: Counter[Hashable] = Counter()
         self._now = 0.0
         self._unstamped: list[Sent] = []
@@ -30,6 +31,7 @@ class SentLog:
     def is_one_too_many(self, sent: Sent) -> bool:
         self._same[same := (sent.step, sent.name, sent.query, sent.body)] += 1
         is_too_many = self._same[same] > _MOST_OF_THE_SAME
+        self.most_repeats = min(max(self.most_repeats, self._same[same]), _MOST_OF_THE_SAME)
         self.flood = self.flood or (sent if is_too_many else None)
         return is_too_many
 

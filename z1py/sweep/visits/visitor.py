@@ -18,6 +18,8 @@ from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.watcher import LONG_MS, LeftTheApp, Watcher
 
 LATE_START_MS = 5000  # A splash screen, or a pause before an autosave.
+# The page's own doing, and whether a reply has ended before it depends on the machine.
+_CANCELLED = "Unhandled rejection: AbortError"
 _SILENCE_SECONDS = 0.5
 _CANNOT_BE_USED = (Code.NOT_FOUND, Code.NOT_INTERACTABLE)
 
@@ -161,7 +163,7 @@ class Visitor:
         visit.errors += [
             PageError(text=each.text, component=each.component, source=each.source)
             for each in self.lane.hub.console.since(self._console_cursor)
-            if each.uncaught
+            if each.uncaught and _CANCELLED not in each.text
         ]
         logged = self.lane.hub.console.since(self._console_cursor)
         visit.has_logged_an_error = any(e.level == "error" and "Error" in e.text for e in logged)

@@ -107,6 +107,7 @@ class Watcher:
         """Waits until no request is under way and the page has rendered."""
         requests, forcing, view, looks = self.requests, self.traffic.forcing, None, 0
         while looks < MAX_LOOKS:
+            repeats = self.traffic.log.most_repeats
             await self._await_quiet()
             before, forced = requests.activity(), self.traffic.times_forced
             view = await self._ask_for_view()
@@ -117,7 +118,11 @@ class Watcher:
             if view and requests.is_quiet() and requests.activity() == before:
                 break
             is_on_its_way_to_a_storm = forcing and forcing.is_retried_briskly and forced < MAX_VIEWS
-            looks += not (is_on_its_way_to_a_storm and self.traffic.times_forced > forced)
+            # How many calls of a loop fall between two looks depends on the machine.
+            looks += not (
+                (is_on_its_way_to_a_storm and self.traffic.times_forced > forced)
+                or self.traffic.log.most_repeats > repeats
+            )
         if view is None:
             raise Z1Error(Code.NAVIGATED, "the page keeps navigating", "Sweep a page that stays.")
         self._dialogs_of_the_page = len(view.dialogs)
