@@ -57,9 +57,13 @@ export function controls(codeOf: CodeOf): Pick<ScreenContent, "controls" | "cont
   const pressed = shown.filter((each) => !each.matches(forms.FIELDS) || each.matches(PRESSED));
   const formsByButton = new Map(pressed.map((each) => [each, forms.formOf(each)]));
   // A field that only lies near a button may well send by itself, as a filter does.
-  const whole = [...new Set(formsByButton.values())].filter((each) => each?.matches(forms.WHOLE));
-  const filled = whole.flatMap((each) => (each ? forms.fieldsIn(each) : []));
-  const alone = shown.filter((each) => !filled.includes(each) || forms.isSearch(each));
+  const whole = [...new Set(formsByButton.values())].flatMap((box) =>
+    box?.matches(forms.WHOLE) ? [box] : [...(box?.querySelectorAll("form") ?? [])],
+  );
+  const filled = whole.flatMap(forms.fieldsIn);
+  const alone = shown.filter(
+    (each) => forms.isSearch(each) || !(filled.includes(each) || forms.isFurtherText(each)),
+  );
   const alike = byPlace(alone);
   const found = new Map<string, Control>();
   const leftOut = new Set<string>();

@@ -38,6 +38,13 @@ export function fieldsIn(box: Element): Element[] {
   return everyElement(box, FIELDS).filter(isUsable);
 }
 
+/** Where a form has no button, its first text field stands for all of them. */
+export function isFurtherText(field: Element): boolean {
+  const form = isText(field) && field.closest("form");
+  const texts = form ? fieldsIn(form).filter((each) => isText(each) && !isSearch(each)) : [];
+  return texts.indexOf(field) > 0;
+}
+
 /** The form, or the dialog or small box that stands for one. */
 export function formOf(button: Element): Element | undefined {
   const { form, type } = button as HTMLButtonElement;

@@ -21,6 +21,9 @@ export const ASKS_FOR_A_FRAGMENT = ["get", "post", "put", "patch", "delete"]
 
 const CHOOSES_A_VIEW = /^(p|page|view|tab|screen|section|route|action|do)$/;
 
+/** Angular's router has them in a query's place, as in `/plants;colour=red`. */
+const MATRIX_PARAMETERS = /;[\w.-]+=[^/?#]*/g;
+
 type Address = Pick<URL, "pathname" | "search" | "hash">;
 
 export function pathOf({ pathname, search, hash }: Address): string {
@@ -33,7 +36,8 @@ const goesNowhere = (link: Element) =>
 /** Whether it does some work on this page, or changes only its query, as a pager's links do. */
 export function actsOnThePage(link: HTMLAnchorElement): boolean {
   const [to, from] = [pathOf(link), pathOf(location)];
-  const withoutQuery = (path: string) => path.replace(/\?[^#]*/g, "");
+  const withoutQuery = (path: string) =>
+    path.replace(/\?[^#]*/g, "").replace(MATRIX_PARAMETERS, "");
   const isOtherQuery = to !== from && withoutQuery(to) === withoutQuery(from);
   if (link.matches(ASKS_FOR_A_FRAGMENT)) return true;
   return goesNowhere(link) || (link.origin === location.origin && isOtherQuery);
@@ -42,10 +46,15 @@ export function actsOnThePage(link: HTMLAnchorElement): boolean {
 /** The same for links that only give the same parameters other values, as tags and pagers do. */
 export function filterOf(link: HTMLAnchorElement): string | undefined {
   const isPlain = !goesNowhere(link) && !link.matches(ASKS_FOR_A_FRAGMENT);
-  const [asked, now] = [new URLSearchParams(link.search), new URLSearchParams(location.search)];
+  const [asked, now] = [parametersOf(link), parametersOf(location)];
   const changed = [...asked].filter(([name, value]) => now.get(name) !== value);
   const isAView = changed.some(([name, value]) => CHOOSES_A_VIEW.test(name) && !Number(value));
   return isPlain && changed.length && !isAView ? `?${changed.map(([name]) => name)}` : undefined;
+}
+
+function parametersOf({ pathname, search }: Address): URLSearchParams {
+  const inPath = pathname.match(MATRIX_PARAMETERS) ?? [];
+  return new URLSearchParams(search + inPath.join("").replaceAll(";", "&"));
 }
 
 /** Hidden ones too, as in a menu that is shut. */

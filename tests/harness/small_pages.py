@@ -34,8 +34,14 @@ def links_to(*paths):
 
 
 @contextmanager
-def socket_server():
+def socket_server(*greetings):
     heard = []
-    with serve(lambda socket: heard.extend(socket), "127.0.0.1", 0) as server:
+
+    def talk(socket):
+        for each in greetings:
+            socket.send(each)
+        heard.extend(socket)
+
+    with serve(talk, "127.0.0.1", 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server.socket.getsockname()[1], heard

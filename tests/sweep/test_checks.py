@@ -306,3 +306,34 @@ def test_a_link_that_waits_for_its_page_with_no_sign_is_the_routers_fault():
     found = judged("loading", visit(TITLE, "a>Beds", before_trigger=home), healthy, references={})
 
     assert (found.verdict, found.fault.cause) == ("silent", "the router shows no wait")
+
+
+def test_errors_that_go_uncaught_behind_the_same_message_have_one_cause():
+    one, other, third = (
+        failed(TITLE, message, error=error).fault
+        for message, error in (("Kaputt 500", "A"), ("Kaputt 403", "B"), ("Später", "A"))
+    )
+
+    assert one.severity == "minor"
+    assert one.cause == other.cause != third.cause
+
+
+def test_a_garbled_message_is_the_fault_although_its_error_goes_uncaught():
+    assert failed(TITLE, "Fehler: [object Object]", error="Rejected").verdict == "garbled"
+
+
+@pytest.mark.parametrize(
+    ("late", "meanwhile", "verdict"),
+    [
+        (["b>Fern"], [], "ok"),
+        (["b>Fern", "i>Fig", "u>Ivy"], [], "silent"),
+        (["b>Fern"], ["b>Keine"], "silent"),
+    ],
+)
+def test_a_detail_that_comes_late_needs_no_spinner_unless_it_misleads(late, meanwhile, verdict):
+    page = [f"h{each}>Part {each}" for each in "abcdefghijklmno"]
+    references = {"empty": visit(*page, "b>Keine")}
+
+    found = judged("loading", visit(*page, *meanwhile), visit(*page, *late), references=references)
+
+    assert found.verdict == verdict

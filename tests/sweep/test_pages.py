@@ -27,6 +27,7 @@ def crawl(*paths, routes=(), excluded=(), group=None, guard=None):
         (["/orders/7", "/orders/8", "/orders/7/edit"], ["/orders/:id", "/orders/:id/edit"]),
         (["/#/orders/7", "/#/orders/8", "/#/"], ["/#/orders/:id", "/#/"]),
         (["/log?page=1", "/log?page=2", "/log?month=2027-01"], ["/log"]),
+        (["/shop/ferns;size=2", "/shop/ferns", "/shop/ferns;size=3;page=2"], ["/shop/ferns"]),
         (["/", "/?view=orders", "/?tag=vue"], ["/", "/?view=orders"]),
         (["/settings/profile", "/settings/billing", "/settings/team"], None),
         (["/blog/one-post", "/blog/two-posts", "/blog/more-posts"], ["/blog/:id"]),

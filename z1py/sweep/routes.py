@@ -1,14 +1,18 @@
 """A page's address as its router reads it: the path, and with a hash router what follows `#`."""
 
+import re
 from urllib.parse import urlsplit
 
 from z1py.core.rules.matching import path_segments
+
+_MATRIX_PARAMETERS = re.compile(r";[\w.-]+=[^/]*")  # Angular's router has them in a query's place.
 
 
 def split_route(url: str) -> list[str]:
     """The path, and then the fragment if there is one. Neither has its query."""
     parts = urlsplit(url)
-    return [parts.path, *([parts.fragment.partition("?")[0]] if parts.fragment else [])]
+    paths = [parts.path, *([parts.fragment.partition("?")[0]] if parts.fragment else [])]
+    return [_MATRIX_PARAMETERS.sub("", each) for each in paths]
 
 
 def route_segments(url: str) -> list[str]:

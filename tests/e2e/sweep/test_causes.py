@@ -6,7 +6,7 @@ import pytest
 
 from tests.harness.apps import APPS
 from tests.harness.site import Reply, as_json, html
-from tests.harness.small_pages import APP_SCRIPT, links_to, scripted
+from tests.harness.small_pages import APP_SCRIPT, links_to, scripted, socket_server
 from tests.harness.z1_process import run_z1
 
 HTML = {"Content-Type": "text/html"}
@@ -196,3 +196,46 @@ get("/api/beds").then(show(out), () => {
 });""")
 
     assert problems(z1, "error") == []
+
+
+def test_pages_whose_record_is_named_in_a_body_are_one(z1, site, serve):
+    script = """const variables = {name: location.pathname.split("/")[2]}, out = part();
+const body = JSON.stringify({query: "query Bed($name: ID) { bed(name: $name) }", variables});
+if (variables.name) get("/graphql", {method: "POST", body}).catch(() => out.append("No luck"));"""
+    beds = [f"/beds/{each}" for each in ("north", "south", "east", "west")]
+    serve(script, links_to(*beds))
+    site.routes |= dict.fromkeys(beds, site.routes["/"])
+    site.routes["/graphql"] = as_json({"data": {"bed": "Ferns"}})
+
+    swept = z1.value("sweep", url="/", scope="app", states=["error"])
+
+    assert swept["pages"] == ["/", "/beds/north"]
+
+
+def test_an_operation_that_a_library_sends_is_mended_where_its_document_is_used(z1, site, serve):
+    documents = "export const ALL_BEDS = gql`\n  query Beds { beds }\n`;"
+    (z1.project / "documents.ts").write_text(documents)
+    (z1.project / "settings.ts").write_text('export const path = "/graphql";')
+    (z1.project / "beds.ts").write_text(
+        'import { ALL_BEDS } from "./documents";\nthis.data.query<Beds>(ALL_BEDS).subscribe(show);'
+    )
+    site.routes["/graphql"] = as_json({"data": {"beds": ["Ferns"]}})
+    site.routes["/node_modules/client.js"] = Reply(
+        """const out = part(), body = JSON.stringify({query: "query Beds { beds }"});
+        fetch("/graphql", {method: "POST", body}).then((reply) => reply.json())
+          .then(({data}) => show(out)(data.beds), () => {});""",
+        headers={"Content-Type": "text/javascript"},
+    )
+    site.routes["/"] = scripted(body="<h1>Garden</h1>", after="/node_modules/client.js")
+
+    assert problems(z1, "offline") == [("major", "beds.ts:2", 1)]
+
+
+@pytest.mark.parametrize(("greeting", "sockets"), [('{"type":"hot"}', 0), ('{"type":"rain"}', 1)])
+def test_the_socket_of_webpacks_dev_server_is_none_of_the_apps(z1, serve, greeting, sockets):
+    with socket_server(greeting) as (port, _):
+        serve(f'new WebSocket("ws://localhost:{port}/ws").onmessage = () => careful("/api/beds")')
+
+        swept = z1.value("sweep", url="/", states=["error", "disconnected"])
+
+    assert sum(each["name"].startswith("WS") for each in swept["coverage"]) == sockets

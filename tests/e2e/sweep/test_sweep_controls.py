@@ -177,3 +177,32 @@ def test_a_confirmation_that_closes_has_removed_no_record(z1, site):
       <ul><li><button onclick=drop()><span>Delete</span></button></li></ul></div>"""
 
     assert [each["verdict"] for each in sweep(z1, site, body, script)["results"]] == ["ok"]
+
+
+def test_a_form_whose_button_lies_outside_it_is_tried_once(z1, site):
+    fields = "<input aria-label=Street><input aria-label=Town><input aria-label=Land>"
+    body = f"<div><form>{fields}</form><button onclick=\"send('homes', 'POST')\">Go</button></div>"
+
+    swept = sweep(z1, site, body)
+
+    assert tried(swept) == {("POST /api/homes", "fill form", 'click "Go"')}
+    assert [e["name"] for e in swept["coverage"] if e["kind"] == "control"] == ['the form "Go"']
+
+
+def test_a_form_with_no_button_is_one_control(z1, site):
+    body = "<form><input aria-label=Street><input aria-label=Town></form>"
+
+    swept = sweep(z1, site, body, 'careful("/api/news")')
+
+    assert [e["name"] for e in swept["coverage"] if e["kind"] == "control"] == ['the form "Street"']
+
+
+def test_links_with_matrix_parameters_are_one_filter_and_no_pages(z1, site):
+    filters = " ".join(f"<a href='/shop;size={each}'>Size {each}</a>" for each in "ABC")
+    site.routes["/shop"] = scripted('careful("/api/news")', filters)
+    site.routes |= {f"/shop;size={each}": site.routes["/shop"] for each in "ABC"}
+
+    swept = z1.value("sweep", url="/shop", scope="app", states=["error"])
+
+    assert swept["pages"] == ["/shop"]
+    assert len(controls_in(swept)) == 1

@@ -3,7 +3,7 @@ from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
-from z1py.sweep.evidence.views import summary_of
+from z1py.sweep.evidence.views import summary_of, wording
 from z1py.sweep.experiments import Trait, has
 
 _SHARE_LEFT_BY_A_TAKEDOWN = 0.25
@@ -36,12 +36,25 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         return Fault(
             error.text, Proof(expects="no_error"), shown, error, title=title, remedy=remedy
         )
-    if error and texts and has(state, Trait.FAILED) and not (lost or is_garbled):
+    if error and texts and has(state, Trait.FAILED) and not lost:
+        if is_garbled:  # What the user sees is the fault, and its element is the place.
+            return None
         proof, title = Proof(expects="no_error"), "An error goes uncaught behind the page's message"
         remedy = (
             "Catch the error that the page has dealt with, so that it is not reported as a crash."
         )
-        return Fault(error.text, proof, shown, error, title=title, severity="minor", remedy=remedy)
+        # The same message comes from the same handler, such as an interceptor that throws again.
+        cause = f"uncaught behind {wording(texts[0].text)}"
+        return Fault(
+            error.text,
+            proof,
+            shown,
+            error,
+            title=title,
+            severity="minor",
+            remedy=remedy,
+            cause=cause,
+        )
     if error:
         named = None if lost else "An error goes uncaught"
         return Fault(error.text, Proof(expects="no_error"), shown, error, title=named)

@@ -17,6 +17,7 @@ from z1py.sweep.routes import route_of
 NO_PAGE = "shows nothing until the server has its data"
 
 _SHARE_THAT_IS_MISSED = 0.25
+_MOST_TEXTS_OF_A_DETAIL = 2
 _QUESTION = re.compile(r"(\w+ )?(confirm|prompt)\b")
 _TIME_OF_DAY = re.compile(r"\d:\d\d")
 
@@ -45,11 +46,13 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if not has(state, Trait.PENDING):
         remedy, cause = "Show a message when the request fails.", None
         if evidence.is_sent_by_htmx:
-            remedy = "Show a message on htmx:responseError and htmx:sendError, once for all pages."
+            remedy = "Show a message on htmx's events for a failed request, once for all pages."
             cause = "htmx is silent"
         severity: Severity = "major" if _is_costly(evidence, view) else "minor"
         proof = Proof(expects="message")
         return Fault(reason, proof, shown, severity=severity, remedy=remedy, cause=cause)
+    if not (evidence.is_write or beyond_healthy) and _lacks_only_a_detail(evidence, view):
+        return None
     if _stays_on_the_last_page(evidence, view):
         return Fault(
             reason,
@@ -73,6 +76,13 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         ),
         blames="control" if evidence.is_write else "request",
     )
+
+
+def _lacks_only_a_detail(evidence: Evidence, view: View) -> bool:
+    """Nobody wants a spinner for a badge or a name that comes a moment after the page."""
+    lost = _lost_texts(view, evidence)
+    count = sum(m.count for m in evidence.healthy[0].settled.marks if (m.text or m.element) in lost)
+    return 0 < count <= _MOST_TEXTS_OF_A_DETAIL and not _is_costly(evidence, view)
 
 
 def _stays_on_the_last_page(evidence: Evidence, view: View) -> bool:

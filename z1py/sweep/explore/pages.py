@@ -11,13 +11,15 @@ from z1py.contract.controls import Link
 from z1py.contract.coverage import STOPPED_FIRST, Covered, flag_for
 from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
-from z1py.core.rules.matching import Address, Pattern
+from z1py.core.rules.matching import Address, Pattern, query_pairs
 from z1py.core.secrets.redaction import redact_url
 from z1py.sweep.effects import SIGN_OUT
 from z1py.sweep.endpoints import RecordIds
 from z1py.sweep.explore.families import ID, Families, Route, is_for_a_new_record
 from z1py.sweep.explore.other_records import ANOTHER, OtherRecords
 from z1py.sweep.explore.screens import Screen
+from z1py.sweep.protocols.rest import fields_of
+from z1py.sweep.records import leaves
 from z1py.sweep.routes import route_of, route_segments
 from z1py.sweep.safety.guard import Guard
 from z1py.sweep.safety.ledger import match_for
@@ -215,7 +217,7 @@ class PageQueue:
     def _is_a_sibling(self, screen: Screen) -> bool:
         """Whether the same lines have loaded the same page for another record."""
         *folder, last = route_segments(screen.page) or [""]
-        own = [t for t in screen.targets if last in t.healthy.request.address.segments]
+        own = [t for t in screen.targets if last in _named_by(t.healthy.request)]
         if (
             not (folder and own)
             or folder[-1] == "#"
@@ -257,6 +259,13 @@ class PageQueue:
         if known is None or (known.remedy and page in self._taken):
             self._left[page] = entry
         return entry
+
+
+def _named_by(request: Request) -> set[object]:
+    """A record may be asked for in the path, the query or the body."""
+    in_query = (value for _, value in query_pairs(request.address.query))
+    in_body = (value for _, value in leaves(fields_of(request)))
+    return {*request.address.segments, *in_query, *in_body}
 
 
 def _fits(route: Route, segments: Route) -> bool:

@@ -9,6 +9,8 @@ from z1py.sweep.words import words_in
 from z1py.workspace.source_files import SourceFiles, split_place
 
 _SHORTEST_TELLING_LINE = 12
+_LINES_ABOVE_A_DOCUMENT = 3
+_HOLDS_A_DOCUMENT = re.compile(r"\b(?:const|let|var) (\w+)")
 _VALUE = r"""(\{\{.*?\}\}|<[%?].*?[%?]>|\$?\{.*?\}|[^"'`/]+)"""
 
 
@@ -38,6 +40,8 @@ def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> 
     method = (pattern.method or "").lower()
     attribute = f"(hx-{method}|action)=" if method == "post" else f"hx-{method}="
     named = [rf"""["'/]{re.escape(operation)}["']"""] if operation else []
+    if operation and (place := _use_of_a_document(operation, files)):
+        return place
     procedure = "".join(pattern.segments[-1:]) if "trpc" in pattern.segments else ""
     named += [rf"\.{re.escape(procedure)}\.(use\w+|query|mutate|\w+Options)\b"] * bool(procedure)
     # A template names a route, as in `{% url 'tag_list' %}`, most often by the words of its path.
@@ -53,6 +57,20 @@ def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> 
     ]
     texts = _texts_of(screen)
     return next(filter(None, (files.best_match(each, texts) for each in clues)), None)
+
+
+def _use_of_a_document(operation: str, files: SourceFiles) -> str | None:
+    """Of a GraphQL operation: by the constant that holds it, or by a generated name."""
+    declared = rf"\b(query|mutation)\s+{re.escape(operation)}\b"
+    if not (definition := files.best_match(declared, ())):
+        return None
+    file, number = split_place(definition)
+    above = "\n".join(files.lines(file)[max(number - _LINES_ABOVE_A_DOCUMENT, 0) : number])
+    own = re.escape(operation[0].upper() + operation[1:])
+    names = [*_HOLDS_A_DOCUMENT.findall(above)[-1:], f"{own}Document"]
+    given = rf"(\(|\b(query|mutation|document):)\s*({'|'.join(names)})\b"
+    uses = (rf"(?<!function )\buse{own}(Lazy|Suspense)?(Query|Mutation)\(", given)
+    return next(filter(None, (files.best_match(each, ()) for each in uses)), definition)
 
 
 def _labels_of(screen: Screen) -> list[str]:

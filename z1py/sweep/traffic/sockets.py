@@ -25,7 +25,8 @@ from z1py.sweep.traffic.socket_calls import Serve, SocketIoLine
 from z1py.sweep.traffic.socket_filter import SocketFilter
 
 _NEXTS_OWN = ("hmr", "webpack-hmr")
-
+# Its address is often a plain `/ws`, so only its first message tells it from a socket of the app.
+_WEBPACKS_GREETING = re.compile(rb'\{"type":"(hot|liveReload)"\}')
 
 MAX_HEARD_BYTES = 64 * 1024
 _SUBSCRIBING = re.compile(r"^(?!.*(un|stop)).*(sub|join|listen|watch)", re.IGNORECASE)
@@ -50,12 +51,16 @@ class Sockets:
         self.is_closed = False
         self.refusals_left = 0  # Few, since a browser delays each socket after many have failed.
         self.opened: list[Socket] = []  # The app's own.
-        self.has_one_of_the_app = False
+        self._has_polled = False
         # Since the last step began: each event's match, and whether it expects a reply.
         self.kept_events: dict[str, bool] = {}
         self.debug_channel = DebugChannel(policy.recording.debug_chunks)
         self._lines: dict[str, SocketIoLine] = defaultdict(SocketIoLine)  # By session.
         self.follow(policy, is_recording, serve)
+
+    @property
+    def has_one_of_the_app(self) -> bool:
+        return self._has_polled or bool(self.opened)
 
     def follow(self, policy: Policy, is_recording: Callable[[], bool], serve: Serve) -> None:
         self._policy = policy
@@ -68,7 +73,6 @@ class Sockets:
         if "_next" in segments and segments[-1] in _NEXTS_OWN:
             self.debug_channel.join(exchange, request)
         elif not protocols.startswith("vite-"):
-            self.has_one_of_the_app = True
             line = self._line_of(request) if is_a_long_poll(request) else None
             socket = Socket(
                 Recorded(request, exchange.capture, False, step, None, status=101), line
@@ -87,7 +91,7 @@ class Sockets:
         if exchange.capture.kind != "api" or not is_a_long_poll(await exchange.read(0)):
             return False
         request = await exchange.read(MAX_MESSAGE_BYTES)
-        self.has_one_of_the_app = True
+        self._has_polled = True
         if request.address.method == "GET" and "sid=" in request.address.query:
             exchange.capture.become_event_stream()  # It stays open until the server has news.
         elif not all(each.is_read for each in messages_in(request.body or b"")):
@@ -113,9 +117,16 @@ class Sockets:
     def _filter(self, socket: Socket, tunnel: Tunnel) -> None:
         socket.tunnel = tunnel
         tunnel.filter = SocketFilter(partial(self._may_send, socket))
-        tunnel.filter_for_page = SocketFilter(socket.may_reach_page, is_for_server=False)
+        tunnel.filter_for_page = SocketFilter(partial(self._may_hear, socket), is_for_server=False)
         if socket.line:
             socket.line.tunnel = tunnel
+
+    def _may_hear(self, socket: Socket, received: bytes) -> bool:
+        if _WEBPACKS_GREETING.match(received):
+            recording = self._policy.recording
+            self.opened = [each for each in self.opened if each is not socket]
+            recording.sockets = [e for e in recording.sockets if e is not socket.recorded]
+        return socket.may_reach_page(received)
 
     def _may_send(self, socket: Socket, sent: bytes) -> bool:
         if self.is_closed:
