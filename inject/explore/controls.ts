@@ -14,11 +14,12 @@ import { everyElement } from "../dom/selectors";
 import { selectorFor } from "../dom/stable-selector";
 import { is, isVisible, lineage } from "../dom/tree";
 import type { Control, ScreenContent } from "../protocol.gen";
-import { isOfTheApp, isRow, LAYOUT, OVERLAYS } from "../sweep/surroundings";
+import { isOfTheApp, isRow, OVERLAYS } from "../sweep/surroundings";
 import { coverTest } from "./covers";
 import * as forms from "./forms";
 import type { CodeOf } from "./handlers";
 import { hoverTest } from "./hovering";
+import { blockReader, isInLayout } from "./layout";
 import { ASKS_FOR_A_FRAGMENT, actsOnThePage, filterOf } from "./links";
 import { locatorOf, tagPathOf } from "./locators";
 import { valueFor } from "./values";
@@ -36,7 +37,6 @@ const EDITORS_TOOLBARS = `.ql-toolbar, .tox-editor-header, .ck-toolbar, .editor-
   .fr-toolbar, .note-toolbar, markdown-toolbar`;
 const ICON_CLASS =
   /^(?:lucide|fa|bi|mdi|ion|pi|ti|ri|icon|anticon|feather|i-\w+)[-:](?!solid$|regular$|fw$|\w\w$)(.+)/;
-const NOTICES = "[role=alert], [role=status], [role=region], [aria-live]";
 const A_ROW = "a row";
 /** As in z1py/contract/controls.py. */
 const COVERED = "a dialog covers it";
@@ -68,6 +68,7 @@ export function controls(codeOf: CodeOf): Pick<ScreenContent, "controls" | "cont
   const found = new Map<string, Control>();
   const leftOut = new Set<string>();
   const isCovered = coverTest();
+  const blockOf = blockReader();
   for (const element of alone) {
     const neighbours = alike.get(tagPathOf(element)) ?? [];
     const ofTheSameCode = neighbours.filter((each) => codeOf(each) === codeOf(element));
@@ -92,35 +93,15 @@ export function controls(codeOf: CodeOf): Pick<ScreenContent, "controls" | "cont
       ? { at: { selector: selectorFor(element) }, shown_by: { selector: selectorFor(row) } }
       : { at: locatorOf(element) };
     const common = { name, likeness, code: codeOf(element), is_in_layout, alike: others, ...where };
-    found.set(likeness, { ...common, ...particular, obstacle, is_in_dialog });
+    found.set(likeness, {
+      ...common,
+      ...particular,
+      obstacle,
+      is_in_dialog,
+      block: blockOf(element),
+    });
   }
   return { controls: [...found.values(), ...scrolling()], controls_left_out: leftOut.size };
-}
-
-/** A narrow column or a low bar around the navigation is part of it, whatever its tag. */
-function isInLayout(element: Element): boolean {
-  const isABar = (box: Element) =>
-    (box.clientWidth < innerWidth * 0.3 || box.clientHeight < innerHeight * 0.15) &&
-    Boolean(box.querySelector("nav a[href]")) &&
-    !box.querySelector(`form :is(${forms.FIELDS})`) &&
-    lineage(box).some(hasAVisibleSibling); // Or it is all of a short page.
-  const isShared = (box: Element) => box.matches(LAYOUT) || isABar(box) || isANotice(box);
-  return !element.closest("main") && lineage(element).some(isShared);
-}
-
-/** A toast or a cookie notice floats over every page. */
-function isANotice(box: Element): boolean {
-  const isSmall = box.clientWidth * box.clientHeight < (innerWidth * innerHeight) / 3;
-  return (
-    isSmall &&
-    getComputedStyle(box).position === "fixed" &&
-    Boolean(box.closest(NOTICES) ?? box.querySelector(NOTICES))
-  );
-}
-
-function hasAVisibleSibling(element: Element): boolean {
-  const siblings = [...(element.parentElement?.children ?? [])];
-  return siblings.some((each) => each !== element && each.clientHeight > 0 && isVisible(each));
 }
 
 function takesNoClick(element: Element): boolean {

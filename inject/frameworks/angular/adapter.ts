@@ -11,6 +11,7 @@ import {
   nameOf,
   ng,
   type Route,
+  serviceOf,
 } from "./internals";
 import { Places } from "./places";
 import type { AngularProbe } from "./probe";
@@ -66,7 +67,7 @@ export async function angularAdapter(agent: Agent): Promise<Adapter> {
     routes: () =>
       probe
         .applications()
-        .flatMap((app) => ng().ɵgetRouterInstance?.(app.injector).config.map(loaded) ?? []),
+        .flatMap((app) => Object(serviceOf(app, "Router")).config?.map(loaded) ?? []),
     async describe(element) {
       const writer = writerOf(element);
       if (writer)
@@ -131,6 +132,6 @@ function renderUsersOf(service: object): void {
 }
 
 function loaded(route: Route): RouteNode {
-  const children = route.children ?? ng().ɵgetLoadedRoutes?.(route) ?? [];
+  const children = route.children ?? route._loadedRoutes ?? [];
   return { path: route.path, children: children.map(loaded) };
 }

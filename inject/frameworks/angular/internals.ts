@@ -29,6 +29,7 @@ export interface Route {
   path?: string;
   redirectTo?: unknown;
   children?: Route[];
+  _loadedRoutes?: Route[];
 }
 
 interface Tools {
@@ -36,8 +37,6 @@ interface Tools {
   getOwningComponent(element: Element): object | null;
   getHostElement(component: object): Element;
   applyChanges(component: object): void;
-  ɵgetRouterInstance?(injector: Injector): { config: Route[] };
-  ɵgetLoadedRoutes?(route: Route): Route[] | undefined;
 }
 
 export const ng = (): Tools => Reflect.get(window, "ng");
@@ -68,4 +67,11 @@ export function fieldsOf(instance: object): [string, unknown][] {
   return fields
     .filter(([name, field]) => !name.startsWith("__") && !field.get)
     .map(([name, { value }]) => [name, value]);
+}
+
+/** One of Angular's own services, by its class's name, if the application has it. */
+export function serviceOf({ injector }: Application, name: string): unknown {
+  const isIt = (token: unknown) => [name, `_${name}`].includes(Object(token).name);
+  const token = [...injector.records.keys()].find(isIt);
+  return token && injector.get(token);
 }

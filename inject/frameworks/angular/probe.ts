@@ -3,7 +3,7 @@ import { patch, quietly } from "../../patch";
 import { reportingHandler } from "../common/uncaught";
 import type { Probe } from "../probe";
 import { HttpCauses } from "./http";
-import { type AngularClass, type Application, nameOf } from "./internals";
+import { type AngularClass, type Application, nameOf, serviceOf } from "./internals";
 
 export interface AngularProbe extends Probe {
   applications(): Application[];
@@ -21,12 +21,12 @@ export function probeAngular(agent: Agent): AngularProbe {
   function start(application: Application): void {
     if (started.has(application)) return;
     started.add(application);
-    const { injector } = application;
-    const token = [...injector.records.keys()].find((each) =>
-      /^_?ErrorHandler$/.test(Object(each).name),
-    );
-    const handler = injector.get(token) as ErrorHandler;
+    const handler = serviceOf(application, "ErrorHandler") as ErrorHandler;
     handler.handleError = reportingHandler(agent, handler.handleError);
+    patch(handler, "handleError", (proceed) => {
+      agent.natives.setTimeout(drainZone);
+      return proceed();
+    });
     // Now, because after the first edit the scripts that this page runs cannot be read any more.
     if (!agent.lane) agent.load("sources").catch(() => {});
   }
@@ -60,6 +60,15 @@ export function probeAngular(agent: Agent): AngularProbe {
     causeOfRequest: () => http.sending,
     isRewrittenByEdits: (url) => /\/(main|chunk-\w+)\.js$/.test(url),
   };
+}
+
+/**
+ * zone.js reports a rejection after it has emptied its queue. A promise that settles just then
+ * blocks all others, the agent's too, until the zone's next task. A still page has none.
+ */
+function drainZone(): void {
+  const nothing = () => {};
+  Reflect.get(window, "Zone")?.root.scheduleMacroTask("z1", nothing, undefined, nothing).invoke();
 }
 
 /** Angular's modules cannot be reached from outside, but it sets `decorators` on each of its classes. */

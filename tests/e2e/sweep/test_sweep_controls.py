@@ -206,3 +206,17 @@ def test_links_with_matrix_parameters_are_one_filter_and_no_pages(z1, site):
 
     assert swept["pages"] == ["/shop"]
     assert len(controls_in(swept)) == 1
+
+
+@pytest.mark.parametrize(("other_title", "pages"), [("Garden", ["/"]), ("Shed", ["/", "/shed"])])
+def test_a_header_of_plain_elements_is_tried_once(z1, site, other_title, pages):
+    def page(title, text):
+        links = f"<a href=/>Home</a> <a href=/shed>Tools</a> {title}"
+        cart = "<button onclick=send('carts')>Clear</button>"
+        return scripted(SEND, f"<div>{links}<p>{cart}</p></div><div>{text}</div>")
+
+    site.routes |= {"/": page("Garden", "Ferns"), "/shed": page(other_title, "Spades")}
+
+    swept = z1.value("sweep", url="/", scope="app", states=["error"])
+
+    assert controls_in(swept) == [(each, 'the button "Clear"') for each in pages]

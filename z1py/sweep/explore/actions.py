@@ -70,11 +70,9 @@ class Explorer:
         is_on_a_cover = has_a_cover and (opener is None or opener.is_on_a_cover)
         uses = [_use_of(each, screen, opener, is_on_a_cover=is_on_a_cover) for each in controls]
         new = [each for each in uses if self._is_worth_trying(each, opener)]
-        in_layout = (
-            e.control.likeness for e in new if e.control.is_in_layout and not is_on_a_cover
-        )
-        for likeness in in_layout:
-            self._knowledge.claim(self.page, "layout", likeness)
+        for each in new:
+            if not is_on_a_cover and (shared := _as_shared(each)):
+                self._knowledge.claim(self.page, *shared)
         return new
 
     def _is_worth_trying(self, use: Use, opener: Use | None) -> bool:
@@ -85,8 +83,9 @@ class Explorer:
                 proof = f"it looks like the one {_after(twin)}"
                 self._others.append(self._entry(control, "same", proof, _after(screen)))
             return False
-        if control.is_in_layout and (page := self._knowledge.claimed("layout", likeness)):
+        if (shared := _as_shared(use)) and (page := self._knowledge.claimed(*shared)):
             self._others.append(self._entry(control, "same", f"the layout has it on {page}"))
+            self._tried[likeness] = self.load
             return False
         if obstacle := _obstacle(use):
             # A page may lock its form for good, once it believes it to be sent.
@@ -214,6 +213,15 @@ def _use_of(control: Control, screen: Screen, opener: Use | None, *, is_on_a_cov
     is_a_next_step = opener.control.kind == control.kind == "form" and not screen.targets
     depth = 1 if has_moved else opener.depth + (not (opener.is_on_a_cover or is_a_next_step))
     return Use(control, screen, depth, key, opener.is_in_a_flow, is_on_a_cover)
+
+
+def _as_shared(use: Use) -> tuple[object, ...]:
+    """What it is known by on other pages, if they may have the very same one."""
+    control = use.control
+    if control.is_in_layout:
+        return "layout", control.likeness
+    is_in_a_block = control.block and use.parent is use.load
+    return ("layout", control.likeness, control.block) if is_in_a_block else ()
 
 
 def _only_dismisses(control: Control) -> bool:

@@ -1,0 +1,53 @@
+// The parts of a page that other pages have too, so that their controls are tried only once.
+import { isVisible, lineage } from "../dom/tree";
+import { hash } from "../sweep/hash";
+import { LAYOUT } from "../sweep/surroundings";
+import * as forms from "./forms";
+
+const NOTICES = "[role=alert], [role=status], [role=region], [aria-live]";
+
+/** A narrow column or a low bar around the navigation is part of it, whatever its tag. */
+export function isInLayout(element: Element): boolean {
+  const isABar = (box: Element) =>
+    (box.clientWidth < innerWidth * 0.3 || box.clientHeight < innerHeight * 0.15) &&
+    Boolean(box.querySelector("nav a[href]")) &&
+    !box.querySelector(`form :is(${forms.FIELDS})`) &&
+    lineage(box).some(hasAVisibleSibling); // Or it is all of a short page.
+  const isShared = (box: Element) => box.matches(LAYOUT) || isABar(box) || isANotice(box);
+  return !element.closest("main") && lineage(element).some(isShared);
+}
+
+/** A header of plain elements has the same links and words on every page. Counts may differ. */
+export function blockReader(): (element: Element) => number {
+  const known = new Map<Element, number>();
+
+  function blockOf(box: Element): number {
+    const block = known.get(box) ?? read(box);
+    known.set(box, block);
+    return block;
+  }
+
+  function read(box: Element): number {
+    const links = [...box.querySelectorAll("a[href]")].map((each) => each.getAttribute("href"));
+    if (new Set(links).size < 2) return box.parentElement ? blockOf(box.parentElement) : 0;
+    const isAPart = lineage(box).some(hasAVisibleSibling);
+    return isAPart ? hash(links.join() + box.textContent?.replace(/\d+/g, "")) : 0;
+  }
+
+  return blockOf;
+}
+
+/** A toast or a cookie notice floats over every page. */
+function isANotice(box: Element): boolean {
+  const isSmall = box.clientWidth * box.clientHeight < (innerWidth * innerHeight) / 3;
+  return (
+    isSmall &&
+    getComputedStyle(box).position === "fixed" &&
+    Boolean(box.closest(NOTICES) ?? box.querySelector(NOTICES))
+  );
+}
+
+function hasAVisibleSibling(element: Element): boolean {
+  const siblings = [...(element.parentElement?.children ?? [])];
+  return siblings.some((each) => each !== element && each.clientHeight > 0 && isVisible(each));
+}
