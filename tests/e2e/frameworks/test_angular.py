@@ -102,6 +102,15 @@ def test_what_the_error_handler_gets_is_uncaught(browser, app, style):
     assert len(until(lambda: app.value("console")["entries"])) == 1
 
 
+def test_promises_still_settle_after_zone_js_has_reported_a_rejection(browser, app):
+    page = open_page(browser, app, "/fragile?classic", "text=Lines")
+    # As a logger might, it settles a promise while the rejection is reported.
+    page.evaluate("() => { console.error = () => Promise.resolve().then(() => { ran = true }) }")
+
+    page.evaluate("document.querySelector('button').click()")
+    until(lambda: page.evaluate("window.ran"))
+
+
 def test_edits_and_build_errors_are_told(browser, app):
     check_edits(app, open_page(browser, app, "/", "text=Grace"), "src/home.ts", "h2")
 

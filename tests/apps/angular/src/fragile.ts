@@ -7,6 +7,7 @@ type Order = { lines: string[] };
   template: `
     <h1>Order</h1>
     <p>Lines: {{ order().lines.length }}</p>
+    <button type="button" (click)="cancel()">Cancel</button>
   `,
 })
 export class Fragile {
@@ -16,5 +17,9 @@ export class Fragile {
     inject(Shelves)
       .read<Order>("order") // asks for the order
       .subscribe((order) => this.order.set(order));
+  }
+
+  cancel() {
+    Promise.reject(new Error("too late to cancel"));
   }
 }
