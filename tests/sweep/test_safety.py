@@ -9,6 +9,7 @@ from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address, Pattern
 from z1py.sweep.endpoints import Endpoint, RecordIds
+from z1py.sweep.protocols.sails import request_in
 from z1py.sweep.safety.gets import Prompt, doubt_about_link
 from z1py.sweep.safety.guard import Guard
 from z1py.sweep.safety.ledger import match_for
@@ -113,6 +114,38 @@ def test_any_other_post_is_a_write(path):
 )
 def test_a_request_is_what_its_protocol_makes_of_it(sent, expected):
     assert Guard().effect_of(sent, None).kind == expected
+
+
+def over_a_socket(method, url, data=None):
+    call = {"method": method, "url": url, "data": data or {}}
+    return request_in(method, [call], Address.of("WS", APP, "/socket.io"))
+
+
+@pytest.mark.parametrize(
+    ("method", "url", "data", "expected"),
+    [
+        ("get", "/api/boards/7", None, "read"),
+        ("get", "/user/destroy/7", None, "write"),
+        ("get", "http://localhost:3001/logout", None, "write"),
+        ("get", "/user", {"del": 7}, "write"),
+        ("get", "/user/7", {"_method": "DELETE"}, "write"),
+        ("post", "/api/search", {"text": "a"}, "read"),
+        ("post", "/api/boards", {"name": "a"}, "write"),
+        ("post", "/auth/refresh", None, "write"),
+        ("delete", "/api/boards/7", None, "write"),
+    ],
+)
+def test_a_request_inside_a_sockets_call_is_classed_as_that_request(method, url, data, expected):
+    assert Guard().effect_of(over_a_socket(method, url, data), None).kind == expected
+
+
+def test_a_request_inside_a_sockets_call_is_listed_by_the_name_that_the_sweep_shows():
+    sent = over_a_socket("post", "/api/boards/7/totals")
+    guard = Guard(reads=(Endpoint(Pattern.parse("WS /api/boards/:id/totals"), "POST"),))
+
+    assert match_for(sent, RecordIds()) == "WS /api/boards/:id/totals#POST"
+    assert guard.effect_of(sent, None).kind == "read"
+    assert guard.effect_of(over_a_socket("post", "/api/boards"), None).kind == "write"
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,13 @@ export function serveSockets(server) {
       socket.on("getBeds", (answer) => answer({ ok: true, names: LISTS.beds }));
       socket.on("getPlants", (answer) => answer({ ok: true, names: LISTS.plants }));
       socket.on("addPlant", (_, answer) => answer({ ok: noting("addPlant", true)() }));
+      // As Sails routes them. Its shortcuts write on a GET.
+      for (const method of ["get", "post"]) {
+        socket.on(method, ({ url }, answer) => {
+          const listed = method === "get" && LISTS[url.split("/").at(-1)];
+          answer({ statusCode: 200, headers: {}, body: listed || noting(url, {})() });
+        });
+      }
     },
   );
 }

@@ -18,6 +18,11 @@ CALLS = {
     ],
     "postgrest": ("GET /api/rest/v1/beds", "GET /api/rest/v1/plants", "POST /api/rest/v1/plants"),
     "socket": [f"WS /api/socket.io#{each}" for each in ("getBeds", "getPlants", "addPlant")],
+    "sails": (
+        "WS /api/gardens/:id/beds#GET",
+        "WS /api/gardens/:id/plants#GET",
+        "WS /api/plants#POST",
+    ),
     "start": [
         f"{method} /api/_serverFn/:id#{name}"
         for method, name in (("GET", "getBeds"), ("GET", "getPlants"), ("POST", "addPlant"))
@@ -47,6 +52,17 @@ def test_each_call_is_judged_and_no_write_is_run(libraries, protocol):
     assert {endpoint for endpoint, _ in verdicts} == {careful, careless, write}
     with urllib.request.urlopen(f"http://localhost:{libraries.target_port}/api/ran") as ran:
         assert json.load(ran) == []
+
+
+def test_a_get_on_a_socket_is_kept_back_if_its_address_writes(libraries):
+    reply = libraries.call(
+        "sweep", url="/protocols?weed#/sails", scope="page", states=["error"], timeout_ms=60_000
+    )
+
+    with urllib.request.urlopen(f"http://localhost:{libraries.target_port}/api/ran") as ran:
+        assert json.load(ran) == []
+    kept_back = [each["request"] for each in reply.value["kept_back"]]
+    assert "WS /api/plants/destroy/:id#GET" in kept_back
 
 
 @pytest.mark.parametrize(

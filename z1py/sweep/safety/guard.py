@@ -8,6 +8,7 @@ from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import WEBSOCKET, Pattern
 from z1py.sweep.effects import PLAIN_READ, READ_BY_NAME, SIGN_OUT, Effect
 from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.protocols.sails import WrappedRequest
 from z1py.sweep.routes import route_of
 from z1py.sweep.safety.gets import (
     Prompt,
@@ -45,23 +46,15 @@ class Guard:
         self, request: Request, prompt: Prompt | None, *, follows_a_refusal: bool = False
     ) -> Effect:
         """`prompt` is None for what the page sends as it loads."""
-        is_on_load, address = prompt is None, request.address
-        if address.method == WEBSOCKET:  # A call that awaits its answer.
-            return (
-                READ_BY_NAME
-                if operation_reads(request.action or "")
-                else self._unless_listed(request, EVENT)
-            )
-        if renews_the_session(request, is_unprompted=is_on_load, is_refused=follows_a_refusal):
-            return RENEWAL
-        effect = effect_of(request, is_on_load=is_on_load)
-        doubt = self._doubt_about_page(request) if effect == PLAIN_READ else None
-        if prompt and effect == PLAIN_READ:
-            doubt = doubt or doubt_about_prompt(address.segments, address.query, prompt)
-        elif prompt and effect == READ_BY_NAME:
-            is_a_refetch = bool(prompt.read_before)
-            doubt = None if is_a_refetch else doubt_about_a_search(prompt)
-        return self._unless_listed(request, Effect("write", doubt) if doubt else effect)
+        if isinstance(request, WrappedRequest):
+            effect = self._effect_over_http(request.as_http, prompt)
+        elif request.address.method == WEBSOCKET:  # A call that awaits its answer.
+            effect = READ_BY_NAME if operation_reads(request.action or "") else EVENT
+        elif renews_the_session(request, is_unprompted=not prompt, is_refused=follows_a_refusal):
+            effect = RENEWAL
+        else:
+            effect = self._effect_over_http(request, prompt)
+        return self._unless_listed(request, effect)
 
     def effect_of_link(self, link: Link, request: Request, *, is_a_route: bool) -> Effect:
         """`request` is what following it would send."""
@@ -99,6 +92,16 @@ class Guard:
     def return_permit(self, request: Request) -> None:
         """The server has refused the write, so it has not happened."""
         self._permits_used.discard(self.permit_for(request))
+
+    def _effect_over_http(self, request: Request, prompt: Prompt | None) -> Effect:
+        effect, address = effect_of(request, is_on_load=prompt is None), request.address
+        doubt = self._doubt_about_page(request) if effect == PLAIN_READ else None
+        if prompt and effect == PLAIN_READ:
+            doubt = doubt or doubt_about_prompt(address.segments, address.query, prompt)
+        elif prompt and effect == READ_BY_NAME:
+            is_a_refetch = bool(prompt.read_before)
+            doubt = None if is_a_refetch else doubt_about_a_search(prompt)
+        return Effect("write", doubt) if doubt else effect
 
     def _doubt_about_page(self, request: Request) -> str | None:
         """Also where a router asks only for the page's data."""

@@ -19,6 +19,7 @@ from z1py.core.traffic.captures import Capture
 from z1py.proxy.exchange import Exchange
 from z1py.proxy.messages import BrokenReply, Reply
 from z1py.proxy.tunnel import Tunnel
+from z1py.sweep.protocols import sails
 from z1py.sweep.traffic.socket_filter import text_frame
 
 # The page's agent answers on another socket, and may look before this one's message has come.
@@ -61,7 +62,8 @@ class SocketIoLine:
             if found and self.tunnel:
                 name, *arguments = json.loads(found[2])
                 address, body = replace(socket.address, query=""), encoded(_as_one(arguments))
-                request = Request(
+                wrapped = sails.request_in(name, arguments, address)
+                request = wrapped or Request(
                     address, {"content-type": "application/json"}, body, action=str(name)
                 )
                 path = capture.target.partition("?")[0]
@@ -102,6 +104,7 @@ class SocketCall(Exchange):
         self.capture, self.target = capture, capture.target
         self._line, self._tunnel, self._request, self._sent = line, tunnel, request, sent
         self._number = _CALL.findall(sent)[0][0]
+        self._acknowledgement: Any = None  # The server's own.
 
     async def run(self, serve: Serve) -> None:
         try:
@@ -117,15 +120,22 @@ class SocketCall(Exchange):
         awaited = self._line.awaited[self._number] = asyncio.get_running_loop().create_future()
         self._tunnel.send_to_server(text_frame(self._sent, is_for_server=True))
         try:
-            return Reply.made(200, _JSON, encoded(_as_one(json.loads(await awaited))))
+            said = _as_one(json.loads(await awaited))
+            is_wrapped = isinstance(self._request, sails.WrappedRequest)
+            status, body = sails.reply_in(said) if is_wrapped else (200, encoded(said))
         except (ValueError, RecursionError):
-            raise BrokenReply("its acknowledgement is not JSON") from None
+            raise BrokenReply("its acknowledgement cannot be read") from None
+        self._acknowledgement = said
+        return Reply.made(status, _JSON, body)
 
     async def send(self, reply: Reply) -> None:
         if self.before_reply:
             await self.before_reply(reply)
         body = reply.start.rstrip()
-        value = json.loads(body or b"null")
+        if isinstance(self._request, sails.WrappedRequest):
+            value = sails.acknowledgement_of(reply.status, body, self._acknowledgement)
+        else:
+            value = json.loads(body or b"null")
         arguments = (
             value[_SEVERAL] if isinstance(value, dict) and value.keys() == {_SEVERAL} else [value]
         )

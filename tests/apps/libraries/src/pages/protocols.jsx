@@ -5,6 +5,7 @@ import { PostgrestClient } from "@supabase/postgrest-js";
 import { createClientRpc } from "@tanstack/start-client-core/client-rpc";
 import { JSONRPCClient } from "json-rpc-2.0";
 import { useEffect, useState } from "react";
+import sailsClient from "sails.io.js";
 import { io } from "socket.io-client";
 import { Garden } from "../garden-service";
 
@@ -48,6 +49,21 @@ function socket() {
   };
 }
 
+function sails() {
+  const client = sailsClient(() => io({ path: "/api/socket.io", transports: ["websocket"] })).sails;
+  Object.assign(client, { autoConnect: false, environment: "production" });
+  const line = client.connect();
+  const ask = (method, url, data) =>
+    new Promise((resolve, reject) =>
+      line[method](url, data, (body, reply) => (reply.error ? reject(body) : resolve(body))),
+    );
+  if (location.search) ask("get", "/api/plants/destroy/7");
+  return {
+    list: (what) => ask("get", `/api/gardens/7/${what}`),
+    add: (name) => ask("post", "/api/plants", { name }),
+  };
+}
+
 function start() {
   const call = async (name, method, data) => {
     const id = btoa(JSON.stringify({ file: "/garden.js", export: `${name}_createServerFn` }));
@@ -59,7 +75,7 @@ function start() {
   };
 }
 
-const api = { jsonRpc, connect, postgrest, socket, start }[location.hash.slice(2)]();
+const api = { jsonRpc, connect, postgrest, socket, sails, start }[location.hash.slice(2)]();
 
 function List({ what, isCareful }) {
   const [text, setText] = useState("One moment");
