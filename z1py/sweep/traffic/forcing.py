@@ -1,6 +1,7 @@
 """Answers a visit's requests to some endpoints as an experiment says."""
 
 import asyncio
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from statistics import median
@@ -68,7 +69,7 @@ class Forcing:
         self.count = self._refusals = 0
         self.storm_pause: float | None = None
         self._tries: list[Sent] = []
-        self._read: set[Address] = set()
+        self._reads: Counter[Address] = Counter()
 
     @property
     def has_held_request(self) -> bool:
@@ -89,16 +90,18 @@ class Forcing:
             capture.resume()
             released.set()
 
-    def refuses(self, request: Request, recorded: Recorded | None) -> bool:
-        """Reads that leave together arrive in any order, so each is answered the first time."""
+    def refuses(self, request: Request, alike: list[Recorded]) -> bool:
+        """Reads that leave together arrive in any order, so each is answered as often as usual.
+
+        `alike` are the healthy visit's. React's StrictMode sends each read twice.
+        """
         if Trait.SESSION_ENDED not in self.experiment.traits:
             return False
         step = next(iter(self.healthy.values())).step
-        is_beside = recorded and recorded.step == step and not recorded.is_write
-        if recorded and is_beside and not recorded.is_renewal and request.address not in self._read:
-            self._read.add(request.address)
-            return False
-        return self.count > 0
+        beside = [e for e in alike if e.step == step and not (e.is_write or e.is_renewal)]
+        usual = sum(e.request.address == request.address and not e.is_late for e in beside)
+        self._reads[request.address] += 1
+        return self.count > 0 and not (beside and self._reads[request.address] <= max(usual, 1))
 
     async def refuse(self, exchange: Exchange, request: Request, recorded: Recorded | None) -> None:
         """Any other request, once the session has ended."""

@@ -250,7 +250,7 @@ class Traffic:
             await recorded.send_only_the_head(exchange)
         elif (
             forcing
-            and forcing.refuses(request, recorded)
+            and forcing.refuses(request, self._recording.alike(request, self.step)[1])
             and _is_a_call_of_the_app(exchange, forcing)
         ):
             await forcing.refuse(exchange, request, recorded)
