@@ -5,6 +5,7 @@ import { holdsSecret } from "../dom/secrets";
 import { patch } from "../patch";
 import { LANE_HOOK } from "../sweep/install";
 import { storedWords } from "../sweep/stored-words";
+import { watchAcknowledgements } from "./acknowledgements";
 import { Clock } from "./clock";
 import { installClock, seedRandomNumbers } from "./clock-globals";
 import { watchCode } from "./code";
@@ -18,6 +19,7 @@ export interface LaneWatch {
   work: Work;
   rest: Rest;
   awaitWorkers(isDue: boolean): void;
+  awaitAcknowledgements(calls: string[]): void;
   /** Finding the line that has sent a request is much of a visit's work. */
   needsLines(): boolean;
   dialogs: string[];
@@ -61,6 +63,7 @@ function watchDocument(agent: Agent): void {
     work,
     rest,
     awaitWorkers: watchOutsideWork(work, agent.natives),
+    awaitAcknowledgements: watchAcknowledgements(work),
     needsLines: () => clock.step >= linesFrom,
     dialogs: [],
     isLeaving: false,

@@ -60,10 +60,17 @@ export default function sweep(agent: Agent): Parts["sweep"] {
         return {};
       },
       pass_time: (asked) => watch.rest.passTime(asked),
-      async look({ has_last_view, has_endless_reply, has_answered_a_worker, most_ms }) {
+      async look({
+        has_last_view,
+        has_endless_reply,
+        has_answered_a_worker,
+        acknowledged,
+        most_ms,
+      }) {
         watch.work.hasEndlessReply = has_endless_reply;
         watch.rest.mostMs = most_ms;
         watch.awaitWorkers(has_answered_a_worker);
+        watch.awaitAcknowledgements(acknowledged);
         await watch.rest.rendered();
         // For a while after a step, it is the action that answers dialogs.
         if (watch.clock.step) watch.dialogs.push(...(await agent.load("dialogs")).take());

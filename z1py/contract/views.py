@@ -57,6 +57,7 @@ class Look(Command[View]):
     has_last_view: bool = False  # The document's last answer has arrived.
     has_endless_reply: bool = False
     has_answered_a_worker: bool = False  # Since the last look.
+    acknowledged: list[str] = []  # socket.io's calls, whose answers may still be on their way.
     most_ms: float  # For work that never ends.
 
 

@@ -22,7 +22,8 @@ class Tunnel:
     def __init__(
         self, request: web.BaseRequest, call: Call, reply: Reply, capture: Capture
     ) -> None:
-        self.closed_properly = False
+        self.closed_properly = self.has_ended = False
+        self.on_end: Callable[[], None] | None = None
         self.filter: Callable[[bytes], bytes] | None = None  # Gives what the server may get.
         self.filter_for_page: Callable[[bytes], bytes] | None = None
         self._client = request.transport
@@ -58,6 +59,9 @@ class Tunnel:
             self._client.close()
 
     def feed_eof(self) -> None:
+        self.has_ended = True
+        if self.on_end:
+            self.on_end()
         if self._resumer:
             self._resumer.cancel()
 

@@ -62,7 +62,11 @@ export function serveSockets(server) {
     (socket) => {
       if (socket.handshake.query.greenhouse) socket.emit("weather", { degrees: 21 });
       socket.on("getBeds", (answer) => answer({ ok: true, names: LISTS.beds }));
-      socket.on("getPlants", (answer) => answer({ ok: true, names: LISTS.plants }));
+      // Late, so that it is still unanswered when the other call is forced.
+      socket.on("getPlants", (answer) =>
+        setTimeout(answer, 300, { ok: true, names: LISTS.plants }),
+      );
+      socket.on("getWeeds", (query) => query === "?closes" && socket.conn.close());
       socket.on("addPlant", (_, answer) => answer({ ok: noting("addPlant", true)() }));
       // As Sails routes them. Its shortcuts write on a GET.
       for (const method of ["get", "post"]) {

@@ -54,6 +54,37 @@ def test_each_call_is_judged_and_no_write_is_run(libraries, protocol):
         assert json.load(ran) == []
 
 
+def test_a_socket_is_dropped_for_one_call_only_after_the_others_have_their_answers(libraries):
+    swept = libraries.value(
+        "sweep", url="/protocols#/socket", states=["offline"], timeout_ms=20_000
+    )
+
+    assert {each["endpoint"]: each["verdict"] for each in swept["results"]} == {
+        "WS /api/socket.io#getBeds": "ok",
+        "WS /api/socket.io#getPlants": "stuck",
+    }
+
+
+@pytest.mark.parametrize(
+    ("server", "reason"), [("closes", "its socket has closed"), ("ignores", "it stays open")]
+)
+def test_a_call_with_no_answer_leaves_the_others_their_verdicts_and_places(
+    libraries, server, reason
+):
+    swept = libraries.value(
+        "sweep", url=f"/protocols?{server}#/socket", states=["error"], timeout_ms=8000
+    )
+
+    results = {each["endpoint"].partition("#")[2]: each for each in swept["results"]}
+    assert {name: each["verdict"] for name, each in results.items()} == {
+        "getBeds": "ok",
+        "getPlants": "stuck",
+        "getWeeds": "skipped",
+    }
+    assert reason in results["getWeeds"]["reason"]
+    assert results["getPlants"]["fix_at"].startswith("src/pages/protocols.jsx:")
+
+
 def test_a_get_on_a_socket_is_kept_back_if_its_address_writes(libraries):
     reply = libraries.call(
         "sweep", url="/protocols?weed#/sails", scope="page", states=["error"], timeout_ms=60_000

@@ -5,6 +5,7 @@ import re
 from z1py.contract.steps import labels_of
 from z1py.sweep.endpoints import Endpoint
 from z1py.sweep.explore.screens import Screen
+from z1py.sweep.protocols.sails import METHODS
 from z1py.sweep.words import words_in
 from z1py.workspace.source_files import SourceFiles, split_place
 
@@ -32,14 +33,16 @@ def written_at(place: str, screen: Screen, files: SourceFiles) -> str:
 
 def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> str | None:
     """For a request that no code of the app's is seen to send: its name, or its control's."""
-    pattern, operation = endpoint.pattern, endpoint.operation
+    pattern = endpoint.pattern
+    operation = None if endpoint.operation in METHODS else endpoint.operation
     segments = [_VALUE if each == "*" else re.escape(each) for each in pattern.segments]
     # The start of a path is often a setting of the client.
     ends = ["/".join(segments[at:]) for at, e in enumerate(pattern.segments) if e != "*"]
     paths = [rf"""["'`}}]/?{each}/?["'`?]""" for each in ends]
     method = (pattern.method or "").lower()
     attribute = f"(hx-{method}|action)=" if method == "post" else f"hx-{method}="
-    named = [rf"""["'/]{re.escape(operation)}["']"""] if operation else []
+    # A socket's server has the same name in its listener.
+    named = [rf"""(?<!\.on\()["'/]{re.escape(operation)}["']"""] if operation else []
     if operation and (place := _use_of_a_document(operation, files)):
         return place
     procedure = "".join(pattern.segments[-1:]) if "trpc" in pattern.segments else ""

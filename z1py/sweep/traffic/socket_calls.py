@@ -20,13 +20,15 @@ from z1py.proxy.exchange import Exchange
 from z1py.proxy.messages import BrokenReply, Reply
 from z1py.proxy.tunnel import Tunnel
 from z1py.sweep.protocols import sails
+from z1py.sweep.traffic.answers import BrokenOff
 from z1py.sweep.traffic.socket_filter import text_frame
 
-# The page's agent answers on another socket, and may look before this one's message has come.
+# The page's agent answers on another socket, and may look before this one has opened or closed.
 _DELIVERY_SECONDS = 0.1
 _CALL = re.compile(rb"42((?:/[^,]*,)?\d+)(\[.*)", re.DOTALL)
 _ACKNOWLEDGEMENT = re.compile(rb"43((?:/[^,]*,)?\d+)(\[.*)", re.DOTALL)
 _SEVERAL = "arguments"
+_GONE = "its socket has closed"
 _JSON = [(b"Content-Type", b"application/json")]
 
 Serve = Callable[[Exchange], Coroutine[Any, Any, None]]
@@ -35,7 +37,9 @@ Serve = Callable[[Exchange], Coroutine[Any, Any, None]]
 class SocketIoLine:
     """One connection of a client."""
 
-    def __init__(self) -> None:
+    def __init__(self, acknowledged: list[str]) -> None:
+        """`acknowledged` gets the namespace and number of each call that is answered."""
+        self.acknowledged = acknowledged
         self.has_a_socket = asyncio.Event()
         self.tunnel: Tunnel | None = None
         self.awaited: dict[bytes, asyncio.Future[bytes]] = {}  # By namespace and number.
@@ -66,7 +70,8 @@ class SocketIoLine:
                 request = wrapped or Request(
                     address, {"content-type": "application/json"}, body, action=str(name)
                 )
-                path = capture.target.partition("?")[0]
+                # Or one call that is never answered would stand for all of its socket's.
+                path = f"/{'/'.join(request.address.segments)}#{request.action}"
                 own = capture.log.begin(capture.method, capture.origin, path, (), "api")
                 self._start(SocketCall(self, self.tunnel, request, own, sent).run(serve))
                 return True
@@ -81,6 +86,17 @@ class SocketIoLine:
                 awaited.set_result(found[2])
             return False
         return True
+
+    async def outlast_open_calls(self) -> None:
+        await asyncio.sleep(_DELIVERY_SECONDS)  # Those that have left beside it are on their way.
+        if self.awaited:
+            await asyncio.wait(self.awaited.values(), timeout=RETURN_SECONDS)
+            await asyncio.sleep(_DELIVERY_SECONDS)
+
+    def fail_open_calls(self) -> None:
+        for awaited in self.awaited.values():
+            if not awaited.done():
+                awaited.set_exception(BrokenOff(_GONE))
 
     def _connect(self) -> None:
         while self._connects and self.tunnel:
@@ -117,6 +133,8 @@ class SocketCall(Exchange):
         return self._request
 
     async def fetch(self) -> Reply:
+        if self._tunnel.has_ended:
+            raise BrokenOff(_GONE)
         awaited = self._line.awaited[self._number] = asyncio.get_running_loop().create_future()
         self._tunnel.send_to_server(text_frame(self._sent, is_for_server=True))
         try:
@@ -142,10 +160,12 @@ class SocketCall(Exchange):
         # The page knows a made-up reply by its ending.
         text = b"43" + self._number + encoded(arguments) + reply.start[len(body) :]
         self._tunnel.send_to_page(text_frame(text, is_for_server=False))
+        if not self._tunnel.has_ended:
+            self._line.acknowledged.append(self._number.decode(errors="replace"))
         self.capture.answer(reply.status, reply.headers)
-        await asyncio.sleep(_DELIVERY_SECONDS)
 
     async def send_network_error(self, error: str) -> None:
+        await self._line.outlast_open_calls()  # Or it is chance which of them fail with this one.
         self._tunnel.drop()
         await asyncio.sleep(_DELIVERY_SECONDS)
 

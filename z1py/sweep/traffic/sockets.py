@@ -55,7 +55,9 @@ class Sockets:
         # Since the last step began: each event's match, and whether it expects a reply.
         self.kept_events: dict[str, bool] = {}
         self.debug_channel = DebugChannel(policy.recording.debug_chunks)
-        self._lines: dict[str, SocketIoLine] = defaultdict(SocketIoLine)  # By session.
+        self._acknowledged: list[str] = []
+        self._new_line = partial(SocketIoLine, self._acknowledged)
+        self._lines: dict[str, SocketIoLine] = defaultdict(self._new_line)  # By session.
         self.follow(policy, is_recording, serve)
 
     @property
@@ -66,6 +68,11 @@ class Sockets:
         self._policy = policy
         self._is_recording = is_recording
         self._serve = serve
+
+    def take_acknowledged(self) -> list[str]:
+        """The calls that have been answered since this was last asked."""
+        taken, self._acknowledged[:] = list(self._acknowledged), []
+        return taken
 
     def admits(self, exchange: HttpExchange, request: Request, step: int) -> bool:
         segments = request.address.segments
@@ -112,14 +119,14 @@ class Sockets:
 
     def _line_of(self, request: Request) -> SocketIoLine:
         session = dict(query_pairs(request.address.query)).get("sid")
-        return self._lines[session] if session else SocketIoLine()
+        return self._lines[session] if session else self._new_line()
 
     def _filter(self, socket: Socket, tunnel: Tunnel) -> None:
         socket.tunnel = tunnel
         tunnel.filter = SocketFilter(partial(self._may_send, socket))
         tunnel.filter_for_page = SocketFilter(partial(self._may_hear, socket), is_for_server=False)
         if socket.line:
-            socket.line.tunnel = tunnel
+            socket.line.tunnel, tunnel.on_end = tunnel, socket.line.fail_open_calls
 
     def _may_hear(self, socket: Socket, received: bytes) -> bool:
         if _WEBPACKS_GREETING.match(received):

@@ -200,6 +200,7 @@ class Watcher:
                 has_last_view=has_last_view,
                 has_endless_reply=self.requests.has_endless_reply(),
                 has_answered_a_worker=self.requests.has_answered_a_worker(),
+                acknowledged=self.traffic.sockets.take_acknowledged(),
                 most_ms=self._seconds * 1000,
             )
         )

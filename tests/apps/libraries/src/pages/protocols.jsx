@@ -39,6 +39,10 @@ function postgrest() {
 
 function socket() {
   const client = io({ path: "/api/socket.io" });
+  if (location.search) {
+    const other = io({ path: "/api/socket.io", forceNew: true, reconnection: false });
+    other.emit("getWeeds", location.search, () => {});
+  }
   const ask = async (...call) => {
     const answer = await client.emitWithAck(...call);
     return answer.ok ? answer.names : Promise.reject(answer.msg);
