@@ -35,6 +35,8 @@ def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> 
     """For a request that no code of the app's is seen to send: its name, or its control's."""
     pattern = endpoint.pattern
     operation = None if endpoint.operation in METHODS else endpoint.operation
+    if operation and (place := _use_of_a_document(operation, files)):
+        return place
     segments = [_VALUE if each == "*" else re.escape(each) for each in pattern.segments]
     # The start of a path is often a setting of the client.
     ends = ["/".join(segments[at:]) for at, e in enumerate(pattern.segments) if e != "*"]
@@ -43,8 +45,6 @@ def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> 
     attribute = f"(hx-{method}|action)=" if method == "post" else f"hx-{method}="
     # A socket's server has the same name in its listener.
     named = [rf"""(?<!\.on\()["'/]{re.escape(operation)}["']"""] if operation else []
-    if operation and (place := _use_of_a_document(operation, files)):
-        return place
     procedure = "".join(pattern.segments[-1:]) if "trpc" in pattern.segments else ""
     named += [rf"\.{re.escape(procedure)}\.(use\w+|query|mutate|\w+Options)\b"] * bool(procedure)
     # A template names a route, as in `{% url 'tag_list' %}`, most often by the words of its path.

@@ -73,7 +73,8 @@ class SocketIoLine:
                 # Or one call that is never answered would stand for all of its socket's.
                 path = f"/{'/'.join(request.address.segments)}#{request.action}"
                 own = capture.log.begin(capture.method, capture.origin, path, (), "api")
-                self._start(SocketCall(self, self.tunnel, request, own, sent).run(serve))
+                call = SailsCall if wrapped else SocketCall
+                self._start(call(self, self.tunnel, request, own, sent).run(serve))
                 return True
         return False
 
@@ -120,7 +121,6 @@ class SocketCall(Exchange):
         self.capture, self.target = capture, capture.target
         self._line, self._tunnel, self._request, self._sent = line, tunnel, request, sent
         self._number = _CALL.findall(sent)[0][0]
-        self._acknowledgement: Any = None  # The server's own.
 
     async def run(self, serve: Serve) -> None:
         try:
@@ -138,22 +138,16 @@ class SocketCall(Exchange):
         awaited = self._line.awaited[self._number] = asyncio.get_running_loop().create_future()
         self._tunnel.send_to_server(text_frame(self._sent, is_for_server=True))
         try:
-            said = _as_one(json.loads(await awaited))
-            is_wrapped = isinstance(self._request, sails.WrappedRequest)
-            status, body = sails.reply_in(said) if is_wrapped else (200, encoded(said))
+            status, body = self._reply_in(_as_one(json.loads(await awaited)))
         except (ValueError, RecursionError):
             raise BrokenReply("its acknowledgement cannot be read") from None
-        self._acknowledgement = said
         return Reply.made(status, _JSON, body)
 
     async def send(self, reply: Reply) -> None:
         if self.before_reply:
             await self.before_reply(reply)
         body = reply.start.rstrip()
-        if isinstance(self._request, sails.WrappedRequest):
-            value = sails.acknowledgement_of(reply.status, body, self._acknowledgement)
-        else:
-            value = json.loads(body or b"null")
+        value = self._acknowledgement_of(reply.status, body)
         arguments = (
             value[_SEVERAL] if isinstance(value, dict) and value.keys() == {_SEVERAL} else [value]
         )
@@ -168,6 +162,23 @@ class SocketCall(Exchange):
         await self._line.outlast_open_calls()  # Or it is chance which of them fail with this one.
         self._tunnel.drop()
         await asyncio.sleep(_DELIVERY_SECONDS)
+
+    def _reply_in(self, acknowledgement: Any) -> tuple[int, bytes]:
+        return 200, encoded(acknowledgement)
+
+    def _acknowledgement_of(self, status: int, body: bytes) -> Any:
+        return json.loads(body or b"null")
+
+
+class SailsCall(SocketCall):
+    _real: Any = None  # The server's own acknowledgement.
+
+    def _reply_in(self, acknowledgement: Any) -> tuple[int, bytes]:
+        reply, self._real = sails.reply_in(acknowledgement), acknowledgement
+        return reply
+
+    def _acknowledgement_of(self, status: int, body: bytes) -> Any:
+        return sails.acknowledgement_of(status, body, self._real)
 
 
 def _as_one(arguments: list[Any]) -> Any:

@@ -71,7 +71,8 @@ class Sockets:
 
     def take_acknowledged(self) -> list[str]:
         """The calls that have been answered since this was last asked."""
-        taken, self._acknowledged[:] = list(self._acknowledged), []
+        taken = self._acknowledged.copy()
+        self._acknowledged.clear()
         return taken
 
     def admits(self, exchange: HttpExchange, request: Request, step: int) -> bool:

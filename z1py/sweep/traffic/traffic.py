@@ -232,7 +232,8 @@ class Traffic:
     async def _answer(
         self, exchange: Exchange, request: Request, effect: Effect, sent: Sent
     ) -> None:
-        recorded, forcing = self._next_recorded(request), self.forcing
+        likeness, alike = self._recording.alike(request, self.step)
+        recorded, forcing = self._next_recorded(request, likeness, alike), self.forcing
         is_elsewhere = exchange.is_navigation and self.is_disturbed and not effect.is_write
         if recorded and (is_elsewhere or (effect.is_write and not recorded.is_write)):
             # `/index.php?del=7` is like `/index.php`, which may be sent again.
@@ -249,9 +250,7 @@ class Traffic:
             forcing.note(sent)
             await recorded.send_only_the_head(exchange)
         elif (
-            forcing
-            and forcing.refuses(request, self._recording.alike(request, self.step)[1])
-            and _is_a_call_of_the_app(exchange, forcing)
+            forcing and forcing.refuses(request, alike) and _is_a_call_of_the_app(exchange, forcing)
         ):
             await forcing.refuse(exchange, request, recorded)
         elif isinstance(exchange, SocketCall) and not effect.is_write:
@@ -302,8 +301,9 @@ class Traffic:
         endpoint = self._recording.ids.asked_for(request)
         return endpoint if endpoint in forcing.healthy else None
 
-    def _next_recorded(self, request: Request) -> Recorded | None:
-        likeness, alike = self._recording.alike(request, self.step)
+    def _next_recorded(
+        self, request: Request, likeness: Hashable, alike: list[Recorded]
+    ) -> Recorded | None:
         self._replayed[likeness] += 1
         recorded = alike[min(self._replayed[likeness], len(alike)) - 1] if alike else None
         if recorded and recorded.is_refused:
