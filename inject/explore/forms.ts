@@ -63,10 +63,16 @@ export function formOf(button: Element): Element | undefined {
   // A dialog's other buttons are its tabs, its rows or its toolbar.
   const boxes = [
     form,
-    ...near.filter(isSmall),
+    ...near.filter((box) => isSmall(box) && fieldsIn(box).some((each) => isBeside(each, button))),
     isLast || !button.matches("button") ? dialog : null,
   ];
   return boxes.find((box) => box && fieldsIn(box).some(isText)) ?? undefined;
+}
+
+/** A list may lie between a field above it and its own "More". */
+function isBeside(field: Element, button: Element): boolean {
+  const [one, other] = [field.getBoundingClientRect(), button.getBoundingClientRect()];
+  return Math.max(other.top - one.bottom, one.top - other.bottom) < innerHeight / 3;
 }
 
 export function filling(form: Element): Pick<Control, "values" | "lists" | "pickers" | "files"> {

@@ -298,6 +298,19 @@ def test_an_error_that_leaves_the_page_standing_is_not_called_a_crash():
     assert failed(TITLE, error="Rejected").fault.title == "An error goes uncaught"
 
 
+@pytest.mark.parametrize(
+    ("path", "title"),
+    [("/", "An error goes uncaught"), ("/login", "The user is sent to another page")],
+)
+def test_a_form_that_stays_where_a_good_write_moves_on_has_not_sent_its_user_away(path, title):
+    done = visit(TITLE, "Fertig", before_trigger=FORM)
+    threw = visit(TITLE, "input>Zinnia", error="Rejected", before_trigger=FORM)
+    done.final.path, threw.final.path = "/plants", path
+    evidence = Evidence(healthy=[done], forced={"error": threw}, request=ADD)
+
+    assert judge(evidence, "error").fault.title == title
+
+
 def test_a_link_that_waits_for_its_page_with_no_sign_is_the_routers_fault():
     home = view(TITLE, "a>Beds")
     healthy = visit(TITLE, "li>Fern", before_trigger=home)

@@ -220,3 +220,15 @@ def test_a_header_of_plain_elements_is_tried_once(z1, site, other_title, pages):
     swept = z1.value("sweep", url="/", scope="app", states=["error"])
 
     assert controls_in(swept) == [(each, 'the button "Clear"') for each in pages]
+
+
+def test_a_button_below_a_list_does_not_send_the_field_above_it(z1, site):
+    form = """<form onsubmit="send('notes', 'POST'); return false"><input aria-label=Note></form>"""
+    more = """<div><button onclick="send('news', 'GET')">More</button></div>"""
+
+    swept = sweep(z1, site, f"<div>{form}{'<p>Frost</p>' * 20}{more}</div>")
+
+    assert tried(swept) == {
+        ("GET /api/news", 'click "More"'),
+        ("POST /api/notes", 'type in "Note"', "press Enter"),
+    }

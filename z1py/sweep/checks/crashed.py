@@ -28,7 +28,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             remedy="Catch the failure here, or give this route an error boundary of its own.",
             blames="boundary",
         )
-    if error and evidence.forced[state].final.path != evidence.normal_views()[-1].path:
+    if error and all(evidence.forced[state].final.path != e.path for e in evidence.normal_views()):
         title, remedy = (
             "The user is sent to another page",
             "Stay on the page, and say what has failed.",
