@@ -7,6 +7,7 @@ import { defaultErrorPage } from "../sweep/error-page";
 import { choices, visibleMarks } from "../sweep/marks";
 import { locateParts, writersOf } from "../sweep/places";
 import { reach } from "../sweep/reach";
+import { readAgain } from "../sweep/reading-again";
 import { reopenRoute } from "../sweep/reopening";
 import { showsSignInForm } from "../sweep/sign-in";
 import { isStored, storedWords } from "../sweep/stored-words";
@@ -55,8 +56,8 @@ export default function sweep(agent: Agent): Parts["sweep"] {
       },
       measure_reach: reach,
       reopen_route: (asked) => reopenRoute(asked, watch.rest),
-      come_online() {
-        for (const type of ["offline", "online"]) dispatchEvent(new Event(type));
+      read_again({ paths }) {
+        readAgain(paths);
         return {};
       },
       pass_time: (asked) => watch.rest.passTime(asked),

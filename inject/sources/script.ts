@@ -15,6 +15,7 @@ const LIBRARY = /node_modules|[./-](min|vendor)\.js|\/(vendor|vite\/deps)\//;
 const WELL_KNOWN =
   /(^|\/)(htmx|jquery|turbo|alpine|unpoly|_hyperscript)([.-][\d.]+|[.-]es\w+)*\.js/;
 const GENERATED = /^(\/_nuxt)?\/@(vite|react-refresh|id)\b|(^|\/)\.(svelte-kit|nuxt)\//;
+const LONGEST_WRITTEN_LINE = 2000;
 
 /** A line of one of the app's own files. */
 export interface Place {
@@ -52,7 +53,7 @@ export class Script {
 
   /** Null for a library's code, and for code that a tool added. */
   placeAt(line: number, column: number): Place | null {
-    if (!this.#map) return this.#place(this.#file, line);
+    if (!this.#map) return this.#isMinified(line) ? null : this.#place(this.#file, line);
     const before = originalPositionFor(this.#map, { line, column });
     const found = before.source
       ? before
@@ -85,6 +86,10 @@ export class Script {
   encloses(text: string, offset: number): boolean {
     const around = this.code.slice(Math.max(0, offset - text.length + 1), offset + text.length);
     return around.includes(text);
+  }
+
+  #isMinified(line: number): boolean {
+    return this.offsetOf(line + 1, 0) - this.offsetOf(line, 0) > LONGEST_WRITTEN_LINE;
   }
 
   #place(file: string, line: number): Place | null {

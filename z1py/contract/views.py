@@ -103,11 +103,13 @@ class Reopened(Model):
     remembers: bool  # One of the messages has come back, if only for an instant.
 
 
-class ComeOnline(Command[Done]):
-    """Tells the page that the network is back, which has query libraries repeat a failed read."""
+class ReadAgain(Command[Done]):
+    """Has the page's libraries repeat the reads of its load that have failed."""
 
-    command = "come_online"
+    command = "read_again"
     part = "sweep"
+
+    paths: list[list[str]]  # The segments of each.
 
 
 class ReopenRoute(Command[Reopened]):

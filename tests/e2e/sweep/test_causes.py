@@ -239,3 +239,13 @@ def test_the_socket_of_webpacks_dev_server_is_none_of_the_apps(z1, serve, greeti
         swept = z1.value("sweep", url="/", states=["error", "disconnected"])
 
     assert sum(each["name"].startswith("WS") for each in swept["coverage"]) == sockets
+
+
+def test_a_minified_bundle_is_no_place_to_fix(z1, site, serve):
+    (z1.project / "beds.html").write_text('<h1>Garden</h1>\n<p data-from="/api/beds"></p>')
+    read = 'const p=part();p.append("Wait");fetch("/api/beds").then(r=>r.ok&&p.append("Ferns"))'
+    bundle = f"/*{'x' * 3000}*/{read}"
+    site.routes["/main-x1.js"] = Reply(bundle, headers={"Content-Type": "text/javascript"})
+    serve("", "<script src=/main-x1.js defer></script>")
+
+    assert problems(z1, "error") == [("major", "beds.html:2", 1)]

@@ -8,6 +8,7 @@ from threading import Event
 
 import pytest
 
+from tests.harness.apps import APPS
 from tests.harness.site import Reply, as_json, html
 from tests.harness.small_pages import APP_SCRIPT, links_to, scripted
 from tests.harness.z1_process import run_z1
@@ -256,3 +257,20 @@ def test_the_kinds_of_failure_of_a_shared_read_are_judged_on_its_first_page(z1, 
     [entry] = (e for e in swept["coverage"] if (e["page"], e["kind"]) == ("/beds", "request"))
     assert later == ["loading", "empty", "error"]
     assert entry["reason"] == "its other kinds of failure are judged on /"
+
+
+def test_htmx_reads_again_on_the_same_load_once_the_failures_dialog_is_closed(z1, site):
+    library = APPS / "libraries/node_modules/htmx.org/dist/htmx.min.js"
+    site.routes["/htmx.js"] = Reply(
+        library.read_text(encoding="utf-8"), headers={"Content-Type": "text/javascript"}
+    )
+    site.routes["/beds"] = html("<b>North</b>")
+    site.routes["/"] = html("""<h1>Garden</h1><p hx-get=/beds hx-trigger=load>One moment</p>
+      <dialog id=alarm>No luck</dialog><script src=/htmx.js></script><script>
+      htmx.config.noSwap.push("4xx", "5xx");
+      for (const type of ["htmx:error", "htmx:response:error"])
+        document.addEventListener(type, () => alarm.showModal());</script>""")
+
+    swept = z1.value("sweep", url="/", states=["error", "offline", "forbidden", "limited"])
+
+    assert ([each["verdict"] for each in swept["results"]], swept["loads"]) == (["ok"] * 4, 3)

@@ -119,3 +119,21 @@ def test_a_tip_that_is_chosen_at_random_is_the_same_on_every_load(z1, site):
 
     assert results[0]["shown"].startswith("Not .")
     assert results[0]["shown"] == results[1]["shown"]
+
+
+def test_a_forced_reply_does_not_overtake_the_rest_of_the_pages_start(z1, site):
+    script = """const out = part();
+      let onFailure = () => {};
+      out.textContent = "One moment";
+      get("/api/news").then(show(out), () => onFailure());
+      (async () => {
+        for (let task = 0; task < 40; task++) {
+          for (let i = 0, sum = 0; i < 2e6; i++) sum += i % 7;
+          await new Promise((resolve) => setTimeout(resolve));
+        }
+        onFailure = () => out.textContent = "No luck";
+      })();"""
+
+    found = verdicts(z1, site, script, states=["error", "offline"])
+
+    assert found == [("GET /api/news", "ok")] * 2

@@ -1,7 +1,9 @@
 """The lanes of one sweep. Each visit borrows one."""
 
 import asyncio
+import logging
 import os
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -15,6 +17,8 @@ from z1py.sweep.lanes.queue import Priority, VisitQueue
 from z1py.sweep.lanes.user_session import UserSession
 from z1py.sweep.traffic.traffic import Traffic
 from z1py.workspace.dev_server.process import is_listening
+
+log = logging.getLogger(__name__)
 
 MAX_DEFAULT_LANES = 6
 
@@ -72,7 +76,7 @@ class LanePool:
             lane = lane or await self._open(start)
             lane.session = self._session
             self._progress.loads += 1
-            is_clean = False
+            is_clean, began = False, time.monotonic()
             try:
                 if self.code_run:
                     await self.code_run.begin(lane, traffic.policy.start.url)
@@ -88,6 +92,7 @@ class LanePool:
                 await self._note_the_code(lane, traffic)
                 is_clean = True
             finally:
+                log.debug("a load of %.2f s: %s", time.monotonic() - began, traffic.purpose)
                 lane.end_visit()
                 if is_clean and not lane.is_spoiled:
                     self._idle.append(lane)

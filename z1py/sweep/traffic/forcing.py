@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from statistics import median
 
 from z1py.core.rules.conditions import Request
-from z1py.core.rules.matching import Address
+from z1py.core.rules.matching import WEBSOCKET, Address
 from z1py.core.traffic.captures import Capture
 from z1py.proxy.exchange import Exchange
 from z1py.sweep.endpoints import Endpoint
@@ -58,7 +58,12 @@ class Forcing:
         self.healthy = healthy
         self.causes = causes
         self.is_stopped = self.has_ever_forced = False
-        self.may_hold = experiment.holds
+        # No real reply is so quick that it overtakes the rest of the page's start.
+        self._awaits_the_start = not (causes or experiment.holds) and all(
+            each.step == 0 and each.capture.kind == "api" and each.capture.method != WEBSOCKET
+            for each in healthy.values()
+        )
+        self.may_hold = experiment.holds or self._awaits_the_start
         self.drops_streams = asyncio.Event()
         self._storm = storm
         self._held: dict[Capture, tuple[Endpoint, asyncio.Event]] = {}
@@ -74,6 +79,14 @@ class Forcing:
     @property
     def has_held_request(self) -> bool:
         return bool(self._held)
+
+    @property
+    def waits_for_the_start(self) -> bool:
+        return self._awaits_the_start and self.has_held_request
+
+    def note_the_start(self) -> None:
+        self._awaits_the_start = False
+        self.release_only(*self.healthy)
 
     @property
     def is_retried_briskly(self) -> bool:
@@ -154,7 +167,7 @@ class Forcing:
             self.storm_pause = self._brisk_pause()
         if self.storm_pause is not None:
             await hold(exchange)  # Or the page would never come to rest.
-        if self._holds:
+        if self._holds or self._awaits_the_start:
             await self._hold(exchange.capture, endpoint)
         assert self.experiment.answer
         is_its_own = (

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Hashable
 
+from z1py.contract.steps import labels_of
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import WEBSOCKET
 from z1py.core.traffic.captures import Capture
@@ -53,6 +54,13 @@ class Traffic:
         self._failing = asyncio.Event()
         self._first_id: int | None = None
         self._serving: set[asyncio.Task[object]] = set()
+
+    @property
+    def purpose(self) -> str:
+        """For the log."""
+        state = self.forcing.experiment.state if self.forcing else "healthy"
+        kind = "recording" if self.is_first else "confirming " * self.is_confirming + state
+        return " | ".join((kind, self.policy.page, ", ".join(labels_of(self.policy.moves))))
 
     @property
     def may_reach_api(self) -> bool:

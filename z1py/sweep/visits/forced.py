@@ -10,7 +10,7 @@ from contextlib import suppress
 from z1py.contract.dom import Click, Interact
 from z1py.contract.errors import Z1Error
 from z1py.contract.steps import Move, Step
-from z1py.contract.views import ComeOnline, MeasureReach, View
+from z1py.contract.views import MeasureReach, ReadAgain, View
 from z1py.sweep.evidence.views import KnownContent, is_in_the_same_state, looks_the_same
 from z1py.sweep.evidence.visit import Reload, Visit
 from z1py.sweep.experiments import Experiment, Trait, experiments, state_with
@@ -145,6 +145,8 @@ class ForcedVisitor(Visitor):
             e.step.interact and e.step.interact.action == "dialog" for e in moves[-2:]
         )
         first = len(moves) - is_confirmed
+        if _overlay_texts(watcher.views[-1]) - _overlay_texts(pending.final, pending.loaded):
+            await self.press_escape()
         if not (moves and is_in_the_same_state(await watcher.look(), pending.loaded)):
             usual = {mark.text for view in (*pending.views, self._healthy) for mark in view.marks}
             messages = {mark.text for mark in self.visit.final.marks if mark.text} - usual
@@ -155,7 +157,8 @@ class ForcedVisitor(Visitor):
         self.visit = Visit()  # The last one is finished.
         await self.take_steps(first or 1, is_patient=False)
         if not (moves or self._forcing.has_held_request):  # A layout outlasts its routes.
-            await watcher.ask(ComeOnline())
+            paths = [[*each.request.address.segments] for each in self._forcing.healthy.values()]
+            await watcher.ask(ReadAgain(paths=paths))
             await watcher.settle()
         is_back = self._is_on_the_page() and is_in_the_same_state(watcher.views[-1], pending.final)
         self.cannot_send_again = not (is_back and self._forcing.has_held_request)
@@ -252,3 +255,7 @@ class ForcedVisitor(Visitor):
             await self.watcher.load_again()
             view, sent = self.watcher.views[-1], traffic.log.calls[before:]
             self.visit.reload = Reload(view=view, sent=sent, left_for=self.left_for())
+
+
+def _overlay_texts(*views: View) -> set[str]:
+    return {mark.text for view in views for mark in view.marks if mark.layer == "overlay"}

@@ -2,17 +2,13 @@
 
 from contextlib import AsyncExitStack
 
-from z1py.contract.dom import Interact
 from z1py.contract.errors import Z1Error
-from z1py.contract.steps import Step
 from z1py.contract.views import View
 from z1py.sweep.evidence.views import is_in_the_same_state
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.visitor import Visitor
 from z1py.sweep.visits.watcher import LeftTheApp
-
-_ESCAPE = Step(interact=Interact(action="press", value="Escape"))
 
 
 class SharedLoad:
@@ -69,8 +65,7 @@ class SharedLoad:
             if self._is_the_screen(watcher.views[-1]):
                 return True
             if watcher.views[-1].path == self._screen.settled.path:
-                await visitor.lane.hub.take_step(visitor.lane.tab, _ESCAPE)
-                await watcher.settle()
+                await visitor.press_escape()
             if not self._is_the_screen(watcher.views[-1]) and self._may_reopen:
                 self._may_reopen = False
                 self._may_reopen = bool(await visitor.reopen(steps))

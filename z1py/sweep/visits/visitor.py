@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from z1py.contract.controls import FindGuardedLinks, ReadScreen, ScreenContent
+from z1py.contract.dom import Interact
 from z1py.contract.effects import Effects
 from z1py.contract.errors import Code, Z1Error
-from z1py.contract.steps import Move, Moves
+from z1py.contract.steps import Move, Moves, Step
 from z1py.contract.timing import RETURN_SECONDS
 from z1py.contract.views import MeasureReach, Reopened, ReopenRoute, View
 from z1py.sweep.evidence.views import has_content, is_named_for_waiting
@@ -21,6 +22,7 @@ LATE_START_MS = 5000  # A splash screen, or a pause before an autosave.
 # The page's own doing, and whether a reply has ended before it depends on the machine.
 _CANCELLED = "Unhandled rejection: AbortError"
 _SILENCE_SECONDS = 0.5
+_ESCAPE = Step(interact=Interact(action="press", value="Escape"))
 _CANNOT_BE_USED = (Code.NOT_FOUND, Code.NOT_INTERACTABLE)
 
 
@@ -108,6 +110,10 @@ class Visitor:
             self.masked_moves.append(masked)
         self.effects.append(effects)
         self.watcher.dialogs += effects.dialogs
+
+    async def press_escape(self) -> None:
+        await self.lane.hub.take_step(self.lane.tab, _ESCAPE)
+        await self.watcher.settle()
 
     async def finish_healthy(self) -> None:
         """What comes later, such as a banner or a poll, belongs to no state."""

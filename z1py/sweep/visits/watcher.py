@@ -109,6 +109,10 @@ class Watcher:
         while looks < MAX_LOOKS:
             repeats = self.traffic.log.most_repeats
             await self._await_quiet()
+            if forcing and forcing.waits_for_the_start:
+                await self.ask(Pause(ms=0))
+                forcing.note_the_start()
+                continue
             before, forced = requests.activity(), self.traffic.times_forced
             view = await self._ask_for_view()
             if self._moves > MAX_PAGES and forcing:
