@@ -260,8 +260,11 @@ function iconOf(element: Element): string {
     ...[...each.classList].map((name) => ICON_CLASS.exec(name)?.[1]),
     each.localName.includes("icon") && each.getAttribute("name"),
     each.getAttribute("data-icon"),
+    each.getAttribute("data-testid")?.match(/^(\w+)Icon$/)?.[1],
   ]);
   const icon = names.find(Boolean);
-  const id = element.getAttribute("data-testid") ?? stableId(element);
+  const ids = ["data-testid", "data-test", "data-cy"].map((name) => element.getAttribute(name));
+  // What follows its words is often its record's id.
+  const id = ids.find(Boolean)?.replace(/[-_][^-_]*\d.*/, "") ?? stableId(element);
   return told.find(Boolean) ?? (icon ? `${icon.replaceAll("-", " ")} icon` : (id ?? ""));
 }

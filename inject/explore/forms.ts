@@ -49,7 +49,7 @@ export function isFurtherText(field: Element): boolean {
 export function formOf(button: Element): Element | undefined {
   const { form, type } = button as HTMLButtonElement;
   if (form && /submit|image/.test(type)) return form;
-  if (form && [...form.elements].some((each) => Reflect.get(each, "type") === "submit")) return;
+  if (form && hasASubmitButton(form)) return;
   if (!button.matches("button, input, [role=button]") || button.matches(SENDS_NO_FIELD)) return;
   // A search has one button. Those around it sort, filter or open menus.
   const isSmall = (box: Element) =>
@@ -63,16 +63,23 @@ export function formOf(button: Element): Element | undefined {
   // A dialog's other buttons are its tabs, its rows or its toolbar.
   const boxes = [
     form,
-    ...near.filter((box) => isSmall(box) && fieldsIn(box).some((each) => isBeside(each, button))),
+    ...near.filter((box) => isSmall(box) && fieldsIn(box).some((each) => maySend(button, each))),
     isLast || !button.matches("button") ? dialog : null,
   ];
   return boxes.find((box) => box && fieldsIn(box).some(isText)) ?? undefined;
 }
 
-/** A list may lie between a field above it and its own "More". */
-function isBeside(field: Element, button: Element): boolean {
+/** A form may have its button below it. A list may lie between a field and its own "More". */
+function maySend(button: Element, field: Element): boolean {
+  const form = field.closest("form");
+  const isBelow = field.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING;
+  if (form && !form.contains(button) && (hasASubmitButton(form) || !isBelow)) return false;
   const [one, other] = [field.getBoundingClientRect(), button.getBoundingClientRect()];
   return Math.max(other.top - one.bottom, one.top - other.bottom) < innerHeight / 3;
+}
+
+function hasASubmitButton(form: HTMLFormElement): boolean {
+  return [...form.elements].some((each) => Reflect.get(each, "type") === "submit");
 }
 
 export function filling(form: Element): Pick<Control, "values" | "lists" | "pickers" | "files"> {

@@ -43,7 +43,7 @@ export function visibleMarks(see?: (mark: Omit<Mark, "count">, element: Element)
     for (const child of childrenOf(element)) holdsText = visit(child, slot, around) || holdsText;
     if (style.visibility !== "visible") return holdsText;
     const text = ownText(element);
-    const is_shape = !text && !holdsText && isPainted(element, style);
+    const is_shape = !text && !holdsText && isPainted(element, style) && !isARipple(element);
     if (text || holdsText || is_shape) {
       const { isSmallBox: _, ...where } = around;
       see?.({ slot, element: name, text, is_shape }, element);
@@ -90,6 +90,12 @@ function childrenOf(element: Element): Element[] {
 /** A message that is fading in has no opacity yet. */
 function isFadedOut(element: Element, style: CSSStyleDeclaration): boolean {
   return style.opacity === "0" && element.getAnimations().length === 0;
+}
+
+/** Many libraries answer the pointer and the focus with one, whatever the control then does. */
+function isARipple(element: Element): boolean {
+  const isInAControl = element.parentElement?.closest("button, a, label, [role], [tabindex]");
+  return Boolean(isInAControl) && element.matches("[class*=ripple i], .p-ink, .ant-wave");
 }
 
 function nameOf(element: Element): string {

@@ -350,3 +350,12 @@ def test_a_detail_that_comes_late_needs_no_spinner_unless_it_misleads(late, mean
     found = judged("loading", visit(*page, *meanwhile), visit(*page, *late), references=references)
 
     assert found.verdict == verdict
+
+
+def test_a_failure_that_says_there_is_nothing_is_major_however_little_is_lost():
+    around = [f"h2>Teil {each}" for each in "abcdef"]
+    healthy, none = visit(*around, "li>Fern"), visit(*around, "Keine")
+
+    found = judged("error", none, healthy, references={"empty": none})
+
+    assert (found.verdict, found.fault.severity) == ("silent", "major")

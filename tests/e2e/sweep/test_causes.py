@@ -249,3 +249,24 @@ def test_a_minified_bundle_is_no_place_to_fix(z1, site, serve):
     serve("", "<script src=/main-x1.js defer></script>")
 
     assert problems(z1, "error") == [("major", "beds.html:2", 1)]
+
+
+def test_a_read_that_shows_neither_its_wait_nor_its_failure_is_one_problem(z1, serve):
+    serve('const out = part();\nget("/api/beds").then(show(out), () => {});')
+
+    [problem] = z1.value("sweep", url="/", states=["loading", "error"])["problems"]
+
+    assert (problem["severity"], len(problem["findings"])) == ("major", 2)
+    assert "message" in problem["remedy"]
+    assert "spinner" in problem["remedy"]
+
+
+def test_a_buttons_ripple_is_no_sign_of_a_wait(z1, serve):
+    style = "<style>.ink-ripple { display: inline-block; padding: 4px; background: red }</style>"
+    script = """water.onclick = () => {
+  water.insertAdjacentHTML("beforeend", "<span class=ink-ripple></span>");
+  get("/api/beds/1", {method: "PUT"}).then(() => part().append("Done"));
+};"""
+    serve(script, f"{style}<button id=water>Water</button>")
+
+    assert problems(z1, "loading") == [("minor", "own.js:3", 1)]

@@ -232,3 +232,15 @@ def test_a_button_below_a_list_does_not_send_the_field_above_it(z1, site):
         ("GET /api/news", 'click "More"'),
         ("POST /api/notes", 'type in "Note"', "press Enter"),
     }
+
+
+def test_a_form_with_no_button_is_not_sent_by_the_one_above_it(z1, site):
+    like = """<button data-test=like-7 onclick="send('likes', 'POST')"><i>&nbsp;</i></button>"""
+    form = """<form onsubmit="send('notes', 'POST'); return false"><input aria-label=Note></form>"""
+
+    swept = sweep(z1, site, f"<div>{like}{form}</div>")
+
+    assert tried(swept) == {
+        ("POST /api/likes", 'click "like"'),
+        ("POST /api/notes", 'type in "Note"', "press Enter"),
+    }

@@ -8,7 +8,7 @@ from z1py.contract.sweep_results import Severity, State
 from z1py.contract.views import View
 from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
-from z1py.sweep.evidence.views import summary_of, wording
+from z1py.sweep.evidence.views import is_prose, summary_of, wording
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import difference, sent_input
 from z1py.sweep.experiments import Trait, has
@@ -48,7 +48,8 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         if evidence.is_sent_by_htmx:
             remedy = "Show a message on htmx's events for a failed request, once for all pages."
             cause = "htmx is silent"
-        severity: Severity = "major" if _is_costly(evidence, view) else "minor"
+        says_it_has_none = not evidence.is_write and any(map(is_prose, beyond_healthy))
+        severity: Severity = "major" if says_it_has_none or _is_costly(evidence, view) else "minor"
         proof = Proof(expects="message")
         return Fault(reason, proof, shown, severity=severity, remedy=remedy, cause=cause)
     if not (evidence.is_write or beyond_healthy) and _lacks_only_a_detail(evidence, view):

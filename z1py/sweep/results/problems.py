@@ -44,7 +44,9 @@ def account_of(
     )
 
 
-def problem_id(result: StateResult, judgement: Judgement, files: SourceFiles) -> str:
+def problem_id(
+    result: StateResult, judgement: Judgement, files: SourceFiles, *, is_a_write: bool
+) -> str:
     """It holds the line's text and not its number, so it outlives edits elsewhere."""
     state, error = result.state, judgement.fault and judgement.fault.error
     if judgement.fault and judgement.fault.cause:
@@ -58,6 +60,8 @@ def problem_id(result: StateResult, judgement: Judgement, files: SourceFiles) ->
     file, number = split_place(result.fix_at)
     if result.verdict == "blank" and kind == "waiting" and not error:  # For several as for one.
         return short_id([kind, file, result.verdict])
+    if kind == "waiting" and not is_a_write:  # Where a read is used, one edit shows both.
+        kind = "failure"
     number = _start_of_its_group(files.lines(file), number)
     lines = [each.strip() for each in files.lines(file)[:number]]
     line = [lines[-1], lines.count(lines[-1])] if len(lines) == number > 0 else number
@@ -130,8 +134,9 @@ def _subject(result: StateResult, account: Account) -> str:
 
 def _remedy(found: list[StateResult]) -> str:
     """A control that is disabled while it waits is a sign of the wait as well."""
-    remedies = {each.verdict: each.remedy for each in reversed(found)}
-    verdicts = list(dict.fromkeys(each.verdict for each in found))
     is_repeated = found[0].state != "healthy" and has(found[0].state, Trait.REPEATED)
-    verdicts = verdicts[: 1 if is_repeated else MAX_REMEDIES]
-    return " ".join(dict.fromkeys(remedies[each] or "" for each in verdicts))
+    remedies: dict[tuple[str, bool], str] = {}
+    for each in found:
+        is_a_wait = each.state != "healthy" and has(each.state, Trait.PENDING)
+        remedies.setdefault((each.verdict, is_a_wait), each.remedy or "")
+    return " ".join(list(dict.fromkeys(remedies.values()))[: 1 if is_repeated else MAX_REMEDIES])

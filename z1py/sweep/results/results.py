@@ -275,7 +275,7 @@ class Results:
     ) -> None:
         """To its problem."""
         finding.fix_at = place
-        finding.problem = problem_id(finding, judgement, self.files)
+        finding.problem = problem_id(finding, judgement, self.files, is_a_write=account.is_a_write)
         self.repeats.keep_in_its_problem(finding)
         self.accounts[finding.id] = account
 

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from statistics import median
 
 from z1py.core.rules.conditions import Request
-from z1py.core.rules.matching import WEBSOCKET, Address
+from z1py.core.rules.matching import Address
 from z1py.core.traffic.captures import Capture
 from z1py.proxy.exchange import Exchange
 from z1py.sweep.endpoints import Endpoint
@@ -52,6 +52,8 @@ class Forcing:
         storm: StormLimit,
         causes: frozenset[Capture] = frozenset(),
         delayed: Endpoint | None = None,
+        *,
+        is_of_the_load: bool = False,
     ) -> None:
         """`causes` have made the app's server send the request. `delayed` gets no reply."""
         self.delayed = delayed
@@ -59,10 +61,7 @@ class Forcing:
         self.causes = causes
         self.is_stopped = self.has_ever_forced = False
         # No real reply is so quick that it overtakes the rest of the page's start.
-        self._awaits_the_start = not (causes or experiment.holds) and all(
-            each.step == 0 and each.capture.kind == "api" and each.capture.method != WEBSOCKET
-            for each in healthy.values()
-        )
+        self._awaits_the_start = is_of_the_load and not experiment.holds
         self.may_hold = experiment.holds or self._awaits_the_start
         self.drops_streams = asyncio.Event()
         self._storm = storm

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from z1py.contract.errors import Z1Error
 from z1py.contract.sweep_results import State
 from z1py.contract.views import View
+from z1py.core.rules.matching import WEBSOCKET
 from z1py.sweep.caller import Progress
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.experiments import Trait, experiments, has, state_with
@@ -165,11 +166,20 @@ class Visiting:
         healthy = {each.endpoint: each.healthy for each in targets}
         experiment, first = experiments()[state], targets[0]
         delayed = first.fed_by.endpoint if first.fed_by and experiment.then == "act early" else None
-        return Forcing(experiment, healthy, StormLimit.beside(calls), first.causes, delayed)
+        storm, is_of_the_load = StormLimit.beside(calls), all(map(_is_a_call_of_the_load, targets))
+        return Forcing(
+            experiment, healthy, storm, first.causes, delayed, is_of_the_load=is_of_the_load
+        )
 
     async def _tell(self, targets: list[Target], state: State) -> None:
         others = f" and {len(targets) - 1} more" * (len(targets) > 1)
         await self._progress.tell(f"{targets[0].label}{others}: {state}")
+
+
+def _is_a_call_of_the_load(target: Target) -> bool:
+    capture = target.healthy.capture
+    is_plain = capture.kind == "api" and capture.method != WEBSOCKET
+    return is_plain and not (target.healthy.step or target.causes)
 
 
 def _sighting(visitor: ForcedVisitor, visit: Visit) -> Seen | Judgement:
