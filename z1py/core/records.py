@@ -7,7 +7,8 @@ from z1py.contract.requests import FrameRecord, RequestDetail, RequestRecord
 from z1py.contract.rules import RuleRecord
 from z1py.core.rules.book import Rule
 from z1py.core.secrets.redaction import redact_url, redact_value
-from z1py.core.traffic.captures import Capture, Message
+from z1py.core.traffic.captures import Capture
+from z1py.core.traffic.message import Message
 
 
 def request_record(capture: Capture, app: Origin) -> RequestRecord:

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from aiohttp import HttpVersion11, web
 
 from z1py.contract.origin import Origin
-from z1py.core.traffic.captures import Message
+from z1py.core.traffic.message import Message
 from z1py.proxy.messages import (
     CHUNKED,
     Headers,

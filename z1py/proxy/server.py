@@ -22,7 +22,8 @@ from z1py.core.access import is_same_origin, own_origin
 from z1py.core.pages.delivery import Delivery
 from z1py.core.rules.book import RuleBook
 from z1py.core.rules.matching import WEBSOCKET
-from z1py.core.traffic.captures import Capture, CaptureLog, kind_of
+from z1py.core.traffic.captures import Capture, CaptureLog
+from z1py.core.traffic.kinds import kind_of
 from z1py.core.traffic.replay import read_replay
 from z1py.proxy import gate, naming, waiting
 from z1py.proxy.admission import Admission

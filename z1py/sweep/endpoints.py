@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from http import HTTPMethod
 from urllib.parse import quote
 
 from z1py.contract.faults import Side
@@ -14,6 +15,11 @@ from z1py.sweep.records import LOOKS_LIKE_AN_ID, ids_in, is_api_root
 from z1py.sweep.routes import route_segments, split_route
 
 _NAMES_A_FORMAT = re.compile(r"\.(data|json)$")
+
+
+def telling_name(operation: str | None) -> str | None:
+    """None for one that only gives the method of a request that a socket carries."""
+    return None if operation in HTTPMethod.__members__ else operation
 
 
 @dataclass(frozen=True)

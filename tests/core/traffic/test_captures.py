@@ -2,7 +2,8 @@ import pytest
 
 from z1py.contract.origin import Origin
 from z1py.core.rate import BURST_SECONDS, MessageRate
-from z1py.core.traffic.captures import CaptureLog, kind_of
+from z1py.core.traffic.captures import CaptureLog
+from z1py.core.traffic.kinds import kind_of
 
 APP = Origin("http", "localhost", 3001)
 

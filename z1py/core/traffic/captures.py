@@ -3,8 +3,6 @@
 The proxy calls `CaptureLog.begin`, tells the capture what passes, and always calls `end`.
 """
 
-import marshal
-import re
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
@@ -14,85 +12,14 @@ from z1py.contract.faults import Side
 from z1py.contract.origin import Origin
 from z1py.contract.requests import Bypass, Kind
 from z1py.core.ring import Ring
-from z1py.core.rules.matching import WEBSOCKET, Address
-from z1py.core.secrets.redaction import redact_headers, redact_text, redact_url
-from z1py.core.traffic.bodies import MAX_BODY_BYTES, describe_body, is_faithful, redact_message
+from z1py.core.rules.matching import Address
+from z1py.core.secrets.redaction import redact_text, redact_url
+from z1py.core.traffic.bodies import redact_message
+from z1py.core.traffic.message import Message, RawHeaders
 
 MAX_TARGET_LENGTH = 4000
 MAX_FRAMES = 20
 MAX_FRAME_LENGTH = 2000
-_WITHOUT_REFERENCES = 2  # A version of marshal's format that looks for no repeated objects.
-
-RawHeaders = Iterable[tuple[bytes, bytes]]
-
-
-_PAGE_DESTINATIONS = ("document", "iframe", "frame")
-_ASSET = re.compile(
-    r"[^?]*\.([cm]?[jt]sx?|vue|svelte|s?css|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf)(\?|$)"
-    r"|/(@(vite|fs|id|react-refresh)\b|node_modules/)|[^?]*\?(.*&)?import(&|$)"
-)
-_TOOLING_FILE = re.compile(r"\.(map|hot-update\.json)$|^/__nextjs|/com\.chrome\.devtools\.json$")
-
-
-def kind_of(method: str, target: str, destination: str | None) -> Kind:
-    """`destination` is the request's Sec-Fetch-Dest."""
-    if method == WEBSOCKET:
-        return "websocket"
-    if destination in _PAGE_DESTINATIONS:
-        return "page"
-    if destination not in (None, "empty"):
-        return "asset"
-    # A service worker fetches the page's modules as if they were data. One that the page says
-    # it has fetched itself becomes a call then.
-    is_file = method in ("GET", "HEAD") and _ASSET.match(target)
-    return "asset" if is_file or _TOOLING_FILE.search(target.partition("?")[0]) else "api"
-
-
-@dataclass(slots=True)
-class Message:
-    """One direction of an exchange."""
-
-    sample: bytearray | None  # The start of the body while it passes, if bodies are kept.
-    size: int = 0
-    body: str | None = None
-    frames: int = 0
-    _headers: bytes = marshal.dumps([])  # Packed, since each header would be three objects.
-
-    @property
-    def headers(self) -> list[tuple[bytes, bytes]]:
-        return marshal.loads(self._headers)  # type: ignore[no-any-return]
-
-    def keep_headers(self, headers: RawHeaders) -> None:
-        self._headers = marshal.dumps(redact_headers(headers), _WITHOUT_REFERENCES)
-
-    def add(self, chunk: bytes) -> None:
-        """Count a piece of the body, as it was sent (so still compressed)."""
-        self.size += len(chunk)
-        if self.sample is not None and len(self.sample) < MAX_BODY_BYTES:
-            self.sample += chunk[: MAX_BODY_BYTES - len(self.sample)]
-
-    def header(self, name: bytes) -> str:
-        found = (value for key, value in self.headers if key.lower() == name)
-        return next(found, b"").decode("latin-1")
-
-    def text(self) -> str | None:
-        """The body so far, redacted; None if it is empty or not kept."""
-        if not self.sample:
-            return self.body
-        content_type, encoding = self.header(b"content-type"), self.header(b"content-encoding")
-        return describe_body(bytes(self.sample), self.size, content_type, encoding)
-
-    def is_kept_whole(self) -> bool:
-        """Whether `text` can stand for the body, but for its secrets."""
-        stated = self.header(b"content-length")
-        if stated.isdecimal() and self.size != int(stated):
-            return False  # It has not all passed yet.
-        text = self.text()
-        return not self.size if text is None else is_faithful(text, self.header(b"content-type"))
-
-    def seal(self) -> None:
-        self.body = self.text()
-        self.sample = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,8 @@ from typing import Any
 from urllib.parse import parse_qsl, quote
 
 from z1py.core.rules.matching import WEBSOCKET
-from z1py.core.traffic.captures import Capture, Message
+from z1py.core.traffic.captures import Capture
+from z1py.core.traffic.message import Message
 
 UNKNOWN_SIZE = -1
 _RESOURCE_TYPES = {  # As Chrome's DevTools name them.

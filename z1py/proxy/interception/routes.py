@@ -13,7 +13,8 @@ from z1py.contract.origin import Origin
 from z1py.contract.timing import WRAP_UP_SECONDS
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address
-from z1py.core.traffic.captures import Capture, CaptureLog, Message
+from z1py.core.traffic.captures import Capture, CaptureLog
+from z1py.core.traffic.message import Message
 from z1py.proxy.answering import Answering
 from z1py.proxy.client import Client, Written
 from z1py.proxy.interception.exchange import AskedCalls, AskedExchange, raw_headers

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from http import HTTPMethod
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -12,8 +13,6 @@ from z1py.core.rules.matching import Address
 from z1py.sweep.experiments import Answer
 from z1py.sweep.protocols import Read
 from z1py.sweep.protocols.rest import Rest
-
-METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 
 
 class WrappedRequest(Request):
@@ -26,8 +25,10 @@ class WrappedRequest(Request):
 
 def request_in(event: Any, arguments: list[Any], socket: Address) -> WrappedRequest | None:
     method = str(event).upper()
+    if method not in HTTPMethod.__members__:
+        return None
     match arguments:
-        case [{"method": named, "url": str(url)} as call] if named == event and method in METHODS:
+        case [{"method": named, "url": str(url)} as call] if named == event:
             parts, data, headers = urlsplit(url), call.get("data"), call.get("headers")
         case _:
             return None

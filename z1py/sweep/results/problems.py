@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from z1py.contract.sweep_results import Problem, StateResult, worst_first
 from z1py.contract.text import one_line
+from z1py.sweep.endpoints import telling_name
 from z1py.sweep.evidence.views import wording
 from z1py.sweep.experiments import Trait, experiments, has
 from z1py.sweep.explore.subjects import short_id
 from z1py.sweep.judging.verdicts import Judgement
-from z1py.sweep.protocols.sails import METHODS
 from z1py.workspace.source_files import SourceFiles, split_place
 
 MAX_REMEDIES = 2
@@ -128,7 +128,7 @@ def _subject(result: StateResult, account: Account) -> str:
     path, _, operation = result.endpoint.partition(" ")[2].partition("#")
     segments = _FORMAT.sub("", path.partition("?")[0]).split("/")
     names = [each for each in segments if not _GENERAL_SEGMENT.fullmatch(each)]
-    name = operation if operation and operation not in METHODS else "/".join(names[-2:]) or path
+    name = telling_name(operation) or "/".join(names[-2:]) or path
     return f"the {'write to' if account.is_a_write else 'request for'} {one_line(name, 40)}"
 
 

@@ -3,9 +3,8 @@
 import re
 
 from z1py.contract.steps import labels_of
-from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.endpoints import Endpoint, telling_name
 from z1py.sweep.explore.screens import Screen
-from z1py.sweep.protocols.sails import METHODS
 from z1py.sweep.words import words_in
 from z1py.workspace.source_files import SourceFiles, split_place
 
@@ -34,7 +33,7 @@ def written_at(place: str, screen: Screen, files: SourceFiles) -> str:
 def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> str | None:
     """For a request that no code of the app's is seen to send: its name, or its control's."""
     pattern = endpoint.pattern
-    operation = None if endpoint.operation in METHODS else endpoint.operation
+    operation = telling_name(endpoint.operation)
     if operation and (place := _use_of_a_document(operation, files)):
         return place
     segments = [_VALUE if each == "*" else re.escape(each) for each in pattern.segments]
