@@ -2,6 +2,7 @@
 import {
   isDisabled,
   isEditor,
+  isToggle,
   nameOf,
   roleOf,
   shorten,
@@ -191,6 +192,7 @@ function fieldOf(element: Element): Pick<Control, "kind"> & Partial<Control> {
 function likenessOf(element: Element, name: string, neighbours: Element[], form?: Element): string {
   const filter = is(element, "a") && filterOf(element);
   if (filter) return `${tagPathOf(element)} ${filter}`;
+  if (element.closest("[role=listbox] [role=option]")) return `${tagPathOf(element)} an option`;
   const fields = form && !rowOf(element) ? forms.fieldsIn(form).map(forms.fieldName) : [];
   const place =
     name === A_ROW && !rowOf(element) ? tagPathOf(element) : placeOf(element, neighbours);
@@ -228,7 +230,9 @@ function isARepeatedComponent(element: Element): boolean {
 /** "Remove Fern" is "Remove", and one of 50 buttons that each name a record is "a row". */
 function nameWithoutRecord(element: Element, neighbours: Element[]): string {
   const isField = element.matches("input, select, textarea") || isEditor(element);
-  const name = isField ? forms.fieldName(element) : nameOf(element) || textOf(element);
+  const own = isField ? forms.fieldName(element) : nameOf(element) || textOf(element);
+  const isBare = isToggle(element) && !nameOf(element) && !rowOf(element);
+  const name = (isBare && textBeside(element)) || own;
   const row = rowOf(element);
   const walker = row && document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
   let [general, texts] = [name, 0];
@@ -250,6 +254,12 @@ function nameWithoutRecord(element: Element, neighbours: Element[]): string {
   if (name && !tidy(general) && !isOwnLabel) return A_ROW;
   const icon = /\p{L}|\p{Extended_Pictographic}/u.test(words) ? "" : iconOf(element);
   return shorten(tidy(`${icon} ${words}`), 40) || roleOf(element) || tagOf(element);
+}
+
+/** Of a switch whose label is not tied to it. */
+function textBeside(toggle: Element): string | undefined {
+  const holdsNoOther = (box: Element) => box.querySelectorAll(PRESSED).length === 1;
+  return lineage(toggle).slice(1).filter(holdsNoOther).map(textOf).find(tidy);
 }
 
 /** What a control with no words is known by: its tooltip, its icon's name, or its own id. */

@@ -61,10 +61,11 @@ export function formOf(button: Element): Element | undefined {
     .slice(-MOST_BUTTONS)
     .includes(button as HTMLButtonElement);
   // A dialog's other buttons are its tabs, its rows or its toolbar.
+  const isAForm = dialog && fieldsIn(dialog).some((each) => isText(each) && !isSearch(each));
   const boxes = [
     form,
     ...near.filter((box) => isSmall(box) && fieldsIn(box).some((each) => maySend(button, each))),
-    isLast || !button.matches("button") ? dialog : null,
+    isAForm && (isLast || !button.matches("button")) ? dialog : null,
   ];
   return boxes.find((box) => box && fieldsIn(box).some(isText)) ?? undefined;
 }
@@ -82,7 +83,7 @@ function hasASubmitButton(form: HTMLFormElement): boolean {
   return [...form.elements].some((each) => Reflect.get(each, "type") === "submit");
 }
 
-export function filling(form: Element): Pick<Control, "values" | "lists" | "pickers" | "files"> {
+export function filling(form: Element): Partial<Control> {
   const fields = fieldsIn(form);
   const texts = fields.filter(isText);
   const toggles = fields.filter((each) => isToggle(each) && !each.matches("[type=radio]"));
@@ -112,11 +113,14 @@ export function filling(form: Element): Pick<Control, "values" | "lists" | "pick
     const value = wanted(field, place);
     return value ? [{ selector: selectorOf(field), value }] : [];
   });
+  const isOptional = (field: Element) =>
+    field !== texts[0] && !field.matches(":required, [aria-required=true]");
   const isDue = (file: Element) => file.matches(":required") || !texts.length;
   const files = fields.filter((each) => each.matches("[type=file]") && isDue(each));
   const readOnly = everyElement(form, "input[readonly]:not([role=combobox])").filter(isVisible);
   return {
     values,
+    optional: fields.filter((e, place) => isOptional(e) && wanted(e, place)).map(selectorOf),
     lists: fields.filter((each) => each.matches("[role=combobox]:not(select)")).map(locatorOf),
     pickers: readOnly.filter((each) => !fieldValue(each)).map(locatorOf),
     files: files.map(fileFor),

@@ -28,6 +28,7 @@ class Control(Model):
     rival: Locator | None = None  # Its neighbour, such as the next tab.
     options: list[str] = []  # Of a select: other values, and last the chosen one.
     values: list[FieldValue] = []  # For a form's fields, or for a field.
+    optional: list[str] = []  # The selectors of those that a form does not say it needs.
     lists: list[Locator] = []  # A form's own dropdowns, which must be opened to choose from.
     pickers: list[Locator] = []  # Its read-only fields, which may open a calendar.
     files: list[FieldValue] = []  # With the name of a file that each takes.

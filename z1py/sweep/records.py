@@ -13,6 +13,7 @@ _NAMES_AN_ID = re.compile(r"(?i:(.*[_-])?(id|uu?id|slug|key|username|handle|logi
 _API_ROOT = re.compile(r"api|rest|v\d+(\.\d+|(alpha|beta)\d*)?", re.IGNORECASE)
 
 # The id of a record that a made-up reply has created.
+WORDS_OF_A_MODEL = ("Zinnias ", "grow ", "well ", "in ", "the ", "sun.")
 NEW_NUMBER = 987_654
 NEW_UUID = "98765400-0000-4000-8000-000000000000"
 MAX_RECORDS = 300

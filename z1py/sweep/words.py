@@ -35,7 +35,9 @@ DONE_EACH_TIME = listed(
 )
 STEPS_OF_A_PURCHASE = listed("cart basket bag checkout warenkorb kasse panier carrito carrello")
 # A dialog's button that has one of these only closes it.
-DISMISSING = listed("cancel close dismiss back no abbrechen schließen annuler fermer cancelar x")
+DISMISSING = listed(
+    "cancel close dismiss back no abbrechen schließen annuler fermer cancelar x times xmark"
+)
 RETRYING = listed("retry again reload refresh erneut nochmal réessayer reintentar riprova")
 # A POST to one of these sets a record to the same, however often it is sent.
 SETTING = listed("edit update save set change settings delete remove archive unarchive")

@@ -30,6 +30,10 @@ class _Name:
         parts = urlsplit(address)
         return cls(method, path_segments(parts.path), parts.fragment, text.endswith(" [server]"))
 
+    @property
+    def vagueness(self) -> tuple[bool, int]:
+        return not self.operation, self.segments.count(ID)
+
     def stands_for(self, seen: "_Name") -> bool:
         """A sweep may not have taken a slug for an id, and an action runs on any page."""
         if (self.method, self.is_on_server) != (seen.method, seen.is_on_server):
@@ -51,7 +55,7 @@ def count_requests(known: list[KnownRequest], swept: Swept | None) -> Counter[st
 
     def found(seen: list[str]) -> set[_Name | None]:
         fitting = ([each for each in names if each.stands_for(_Name.of(e))] for e in seen)
-        return {min(some, key=lambda e: e.segments.count(ID), default=None) for some in fitting}
+        return {min(some, key=lambda each: each.vagueness, default=None) for some in fitting}
 
     judged = found([each.name for each in entries if each.status == "judged"])
     listed = found([each.name for each in entries] + [each.request for each in crossings])

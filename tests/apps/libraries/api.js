@@ -32,6 +32,7 @@ const PFLANZEN = [
   { id: "p3", name: "Moos", gegossen: true },
 ];
 const GARTEN = {
+  "/tags": () => ({ models: [{ name: "gardener" }] }),
   "/pflanzen": (wort) => PFLANZEN.filter(({ name }) => name.toLowerCase().includes(wort)),
   "/profil": () => ({ titel: "Mein Garten", beete: ["Nord", "Süd"] }),
 };

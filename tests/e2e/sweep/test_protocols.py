@@ -100,6 +100,8 @@ def test_a_get_on_a_socket_is_kept_back_if_its_address_writes(libraries):
     ("page", "state", "verdict"),
     [
         ("Chat", "cut", "stuck"),
+        ("Completions", "cut", "stuck"),
+        ("Llama", "cut", "stuck"),
         ("Resend", "offline", "duplicate"),
         ("Retry", "recovered", "no_recovery"),
         ("Live", "disconnected", "silent"),
@@ -114,7 +116,8 @@ def test_a_hardship_is_found_in_a_real_library_and_not_once_it_is_fixed(
         libraries.call("sweep", url=f"/hardships{e}#/{page}", **arguments) for e in ("", "?fixed")
     ]
 
-    found = [[each["verdict"] for each in reply.value["results"]] for reply in replies]
+    verdicts = ([each["verdict"] for each in reply.value["results"]] for reply in replies)
+    found = [[each for each in some if each != "skipped"] for some in verdicts]
     assert found == [[verdict], ["ok"]], [each.text for each in replies]
 
 

@@ -244,3 +244,71 @@ def test_a_form_with_no_button_is_not_sent_by_the_one_above_it(z1, site):
         ("POST /api/likes", 'click "like"'),
         ("POST /api/notes", 'type in "Note"', "press Enter"),
     }
+
+
+def test_a_form_with_a_field_that_cannot_be_filled_is_sent_with_what_it_needs(z1, site):
+    form = """<form onsubmit="send('notes', 'POST'); return false"><input aria-label=Title>
+      <textarea aria-label=Code style="position: fixed; left: -999px"></textarea>
+      <input aria-label=Bed required><button>Save</button></form>"""
+
+    assert tried(sweep(z1, site, form)) == {("POST /api/notes", "fill form", 'click "Save"')}
+
+
+def test_a_dialogs_search_is_no_form_and_a_bare_switch_has_the_name_beside_it(z1, site):
+    dialog = """<div role=dialog><input type=search><div><div><div><p>Rain alerts
+      <button role=switch aria-checked=false onclick="send('alerts', 'PUT')">&nbsp;</button></p>
+      <button onclick="send('beds')">Drop all</button></div></div></div></div>"""
+
+    assert tried(sweep(z1, site, dialog)) == {
+        ("PUT /api/alerts", 'click "Rain alerts"'),
+        ("DELETE /api/beds", 'click "Drop all"'),
+    }
+
+
+def test_one_option_of_a_list_stands_for_the_others(z1, site):
+    options = "".join(f"<div role=option onclick=void(0)>{e}</div>" for e in ("Red", "Blue", "Tan"))
+
+    swept = sweep(z1, site, f"<div role=listbox>{options}</div>", 'careful("/api/news")')
+
+    assert controls_in(swept) == [("/", 'the button "Red"')]
+
+
+def test_what_only_closes_a_dialog_is_tried_once(z1, site):
+    dialogs = "".join(
+        f"""<button onclick="{name}.showModal()">{name}</button><{box}><dialog id={name}>
+        <button onclick="this.parentElement.close()">Cancel</button>
+        <button onclick="send('{name}')">Cancel {name}</button></dialog></{box}>"""
+        for name, box in (("orders", "section"), ("visits", "aside-box"))
+    )
+
+    swept = sweep(z1, site, dialogs)
+
+    assert {each[0] for each in tried(swept)} == {"DELETE /api/orders", "DELETE /api/visits"}
+    assert "the same code closes a dialog on /" in [each["reason"] for each in swept["coverage"]]
+
+
+def test_the_controls_of_a_page_are_not_tried_again_in_another_language(z1, site):
+    links = "".join(f"<a href=/{each}>{each}</a> " for each in ("beds", "seeds", "tools"))
+    body = f"""<nav>{links}</nav><button onclick="send('ferns')">Water</button>
+      <select aria-label=Language onchange=mirror()><option>en<option>ne</select>"""
+    script = """const mirror = () => document.querySelectorAll("a, button").forEach(
+      (each) => each.textContent = [...each.textContent].reverse().join(""))"""
+
+    names = [name for _, name in controls_in(sweep(z1, site, body, script))]
+
+    assert names == ['the button "Water"', 'the select "Language"']
+
+
+def test_what_a_timer_stores_after_a_button_has_led_to_another_page_is_not_its_write(z1, site):
+    script = """careful("/api/news");
+      go.onclick = () => {
+        history.pushState(0, "", "/beds");
+        part().append("Beds");
+        setTimeout(() => fetch("/api/settings", {method: "POST"}), 300);
+      }"""
+
+    swept = sweep(z1, site, "<button id=go>Beds</button>", script)
+
+    assert tried(swept) == {("GET /api/news",)}
+    reasons = {each["name"]: each["reason"] for each in swept["coverage"]}
+    assert reasons["POST /api/settings"] == "a timer sends it once the page has moved on"

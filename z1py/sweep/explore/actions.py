@@ -9,7 +9,14 @@ from z1py.contract.coverage import STOPPED_FIRST, Covered, flag_for
 from z1py.contract.steps import labels_of
 from z1py.contract.text import counted
 from z1py.core.secrets.redaction import redact_text
-from z1py.sweep.explore.flows import as_control, carries_on, is_a_fragment, onward_links
+from z1py.sweep.explore.flows import (
+    as_control,
+    carries_on,
+    is_a_fragment,
+    is_translated,
+    moves_before_it_writes,
+    onward_links,
+)
 from z1py.sweep.explore.gaps import leaves_by_a_write, why_nothing_was_sent, write_in_the_way
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.trying import Use
@@ -21,6 +28,7 @@ log = logging.getLogger(__name__)
 
 MAX_DEPTH = 3  # A menu, its dialog, and the dialog's form.
 MAX_STEPS_OF_A_FLOW = 14
+_PROOFS = {"layout": "the layout has it", "closing": "the same code closes a dialog"}
 
 
 class Explorer:
@@ -84,7 +92,9 @@ class Explorer:
                 self._others.append(self._entry(control, "same", proof, _after(screen)))
             return False
         if (shared := _as_shared(use)) and (page := self._knowledge.claimed(*shared)):
-            self._others.append(self._entry(control, "same", f"the layout has it on {page}"))
+            proof = f"{_PROOFS[shared[0]]} on {page}"
+            which = _after(screen) if control.is_in_dialog else ""
+            self._others.append(self._entry(control, "same", proof, which))
             self._tried[likeness] = self.load
             return False
         if obstacle := _obstacle(use):
@@ -133,6 +143,8 @@ class Explorer:
         has_moved = route_of(content.path) != route_of(use.parent.offers.path)
         if has_moved and use.control.kind != "tab":
             return self._follow_to_a_route(screen, use)
+        if is_translated(screen, use.parent):
+            return []
         self._links += [] if has_written or use.is_in_a_flow else content.links
         onward = self._new_uses(screen, onward_links(screen, use, self._knowledge), use)
         for each in onward:
@@ -141,6 +153,9 @@ class Explorer:
         return self._new_uses(screen, controls, use) + onward
 
     def _follow_to_a_route(self, screen: Screen, use: Use) -> list[Use]:
+        if use.control.kind == "button" and moves_before_it_writes(screen):
+            writes = (each for each in screen.targets if each.healthy.is_write)
+            screen.leave_out(writes, "excluded", "a timer sends it once the page has moved on")
         is_a_page = not (screen.has_written or use.is_in_a_flow or is_a_fragment(screen))
         elsewhere = "it belongs to the page that the control leads to"
         goes_on = carries_on(screen, use)
@@ -150,10 +165,11 @@ class Explorer:
             _leave_out_reads(screen, elsewhere)
             self._links.append(Link(path=screen.offers.path, name=use.control.name))
         else:
-            reads = (each for each in screen.targets if not each.healthy.is_write)
+            own = next((each for each in screen.targets if each.healthy.is_write), None)
             known = [
                 e
-                for e in reads
+                for e in screen.targets
+                if e is not own
                 if self._knowledge.any_has("request", e.endpoint.label())
                 or "rsc" in e.healthy.request.headers
                 or e.healthy.capture.kind == "asset"
@@ -215,13 +231,21 @@ def _use_of(control: Control, screen: Screen, opener: Use | None, *, is_on_a_cov
     return Use(control, screen, depth, key, opener.is_in_a_flow, is_on_a_cover)
 
 
-def _as_shared(use: Use) -> tuple[object, ...]:
+def _as_shared(use: Use) -> tuple[str, *tuple[object, ...]] | None:
     """What it is known by on other pages, if they may have the very same one."""
     control = use.control
     if control.is_in_layout:
         return "layout", control.likeness
+    if control.is_in_dialog and not use.is_on_a_cover and _only_closes(control):
+        return "closing", control.name, control.code
     is_in_a_block = control.block and use.parent is use.load
-    return ("layout", control.likeness, control.block) if is_in_a_block else ()
+    return ("layout", control.likeness, control.block) if is_in_a_block else None
+
+
+def _only_closes(control: Control) -> bool:
+    """As "Cancel" does, and not "Cancel order"."""
+    words = set(words_in(control.name)) - {"icon"}
+    return bool(words) and words <= DISMISSING and not control.must_send
 
 
 def _only_dismisses(control: Control) -> bool:

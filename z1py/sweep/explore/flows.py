@@ -1,9 +1,10 @@
 """Steps that lead on to other routes, where what they have done so far matters."""
 
 import re
+from math import inf
 
 from z1py.contract.controls import Control, Link, Locator
-from z1py.sweep.evidence.views import links_of
+from z1py.sweep.evidence.views import links_of, wording
 from z1py.sweep.explore.gaps import is_led_astray
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.trying import Use
@@ -14,6 +15,7 @@ from z1py.sweep.words import STEPS_OF_A_PURCHASE, words_in
 # Such a page comes with its data, and the browser asks for that only when a link leads there.
 # Next.js shows its placeholder from what it has prefetched, which a dev server never lets it.
 _HYDRATES = re.compile(r"__sveltekit|__NUXT|__(reactRouter|remix)Context|\$_TSR|__NEXT_DATA__")
+_MOST_RENAMED_LINKS = 2
 
 
 def note_load(load: Screen, knowledge: Knowledge) -> None:
@@ -33,6 +35,25 @@ def is_a_fragment(screen: Screen) -> bool:
     """Its address may serve only that part, with none of the page's scripts."""
     asked = (each.healthy.request.headers for each in screen.targets)
     return any(("hx-request" in e and "hx-boosted" not in e) or "turbo-frame" in e for e in asked)
+
+
+def is_translated(screen: Screen, before: Screen) -> bool:
+    """Its controls are then the old ones, under new names."""
+    names = {link.path: wording(link.name) for link in before.offers.links}
+    kept = [
+        names[e.path] == wording(e.name)
+        for e in screen.offers.links
+        if names.get(e.path) and e.name
+    ]
+    return kept.count(False) > max(len(kept) / 2, _MOST_RENAMED_LINKS)
+
+
+def moves_before_it_writes(screen: Screen) -> bool:
+    """As when the new page stores a setting. The move is then no claim about that write."""
+    visit, step = screen.visitor.visit, len(screen.policy.moves)
+    moved = (view.elapsed_ms / 1000 for view in visit.views if view.path != visit.loaded.path)
+    writes = [each.at for each in visit.sent if each.step == step and each.is_write]
+    return bool(writes) and min(moved, default=inf) < min(writes)
 
 
 def carries_on(screen: Screen, use: Use) -> bool:

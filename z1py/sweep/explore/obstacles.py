@@ -60,7 +60,8 @@ def _obstacle(target: Target, experiment: Experiment, policy: Policy, visit: Vis
     if "socket" in experiment.needs:
         if healthy.capture.kind != "websocket" and not healthy.is_an_open_stream:
             return "it is no socket"
-        return None if _is_shown(healthy.text, visit) else "the page shows nothing that it brings"
+        is_shown = slots_that_show(healthy.text, visit)
+        return None if is_shown else "the page shows nothing that it brings"
     is_a_page = protocol_of(healthy.request).replaces_the_page(healthy.request)
     match "page" if is_a_page else healthy.capture.kind:
         case "websocket":
@@ -93,9 +94,15 @@ def _lack_of_steps(target: Target, experiment: Experiment, policy: Policy) -> st
     return None
 
 
-def _is_shown(messages: str, visit: Visit) -> bool:
-    shown = "\n".join(mark.text for mark in visit.final.marks)
+def slots_that_show(messages: str, visit: Visit) -> list[int]:
+    """Those with a value that a socket or a stream has brought."""
     found = _VALUE_IN_A_MESSAGE.findall(re.sub(r"(?m)^data: ?", "", messages))
     numbers = {number for _, number, _ in found if number}
-    texts: list[str | float] = [quoted or plain for quoted, _, plain in found]
-    return shows_any(shown, texts) or not numbers.isdisjoint(re.findall(r"[\d.]+", shown))
+    texts: list[str | float] = list({quoted or plain for quoted, _, plain in found})
+    return sorted(
+        {
+            mark.slot
+            for mark in visit.final.marks
+            if shows_any(mark.text, texts) or numbers.intersection(re.findall(r"[\d.]+", mark.text))
+        }
+    )

@@ -134,11 +134,14 @@ class Attempt:
 
 
 def _simpler(form: Control) -> Control | None:
-    """For one that could not be used: with no box ticked, or as a button near some field."""
+    """For one that could not be used: with no box ticked, with only what it needs, as a button."""
     if form.kind != "form":
         return None
-    if (typed := [each for each in form.values if each.value != "true"]) != form.values:
-        return form.model_copy(update={"values": typed})
+    typed = [each for each in form.values if each.value != "true"]
+    needed = [each for each in form.values if each.selector not in form.optional]
+    for fewer in (typed, needed):
+        if fewer != form.values:
+            return form.model_copy(update={"values": fewer})
     return None if form.must_send else form.model_copy(update={"kind": "button", "values": []})
 
 

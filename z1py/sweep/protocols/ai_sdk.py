@@ -6,9 +6,7 @@ from z1py.contract.findings import FixedReply
 from z1py.contract.text import compact_json
 from z1py.core.rules.conditions import Request
 from z1py.sweep.protocols import Protocol, Read
-from z1py.sweep.records import NEW_UUID, records_in
-
-_WORDS = ("Zinnias ", "grow ", "well ", "in ", "the ", "sun.")
+from z1py.sweep.records import NEW_UUID, WORDS_OF_A_MODEL, records_in
 
 
 class AiSdk(Protocol):
@@ -23,7 +21,7 @@ class AiSdk(Protocol):
         parts = [
             {"type": "start", "messageId": NEW_UUID},
             {"type": "text-start", "id": "0"},
-            *({"type": "text-delta", "id": "0", "delta": each} for each in _WORDS),
+            *({"type": "text-delta", "id": "0", "delta": each} for each in WORDS_OF_A_MODEL),
             {"type": "text-end", "id": "0"},
             {"type": "finish", "finishReason": "stop"},
         ]

@@ -1,5 +1,6 @@
 """Judges each page as it loads with nothing forced, before any of its states."""
 
+import re
 from html import unescape
 
 from z1py.contract.coverage import DOUBTFUL, Covered, flag_for
@@ -28,6 +29,7 @@ from z1py.sweep.visits.watcher import LeftTheApp
 
 BROKEN = "its page is broken even when nothing is forced"
 UNSEEN_DATA = "its text comes with the page, so Z1 cannot force what the server reads for it"
+_UNSEEN_MARKUP = re.compile(r"(?is)<(title|noscript)\b.*?</\1>")
 
 
 class PageHealth:
@@ -205,7 +207,8 @@ def _load_of(page: Screen, visit: Visit) -> Load:
 def _has_data_of_its_own(page: Screen, load: Load) -> bool:
     """As when the server reads a database."""
     document = page.policy.recording.last_page()
-    markup = " ".join(unescape(document.text if document else "").split()).replace("> ", ">")
+    body = _UNSEEN_MARKUP.sub("", document.text if document else "")
+    markup = " ".join(unescape(body).split()).replace("> ", ">")
     data = [value for values in load.replies for value in values]
     marks = (m for m in load.visit.final.marks if m.text and not (m.is_navigation or m.is_field))
     return any(

@@ -16,6 +16,7 @@ from z1py.sweep.evidence.evidence import shows_any
 from z1py.sweep.evidence.saving import append_to
 from z1py.sweep.evidence.views import wording
 from z1py.sweep.experiments import experiments
+from z1py.sweep.explore.obstacles import slots_that_show
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
 from z1py.sweep.explore.targets import Omission, Target, values_of
@@ -167,7 +168,8 @@ class Plan:
         healthy, subject, address = target.healthy, screen.subject, target.healthy.request.address
         # With no line to go by: the same call on every page, the same button, or one page's reads.
         likeness = subject.steps[-1:] if healthy.is_write else [subject.page]
-        guess = tuple(likeness) if healthy.step else (address.segments, address.query)
+        query = "" if healthy.capture.kind == "websocket" else address.query  # It names a session.
+        guess = tuple(likeness) if healthy.step else (address.segments, query)
         # Each control guards its own write, though all may send it through one line.
         control = tuple(map(wording, subject.steps[-1:])) if healthy.is_write else ()
         kind = healthy.step > 0, screen.policy.older_step is None, control
@@ -290,7 +292,8 @@ def _use_of_its_data(screen: Screen, target: Target) -> object:
     if screen.load:
         return None
     if target.healthy.capture.kind == "websocket":
-        return screen.page
+        shown_in = slots_that_show(target.healthy.text, screen.visitor.visit)
+        return shown_in, sorted(screen.policy.recording.subscriptions)
     others = values_of(each.healthy for each in screen.targets if each is not target)
     own = list(set(values_of([target.healthy])).difference(others))
     marks = (

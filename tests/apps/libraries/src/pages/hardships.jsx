@@ -2,6 +2,8 @@
 import { useChat } from "@ai-sdk/react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import axios from "axios";
+import { Ollama } from "ollama/browser";
+import OpenAI from "openai";
 import { useEffect, useState } from "react";
 import { io } from "socket.io-client";
 
@@ -28,6 +30,53 @@ function Chat() {
       <output>{isWriting ? "Writing…" : error && "That broke off"}</output>
     </>
   );
+}
+
+const question = { model: "gardener", messages: [{ role: "user", content: "Hi" }], stream: true };
+
+/** `parts` gives each piece of the answer, and whether it is the last. */
+function Answer({ parts }) {
+  const [answer, setAnswer] = useState("");
+  const [status, setStatus] = useState("");
+  async function ask() {
+    setStatus("Writing…");
+    let isWhole = false;
+    try {
+      for await (const [text, isLast] of parts()) {
+        setAnswer((before) => before + text);
+        isWhole = isLast;
+      }
+    } catch {}
+    if (isWhole || fixed) setStatus(isWhole ? "" : "That broke off");
+  }
+  return (
+    <>
+      <button type="button" onClick={ask} disabled={status === "Writing…"}>
+        Ask
+      </button>
+      <p>{answer}</p>
+      <output>{status}</output>
+    </>
+  );
+}
+
+function Completions() {
+  async function* parts() {
+    const options = { baseURL: `${location.origin}/api/v1`, dangerouslyAllowBrowser: true };
+    const client = new OpenAI({ apiKey: "none", ...options });
+    for await (const { choices } of await client.chat.completions.create(question))
+      yield [choices[0].delta.content ?? "", Boolean(choices[0].finish_reason)];
+  }
+  return <Answer parts={parts} />;
+}
+
+function Llama() {
+  const [client] = useState(() => new Ollama({ host: location.origin }));
+  useEffect(() => void client.list(), [client]);
+  async function* parts() {
+    for await (const { message, done } of await client.chat(question)) yield [message.content, done];
+  }
+  return <Answer parts={parts} />;
 }
 
 function Resend() {
@@ -67,4 +116,4 @@ function Live() {
   return <p>{degrees ? `${degrees} degrees, live` : "One moment"}</p>;
 }
 
-export default { Chat, Resend, Retry, Live }[location.hash.slice(2)];
+export default { Chat, Completions, Llama, Resend, Retry, Live }[location.hash.slice(2)];

@@ -1,0 +1,32 @@
+import json
+
+import pytest
+
+from z1py.contract.findings import FixedReply
+from z1py.contract.origin import Origin
+from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Address
+from z1py.sweep.protocols import Read, protocol_of
+
+QUESTION = {"model": "gardener", "messages": []}
+
+
+def success(port, path, *reads, **more):
+    address = Address.of("POST", Origin("http", "localhost", port), path)
+    request = Request(address, {}, json.dumps(QUESTION | more).encode())
+    return protocol_of(request).success(request, [Read(each, {}) for each in reads])
+
+
+@pytest.mark.parametrize(
+    ("port", "reads", "is_a_stream"),
+    [(11434, [], True), (3000, [("api", "tags")], True), (3000, [("api", "users")], False)],
+)
+def test_a_chat_is_ollamas_only_on_its_port_or_beside_its_list_of_models(port, reads, is_a_stream):
+    assert isinstance(success(port, "/api/chat", *reads), FixedReply) == is_a_stream
+
+
+def test_a_model_that_is_asked_for_no_stream_answers_at_once():
+    whole = {"role": "assistant", "content": "Zinnias grow well in the sun."}
+
+    assert success(11434, "/api/chat", stream=False)["message"] == whole
+    assert success(3000, "/v1/chat/completions")["choices"][0]["message"] == whole
