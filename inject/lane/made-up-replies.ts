@@ -23,7 +23,8 @@ export function watchMadeUpReplies(use: UseOfReplies): void {
     get(target, key, receiver) {
       const value = Reflect.get(target, key, receiver);
       if (typeof key === "string" && !(key in target)) {
-        if (!MAY_BE_ABSENT.test(key) && !OF_PROTOCOLS.test(key)) missed.add(key);
+        const isTrpcsProbe = key === "type" && Object.keys(target).join() === "data";
+        if (!(MAY_BE_ABSENT.test(key) || OF_PROTOCOLS.test(key) || isTrpcsProbe)) missed.add(key);
       }
       use.hasFound ||= Object.hasOwn(target, key);
       // A proxy must give a frozen object's own values.

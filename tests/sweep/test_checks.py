@@ -359,3 +359,35 @@ def test_a_failure_that_says_there_is_nothing_is_major_however_little_is_lost():
     found = judged("error", none, healthy, references={"empty": none})
 
     assert (found.verdict, found.fault.severity) == ("silent", "major")
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"),
+    [
+        ("board.update", "ok"),
+        ("renameBoard", "ok"),
+        ("postUpdate", "duplicate"),
+        ("update", "duplicate"),
+    ],
+)
+def test_a_call_that_is_named_for_changing_its_record_may_be_sent_twice(name, verdict):
+    write = sent(f"POST /api/{name}", '{"name": "Zinnia"}', step=1)
+
+    assert written("repeat", "button>Moment", write=write, calls=[write] * 2).verdict == verdict
+
+
+@pytest.mark.parametrize(("texts", "verdict"), [(["Nicht gefunden"], "ok"), ([], "blank")])
+def test_a_page_that_loses_one_of_its_roots_and_says_something_is_not_blank(texts, verdict):
+    healthy = visit(TITLE, "li>Fern", roots=2)
+    forced = visit(TITLE, *texts, earlier=[view(TITLE, roots=2)])
+
+    assert judged("error", forced, healthy).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"), [("or", "silent"), ("Lädt", "stuck"), ("加载中", "stuck")]
+)
+def test_a_filler_that_stays_from_the_wait_is_no_spinner(text, verdict):
+    waiting = visit(TITLE, text)
+
+    assert judged("error", waiting, references={"loading": waiting}).verdict == verdict

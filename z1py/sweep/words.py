@@ -40,7 +40,7 @@ DISMISSING = listed(
 )
 RETRYING = listed("retry again reload refresh erneut nochmal réessayer reintentar riprova")
 # A POST to one of these sets a record to the same, however often it is sent.
-SETTING = listed("edit update save set change settings delete remove archive unarchive")
+SETTING = listed("edit update save set change rename settings delete remove archive unarchive")
 # In the path or the fields of a request, these say that it only tells what the user has done.
 REPORTING = listed(
     """analytic track tracking event log metric telemetry collect capture beacon stat ping pixel

@@ -64,13 +64,17 @@ class SourceFiles:
                     self._lines[file] = path.read_text("utf-8-sig", "replace").split("\n")
         return self._lines[file]
 
-    def best_match(self, pattern: str, texts: Collection[str]) -> str | None:
-        """As a place, in the file that has most of these texts too. Tests and mocks have none."""
+    def best_match(self, pattern: str, *hints: Collection[str]) -> str | None:
+        """As a place, in the file that has most of the first hints, or else of the next ones.
+
+        Tests and mocks have none.
+        """
         found = []
         for file in (each for each in self.names if not _NOT_THE_APP.search(each)):
             if number := self.line_with(pattern, file):
                 content = "\n".join(self.lines(file))
-                found.append((-sum(each in content for each in texts), f"{file}:{number}"))
+                scores = [-sum(each in content for each in texts) for texts in hints]
+                found.append((scores, f"{file}:{number}"))
         return min(found)[1] if found else None
 
     def line_with(self, pattern: str, file: str) -> int | None:

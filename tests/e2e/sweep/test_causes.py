@@ -270,3 +270,27 @@ def test_a_buttons_ripple_is_no_sign_of_a_wait(z1, serve):
     serve(script, f"{style}<button id=water>Water</button>")
 
     assert problems(z1, "loading") == [("minor", "own.js:3", 1)]
+
+
+def test_of_the_files_that_name_a_request_the_place_is_the_one_that_shows_its_data(z1, site, serve):
+    (z1.project / "adding.jsx").write_text('useList("/api/beds");\n<h1>Garden</h1>')
+    (z1.project / "listing.jsx").write_text('\nuseList("/api/beds");\n<p class="row-of beds wide">')
+    site.routes["/node_modules/client.js"] = Reply(
+        """fetch("/api/beds").then((reply) => reply.ok && reply.json().then((all) =>
+          document.body.insertAdjacentHTML("beforeend", `<p class="row-of beds wide">${all}`)))""",
+        headers={"Content-Type": "text/javascript"},
+    )
+    serve("", "<script src=/node_modules/client.js></script>")
+
+    assert problems(z1, "error") == [("major", "listing.jsx:2", 1)]
+
+
+def test_what_a_page_reads_again_after_an_upload_is_not_judged_again(z1, serve):
+    script = """const out = part();
+careful("/api/beds", out);
+add.onclick = () => get("/api/upload", {method: "POST"}).then(() => careless("/api/beds", out));"""
+    serve(script, "<button id=add>Add</button>")
+
+    swept = z1.value("sweep", url="/", scope="page", states=["error"])
+
+    assert [each["endpoint"] for each in swept["results"]] == ["GET /api/beds", "POST /api/upload"]

@@ -121,6 +121,14 @@ def test_a_hardship_is_found_in_a_real_library_and_not_once_it_is_fixed(
     assert found == [[verdict], ["ok"]], [each.text for each in replies]
 
 
+@pytest.mark.parametrize("url", ["/trpc-write", "/trpc-write?streamed"])
+def test_trpcs_client_takes_the_made_up_success_so_that_a_false_one_is_found(libraries, url):
+    swept = libraries.value("sweep", url=url, scope="page", states=["error"], timeout_ms=60_000)
+
+    assert [each["verdict"] for each in swept["results"]] == ["false_success"]
+    assert [each for each in swept["coverage"] if each["status"] == "gap"] == []
+
+
 TEMPLATES = {
     "index.html": """<h1>Contacts</h1>
 <script src="/static/htmx.js"></script>

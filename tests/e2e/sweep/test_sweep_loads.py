@@ -274,3 +274,14 @@ def test_htmx_reads_again_on_the_same_load_once_the_failures_dialog_is_closed(z1
     swept = z1.value("sweep", url="/", states=["error", "offline", "forbidden", "limited"])
 
     assert ([each["verdict"] for each in swept["results"]], swept["loads"]) == (["ok"] * 4, 3)
+
+
+def test_a_refresh_that_the_page_never_shows_gets_only_its_wait_and_a_failure(z1, site):
+    script = """careful("/api/news");
+      tip.onclick = () => (part().append("Water early"), get("/api/news").catch(() => {}))"""
+    site.routes["/"] = scripted(script, "<h1>Garden</h1><button id=tip>Tip</button>")
+
+    results = z1.value("sweep", url="/", scope="page")["results"]
+
+    of_the_click = [each for each in results if each["steps"] == ['click "Tip"']]
+    assert {e["state"]: e["verdict"] for e in of_the_click} == {"loading": "ok", "error": "ok"}

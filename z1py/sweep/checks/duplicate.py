@@ -61,7 +61,12 @@ def _creates(write: Sent, evidence: Evidence) -> bool:
 
 
 def _is_named_for_setting(write: Sent, evidence: Evidence) -> bool:
-    verbs = SETTING.intersection(words_in(write.operation or "".join(write.segments[-1:])))
+    name = write.operation or "".join(write.segments[-1:])
+    words = words_in(name.rpartition(".")[2])
+    verbs = SETTING.intersection(words_in(name))
+    # In `board.update` and `updateBoard`, the word can only be a verb.
+    if (words[1:] or "." in name) and (SETTING - {"save", "settings"}).intersection(words[:1]):
+        return True
     if "*" in evidence.pattern or _was_filled_by_the_app(write, evidence):
         return bool(verbs)
     # With no record named, saving may well make one, and so may posting an "update".

@@ -3,12 +3,20 @@ from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
-from z1py.sweep.evidence.views import is_a_still_icon, looks_busy, summary_of, wording
+from z1py.sweep.evidence.views import (
+    is_a_still_icon,
+    is_plainly_busy,
+    looks_busy,
+    summary_of,
+    wording,
+)
 from z1py.sweep.evidence.writes import (
     optimistic_change,
     sent_input,
 )
 from z1py.sweep.experiments import Trait, has
+
+_SHORTEST_WORD_FOR_WAITING = 4
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
@@ -44,15 +52,22 @@ def _loading_marks_in(view: View, evidence: Evidence) -> list[Mark]:
         mark
         for mark in evidence.known_content(evidence.normal_views()).added_in(view)
         if (mark.slot, wording(mark.text)) in while_loading
-        and not (mark.is_field or is_a_still_icon(mark))  # Nor is an empty form a spinner.
+        and _may_be_a_spinner(mark)
         and (mark in beyond_empty or looks_busy(mark))
     ]
+
+
+def _may_be_a_spinner(mark: Mark) -> bool:
+    """An empty form is none, nor is a part of a control, or a word such as "or"."""
+    is_a_filler = mark.text.isascii() and 0 < len(mark.text) < _SHORTEST_WORD_FOR_WAITING
+    is_still = (is_a_filler or (mark.is_shape and mark.is_in_control)) and not is_plainly_busy(mark)
+    return not (mark.is_field or is_a_still_icon(mark) or is_still)
 
 
 def _is_waiting(mark: Mark, evidence: Evidence) -> bool:
     """With no success to compare, what a step has changed may be its result and no spinner."""
     is_typed = mark.is_field or any(text in mark.text for text in sent_input(evidence))
-    is_sign = looks_busy(mark) or "[disabled]" in mark.element
+    is_sign = is_plainly_busy(mark) or "[disabled]" in mark.element
     return not is_typed and (bool(evidence.successes) or is_sign)
 
 

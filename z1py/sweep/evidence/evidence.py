@@ -114,7 +114,12 @@ class Evidence(Model):
         left = self.forced[state].final.mounted_roots
         # An app that waits for its first reply behind a splash screen has not mounted yet.
         has_tried = self.new_error(state) or any(view.mounted_roots > left for view in views)
-        return left < least and bool(has_tried)
+        if left >= least or not has_tried:
+            return False
+        # The root that has gone may be a library's own, on a page that the app has left.
+        final = self.forced[state].final
+        said = self.known_content(self.normal_views()).added_in(final)
+        return not (left and any(mark.text for mark in said))
 
     def garbage(self, state: State) -> tuple[Mark, View] | None:
         healthy = self.normal_views() + [view for each in self.accepted for view in each.views]

@@ -35,6 +35,11 @@ def looks_busy(mark: Mark) -> bool:
     return mark.is_busy or mark.is_shape or mark.text.endswith(("...", "…"))
 
 
+def is_plainly_busy(mark: Mark) -> bool:
+    """A shape that stands still may as well be a backdrop, or the knob of a switch."""
+    return mark.is_busy or is_named_for_waiting(mark) or mark.text.endswith(("...", "…"))
+
+
 def is_named_for_waiting(mark: Mark) -> bool:
     return bool(_NAMED_FOR_WAITING.search(mark.element))
 

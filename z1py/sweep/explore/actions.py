@@ -19,6 +19,7 @@ from z1py.sweep.explore.flows import (
 )
 from z1py.sweep.explore.gaps import leaves_by_a_write, why_nothing_was_sent, write_in_the_way
 from z1py.sweep.explore.screens import Screen
+from z1py.sweep.explore.targets import Target
 from z1py.sweep.explore.trying import Use
 from z1py.sweep.knowledge import Knowledge
 from z1py.sweep.routes import route_of
@@ -144,6 +145,8 @@ class Explorer:
         if has_moved and use.control.kind != "tab":
             return self._follow_to_a_route(screen, use)
         if is_translated(screen, use.parent):
+            again = (e for e in screen.targets if not e.healthy.is_write and self._is_loaded(e))
+            screen.leave_out(again, "same", "the page reads it again in another language")
             return []
         self._links += [] if has_written or use.is_in_a_flow else content.links
         onward = self._new_uses(screen, onward_links(screen, use, self._knowledge), use)
@@ -170,7 +173,7 @@ class Explorer:
                 e
                 for e in screen.targets
                 if e is not own
-                if self._knowledge.any_has("request", e.endpoint.label())
+                if self._is_loaded(e)
                 or "rsc" in e.healthy.request.headers
                 or e.healthy.capture.kind == "asset"
             ]
@@ -180,6 +183,10 @@ class Explorer:
         use.is_in_a_flow = True
         controls = self._unlike_loaded(screen) + onward_links(screen, use, self._knowledge)
         return self._new_uses(screen, controls, use)
+
+    def _is_loaded(self, target: Target) -> bool:
+        """Whether any page sends it as it loads."""
+        return self._knowledge.any_has("request", target.endpoint.label())
 
     def _unlike_loaded(self, screen: Screen) -> list[Control]:
         """A form may send only with what the steps before it have stored."""

@@ -21,6 +21,7 @@ from z1py.sweep.safety.requests import is_a_long_poll
 from z1py.sweep.safety.sessions import ends_the_session
 from z1py.sweep.traffic.policy import Policy
 from z1py.sweep.traffic.recording import Recorded
+from z1py.sweep.words import REPORTING, words_in
 
 MAX_COMPARED_VALUES = 5000
 KEPT_BACK_ON_LOAD = "the page sends it as it loads, and it may change data"
@@ -53,6 +54,7 @@ class Target:
     gap: Omission | None = None  # If it fails with nothing forced.
     fed_by: "Target | None" = None  # Of a write: the read that fills its form.
     first_page: str | None = None  # An earlier one, whose load sends it from the same code.
+    is_read_again: bool = False  # By a step, after the page's load.
 
     @property
     def name(self) -> str:
@@ -140,8 +142,12 @@ def sorted_requests(policy: Policy, step: int) -> dict[Recorded, Omission | None
         for each in wanted[wanted.index(kept) :]:
             if each.is_refused:  # The page may have taken a token from the made-up reply.
                 calls[each] = new
-            elif not (each.is_write or _may_be_a_report(kept, requests)):
-                calls[each] = again if ids.asked_for(each.request) in read else new
+            elif each.is_write:
+                continue
+            elif ids.asked_for(each.request) in read:
+                calls[each] = None if _is_a_report(kept, requests) else again
+            elif not _may_be_a_report(kept, requests):
+                calls[each] = new
     return calls
 
 
@@ -174,6 +180,13 @@ def _may_be_a_report(write: Recorded, requests: list[Recorded]) -> bool:
     read = (each.request.address.segments for each in requests if not each.is_write)
     is_related = any(topics_of(address.segments) & topics_of(each) for each in read)
     return address.method == "POST" and not is_related and not operations_of(write.request)
+
+
+def _is_a_report(write: Recorded, requests: list[Recorded]) -> bool:
+    address = write.request.address
+    words = (word.removesuffix("s") for each in address.segments for word in words_in(each))
+    says_so = not (address.origin.is_loopback and REPORTING.isdisjoint(words))
+    return says_so and _may_be_a_report(write, requests)
 
 
 def _is_a_call(recorded: Recorded, policy: Policy) -> bool:

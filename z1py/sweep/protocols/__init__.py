@@ -56,8 +56,8 @@ class Protocol:
         return False
 
     def error(self, status: int, message: str, reply: Any) -> FixedReply:
-        """How the server would fail."""
-        return FixedReply.of_json(status, {"error": message})
+        """How the server would fail. Its own name for the message is not known."""
+        return FixedReply.of_json(status, dict.fromkeys(("error", "message", "detail"), message))
 
     def cannot_give(self, answer: Answer, reply: Any) -> str | None:
         """Why its server would never answer so."""

@@ -22,7 +22,7 @@ def blamed_on_the_client(outcome: Outcome, others: list[Outcome], files: SourceF
     was_parsed = "JSON" in f"{fault.reason} {fault.shown}"
     if was_parsed or not any(each.judgement.verdict == "ok" for each in failed):
         return outcome
-    if place := next(filter(None, (files.best_match(each, ()) for each in _SET_UP)), None):
+    if place := next(filter(None, (files.best_match(each) for each in _SET_UP)), None):
         fault = replace(fault, remedy=_REMEDY, severity="minor")
         return replace(outcome, judgement=replace(outcome.judgement, fault=fault), place=place)
     return outcome

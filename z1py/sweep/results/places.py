@@ -45,7 +45,9 @@ def place_to_fix(
     found = next(
         filter(None, (*places, error.source if error else None, *_places_in(request)[-1:])), None
     )
-    return place_without_parts(found, outcome.target, screen, files)
+    if found:
+        return written_at(found, screen, files)
+    return place_that_names(outcome.target.endpoint, screen, files, judgement.view)
 
 
 def place_without_parts(

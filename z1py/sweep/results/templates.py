@@ -3,6 +3,7 @@
 import re
 
 from z1py.contract.steps import labels_of
+from z1py.contract.views import View
 from z1py.sweep.endpoints import Endpoint, telling_name
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.words import words_in
@@ -10,6 +11,8 @@ from z1py.workspace.source_files import SourceFiles, split_place
 
 _SHORTEST_TELLING_LINE = 12
 _LINES_ABOVE_A_DOCUMENT = 3
+_MOST_HINTS = 100
+_STATES = re.compile(r"(?<!-)\[[^\]]*\]")  # As `[disabled]`, and not as in `w-[4px]`.
 _HOLDS_A_DOCUMENT = re.compile(r"\b(?:const|let|var) (\w+)")
 _VALUE = r"""(\{\{.*?\}\}|<[%?].*?[%?]>|\$?\{.*?\}|[^"'`/]+)"""
 
@@ -30,8 +33,13 @@ def written_at(place: str, screen: Screen, files: SourceFiles) -> str:
     return found or place
 
 
-def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> str | None:
-    """For a request that no code of the app's is seen to send: its name, or its control's."""
+def place_that_names(
+    endpoint: Endpoint, screen: Screen, files: SourceFiles, view: View | None = None
+) -> str | None:
+    """For a request that no code of the app's is seen to send: its name, or its control's.
+
+    `view` shows the page without its data. What differs there tells which file uses it.
+    """
     pattern = endpoint.pattern
     operation = telling_name(endpoint.operation)
     if operation and (place := _use_of_a_document(operation, files)):
@@ -57,14 +65,27 @@ def place_that_names(endpoint: Endpoint, screen: Screen, files: SourceFiles) -> 
         *_labels_of(screen),
         *paths,
     ]
-    texts = _texts_of(screen)
-    return next(filter(None, (files.best_match(each, texts) for each in clues)), None)
+    differing = _what_differs(screen.visitor.visit.settled, view) if view else []
+    clues += ["|".join(map(re.escape, differing))] * bool(differing)
+    hints = differing, _texts_of(screen)
+    return next(filter(None, (files.best_match(each, *hints) for each in clues)), None)
+
+
+def _what_differs(one: View, other: View) -> list[str]:
+    """Texts and lists of classes, as the source has them."""
+
+    def written(view: View) -> set[str]:
+        classes = (" ".join(_STATES.sub("", mark.element).split(".")[1:]) for mark in view.marks)
+        return {*classes, *(mark.text for mark in view.marks)}
+
+    differing = written(one) ^ written(other)
+    return sorted(each for each in differing if len(each) >= _SHORTEST_TELLING_LINE)[:_MOST_HINTS]
 
 
 def _use_of_a_document(operation: str, files: SourceFiles) -> str | None:
     """Of a GraphQL operation: by the constant that holds it, or by a generated name."""
     declared = rf"\b(query|mutation)\s+{re.escape(operation)}\b"
-    if not (definition := files.best_match(declared, ())):
+    if not (definition := files.best_match(declared)):
         return None
     file, number = split_place(definition)
     above = "\n".join(files.lines(file)[max(number - _LINES_ABOVE_A_DOCUMENT, 0) : number])
@@ -72,7 +93,7 @@ def _use_of_a_document(operation: str, files: SourceFiles) -> str | None:
     names = [*_HOLDS_A_DOCUMENT.findall(above)[-1:], f"{own}Document"]
     given = rf"(\(|\b(query|mutation|document):)\s*({'|'.join(names)})\b"
     uses = (rf"(?<!function )\buse{own}(Lazy|Suspense)?(Query|Mutation)\(", given)
-    return next(filter(None, (files.best_match(each, ()) for each in uses)), definition)
+    return next(filter(None, (files.best_match(each) for each in uses)), definition)
 
 
 def _labels_of(screen: Screen) -> list[str]:

@@ -210,7 +210,8 @@ def _has_data_of_its_own(page: Screen, load: Load) -> bool:
     body = _UNSEEN_MARKUP.sub("", document.text if document else "")
     markup = " ".join(unescape(body).split()).replace("> ", ">")
     data = [value for values in load.replies for value in values]
-    marks = (m for m in load.visit.final.marks if m.text and not (m.is_navigation or m.is_field))
+    own = (m for m in load.visit.final.marks if not (m.is_navigation or m.is_in_layout))
+    marks = (m for m in own if m.text and not (m.is_field or m.is_in_control))
     return any(
         (mark.is_in_row or not load.replies)
         and f">{mark.text}" in markup

@@ -17,6 +17,7 @@ from z1py.sweep.evidence.saving import append_to
 from z1py.sweep.evidence.views import wording
 from z1py.sweep.experiments import experiments
 from z1py.sweep.explore.obstacles import slots_that_show
+from z1py.sweep.explore.other_records import ANOTHER
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.subjects import Subject
 from z1py.sweep.explore.targets import Omission, Target, values_of
@@ -88,6 +89,7 @@ class Plan:
         for target in screen.targets:
             omission, states = self._omission(screen, target), list[State]()
             target.first_page = self._first_to_load(screen, target)
+            target.is_read_again = self._is_read_again(screen, target)
             if page := self._first_seen(screen, target):
                 same = Omission("same", SAME_CODE + page)
                 omission = omission if target.gap else same
@@ -175,6 +177,10 @@ class Plan:
         kind = healthy.step > 0, screen.policy.older_step is None, control
         sender = target.name, kind, target.sender or guess, _use_of_its_data(screen, target)
         earlier = self._knowledge.claim(screen.page, *sender)
+        if not screen.load:  # Another record may show the same read in other places.
+            route = screen.page.removesuffix(ANOTHER), target.name, target.sender
+            on_this_route = self._knowledge.claim(screen.page, "route", *route)
+            earlier = earlier or (on_this_route if on_this_route != screen.page else None)
         return None if self._asked.scope == "load" else earlier
 
     def _first_to_load(self, screen: Screen, target: Target) -> str | None:
@@ -182,6 +188,11 @@ class Plan:
         if screen.load or target.gap or asked.states or asked.only or not target.place.source:
             return None
         return self._knowledge.claim(screen.page, "load", target.name, target.sender)
+
+    def _is_read_again(self, screen: Screen, target: Target) -> bool:
+        is_of_a_step = screen.load and not (target.healthy.is_write or screen.policy.older_step)
+        is_known = self._knowledge.has(screen.page, "request", target.endpoint.label())
+        return bool(is_of_a_step and is_known) and not (self._asked.states or self._asked.only)
 
     def _states_of(self, screen: Screen, target: Target) -> list[State]:
         asked, is_a_race = self._asked, screen.policy.older_step is not None

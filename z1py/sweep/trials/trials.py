@@ -62,6 +62,8 @@ class Trial:
             if not self._screen.policy.moves:
                 work.append(self._visit_healthy_again())
             await together(work)
+            if visiting.is_a_quiet_refresh([target], self.seen):  # The load has its other states.
+                self.states = [state_with(Trait.PENDING), state_with(Trait.FAILED)]
             await self._try_to_recover()
             await self._try_other_ways()
             await self._add_references()

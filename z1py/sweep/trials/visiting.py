@@ -9,6 +9,7 @@ from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.core.rules.matching import WEBSOCKET
 from z1py.sweep.caller import Progress
+from z1py.sweep.evidence.views import looks_the_same
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.experiments import Trait, experiments, has, state_with
 from z1py.sweep.explore.screens import Screen
@@ -92,6 +93,8 @@ class Visiting:
         while left and may_share:
             may_share = await self.visit(targets, left, seen, priority, pictured=pictured)
             left = [each for each in left if each not in seen]
+            if self.is_a_quiet_refresh(targets, seen):
+                return
         last = [each for each in left if experiments()[each].is_only_a_status and not pictured]
         last = last if last and all(map(self._is_sent_by_the_project, targets)) else []
         others = (each for each in left + alone if each not in last)
@@ -102,6 +105,19 @@ class Visiting:
                 seen[state] = seen[state_with(Trait.FAILED)]
             else:
                 await self.visit(targets, [state], seen, priority, pictured=pictured)
+
+    def is_a_quiet_refresh(self, targets: list[Target], seen: Sightings) -> bool:
+        """The page has its data already, and shows neither this read's wait nor its failure."""
+        usual = self.healthy[0]
+
+        def is_as_usual(own: Seen | Judgement | None) -> bool:
+            if not isinstance(own, Seen) or own.visit.storm_pause is not None:
+                return False
+            is_alike = looks_the_same(own.visit.final, usual.settled)
+            return is_alike and len(own.visit.errors) <= len(usual.errors)
+
+        sightings = (seen.get(state_with(each)) for each in (Trait.PENDING, Trait.FAILED))
+        return all(each.is_read_again for each in targets) and all(map(is_as_usual, sightings))
 
     def _is_sent_by_the_project(self, target: Target) -> bool:
         """Z1 may have been started in another folder than the app's."""
