@@ -94,7 +94,8 @@ def problems_in(results: list[StateResult], accounts: dict[str, Account]) -> lis
 
 
 def _title(found: list[StateResult], accounts: dict[str, Account]) -> str:
-    sign = accounts[found[0].id].sign
+    as_grave = [each for each in found if each.severity == found[0].severity]
+    sign = accounts[min(as_grave, key=_is_a_wait).id].sign
     # Not every server sends a 403 or a 429.
     worst = min((e for e in found if accounts[e.id].sign == sign), key=_is_a_rare_status)
     if worst.state == "healthy" and worst.steps:
@@ -111,6 +112,10 @@ def _title(found: list[StateResult], accounts: dict[str, Account]) -> str:
     return f"{sign} when {subject} {experiments()[worst.state].happens}" + f" ({field})" * bool(
         field
     )
+
+
+def _is_a_wait(result: StateResult) -> bool:
+    return result.state != "healthy" and has(result.state, Trait.PENDING)
 
 
 def _is_a_rare_status(result: StateResult) -> bool:
@@ -137,6 +142,5 @@ def _remedy(found: list[StateResult]) -> str:
     is_repeated = found[0].state != "healthy" and has(found[0].state, Trait.REPEATED)
     remedies: dict[tuple[str, bool], str] = {}
     for each in found:
-        is_a_wait = each.state != "healthy" and has(each.state, Trait.PENDING)
-        remedies.setdefault((each.verdict, is_a_wait), each.remedy or "")
+        remedies.setdefault((each.verdict, _is_a_wait(each)), each.remedy or "")
     return " ".join(list(dict.fromkeys(remedies.values()))[: 1 if is_repeated else MAX_REMEDIES])

@@ -74,7 +74,8 @@ function Llama() {
   const [client] = useState(() => new Ollama({ host: location.origin }));
   useEffect(() => void client.list(), [client]);
   async function* parts() {
-    for await (const { message, done } of await client.chat(question)) yield [message.content, done];
+    for await (const { message, done } of await client.chat(question))
+      yield [message.content, done];
   }
   return <Answer parts={parts} />;
 }
