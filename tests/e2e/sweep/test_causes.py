@@ -51,6 +51,21 @@ def test_what_one_catch_would_mend_is_one_problem(z1, serve):
     assert problems(z1, "error", "offline", "malformed") == [("major", "own.js:4", 3)]
 
 
+def test_a_read_that_shows_neither_its_wait_nor_its_failure_is_titled_by_the_failure(
+    z1, site, serve
+):
+    site.routes["/api/beds"] = as_json(["North bed", "South bed", "West bed"])
+    script = """const add = (name) => part().textContent = name;
+get("/api/beds").then((names) => names.forEach(add), () => {});"""
+    serve(script, "".join(f"<p>Water on day {day}</p>" for day in "ABCDEFGHIJKLMNOP"))
+
+    swept = z1.value("sweep", url="/", states=["loading", "error"])
+
+    [problem] = swept["problems"]
+    assert [each["severity"] for each in swept["results"]] == ["minor", "minor"]
+    assert problem["title"] == "Nothing tells the user when the request for beds fails"
+
+
 def test_broken_replies_that_axios_passes_on_are_one_problem_at_its_client(z1, site, serve):
     library = APPS / "vite-react19" / "node_modules" / "axios" / "dist" / "axios.min.js"
     site.routes["/node_modules/axios.js"] = Reply(
