@@ -1,5 +1,5 @@
 // The fields that belong to a button, and what to put into them.
-import { fieldValue, isDisabled, isEditor, isToggle, nameOf, shorten } from "../dom/naming";
+import { fieldValue, isDisabled, isEditor, isToggle, nameOf, roleOf, shorten } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { selectorFor } from "../dom/stable-selector";
 import { is, isVisible, lineage } from "../dom/tree";
@@ -137,7 +137,7 @@ export function otherOptions(select: HTMLSelectElement): string[] {
 }
 
 export function fieldName(field: Element): string {
-  const name =
-    nameOf(field) || field.getAttribute("name") || (isEditor(field) ? "textbox" : field.localName);
+  const kind = isEditor(field) ? "textbox" : roleOf(field) || field.localName;
+  const name = nameOf(field) || field.getAttribute("name") || kind;
   return shorten(name.replace(/[\s*:]+$/, ""), 40);
 }

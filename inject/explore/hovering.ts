@@ -16,7 +16,11 @@ export function hoverTest(): (element: Element) => Element | undefined {
     const above = lineage(element);
     const shown = above.findIndex(isVisible);
     const outermost = above[shown - 1];
-    return outermost && isRevealed(outermost) ? above[shown] : undefined;
+    const staysClosed = (box: Element) =>
+      getComputedStyle(box).display === "none" && !isRevealed(box);
+    const isOnHover =
+      outermost && isRevealed(outermost) && !above.slice(0, shown).some(staysClosed);
+    return isOnHover ? above[shown] : undefined;
   };
 }
 

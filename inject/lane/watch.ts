@@ -9,6 +9,7 @@ import { watchAcknowledgements } from "./acknowledgements";
 import { Clock } from "./clock";
 import { installClock, seedRandomNumbers } from "./clock-globals";
 import { watchCode } from "./code";
+import { watchDroppedSockets } from "./dropped-sockets";
 import { type UseOfReplies, watchMadeUpReplies } from "./made-up-replies";
 import { watchOutsideWork } from "./outside";
 import { Rest } from "./rest";
@@ -20,6 +21,7 @@ export interface LaneWatch {
   rest: Rest;
   awaitWorkers(isDue: boolean): void;
   awaitAcknowledgements(calls: string[]): void;
+  awaitDrop(path: string): Promise<void>;
   /** Finding the line that has sent a request is much of a visit's work. */
   needsLines(): boolean;
   dialogs: string[];
@@ -64,6 +66,7 @@ function watchDocument(agent: Agent): void {
     rest,
     awaitWorkers: watchOutsideWork(work, agent.natives),
     awaitAcknowledgements: watchAcknowledgements(work),
+    awaitDrop: watchDroppedSockets(work, agent.natives),
     needsLines: () => clock.step >= linesFrom,
     dialogs: [],
     isLeaving: false,

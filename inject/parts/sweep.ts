@@ -4,8 +4,9 @@ import { failure } from "../failure";
 import { containers } from "../frameworks";
 import type { View } from "../protocol.gen";
 import { defaultErrorPage } from "../sweep/error-page";
+import { isLocked } from "../sweep/locked";
 import { choices, visibleMarks } from "../sweep/marks";
-import { locateParts, writersOf } from "../sweep/places";
+import { authorsOf, locateParts } from "../sweep/places";
 import { reach } from "../sweep/reach";
 import { readAgain } from "../sweep/reading-again";
 import { reopenRoute } from "../sweep/reopening";
@@ -32,16 +33,15 @@ export default function sweep(agent: Agent): Parts["sweep"] {
 
   return {
     commands: {
-      async pause({ ms }) {
+      async pause({ ms, dropped }) {
+        await Promise.all(dropped.map(watch.awaitDrop));
         await watch.rest.pause(ms);
         return {};
       },
       locate_parts: (asked) => locateParts(agent, asked),
       async locate_control(at) {
         const found = pick(at.selector, at.nth ?? null);
-        return {
-          writers: typeof found === "function" ? [] : await writersOf(agent, found.element),
-        };
+        return typeof found === "function" ? { writers: [] } : authorsOf(agent, found.element);
       },
       async name_files_of(asked) {
         const { scripts } = await agent.load("sources");
@@ -88,6 +88,7 @@ export default function sweep(agent: Agent): Parts["sweep"] {
           mounted_roots: containers(agent).length,
           elapsed_ms: watch.clock.elapsed,
           choices: choices(),
+          is_control_locked: isLocked(watch.lastPressed),
           typed,
           has_typed_password: watch.hasTypedPassword,
           has_stored_input: typed.some(isStored),

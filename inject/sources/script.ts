@@ -12,8 +12,10 @@ import type { ScriptSource } from "../protocol.gen";
 
 const LIBRARY = /node_modules|[./-](min|vendor)\.js|\/(vendor|vite\/deps)\//;
 // A server-rendered app serves these from its own static folder.
-const WELL_KNOWN =
-  /(^|\/)(htmx|jquery|turbo|alpine|unpoly|_hyperscript)([.-][\d.]+|[.-]es\w+)*\.js/;
+const WELL_KNOWN = /(^|\/)(htmx|jquery|turbo|alpine|unpoly|_hyperscript)([.-]es\w+)*\.js/;
+const VERSIONED = /\w[@.-]v?\d+\.\d+\.\d+[^/]*\.js|\w@\d[\d.]*\//;
+/** Only code that is published needs to load under every module system. */
+const UNIVERSAL_MODULE = /^[\s\S]{0,2000}\bdefine\.amd\b/;
 const GENERATED = /^(\/_nuxt)?\/@(vite|react-refresh|id)\b|(^|\/)\.(svelte-kit|nuxt)\//;
 const LONGEST_WRITTEN_LINE = 2000;
 
@@ -30,7 +32,7 @@ export function placeText(place: Place): string {
 }
 
 export function isLibraryFile(path: string): boolean {
-  return LIBRARY.test(path) || WELL_KNOWN.test(path) || GENERATED.test(path);
+  return [LIBRARY, WELL_KNOWN, VERSIONED, GENERATED].some((each) => each.test(path));
 }
 
 export class Script {
@@ -53,7 +55,10 @@ export class Script {
 
   /** Null for a library's code, and for code that a tool added. */
   placeAt(line: number, column: number): Place | null {
-    if (!this.#map) return this.#isMinified(line) ? null : this.#place(this.#file, line);
+    if (!this.#map) {
+      const isPublished = this.#isMinified(line) || UNIVERSAL_MODULE.test(this.code);
+      return isPublished ? null : this.#place(this.#file, line);
+    }
     const before = originalPositionFor(this.#map, { line, column });
     const found = before.source
       ? before

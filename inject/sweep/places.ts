@@ -2,7 +2,7 @@
 import type { Agent } from "../api";
 import { selectorFor } from "../dom/stable-selector";
 import { mountedAdapters } from "../frameworks";
-import type { FaultyParts, LocateParts, Part, Region, Writer } from "../protocol.gen";
+import type { FaultyParts, LocateParts, Part, Region, Writer, Writers } from "../protocol.gen";
 import { mapStack } from "../sources/frames";
 import { placeText } from "../sources/script";
 import { parseStack } from "../sources/stack";
@@ -18,15 +18,23 @@ export async function locateParts(agent: Agent, asked: LocateParts): Promise<Fau
   const shown = asked.marks.flatMap((mark) => elements.get(keyOf(mark)) ?? []);
   const parts: Part[] = shown.map((each) => ({ box: boxOf(each), selector: selectorFor(each) }));
   if (asked.names_code && shown[0] && parts[0]) {
-    parts[0].writers = await writersOf(agent, shown[0]);
+    Object.assign(parts[0], await authorsOf(agent, shown[0]));
     parts[0].boundary = await boundaryOf(agent, shown[0]);
   }
   const pressed = agent.lane?.lastPressed;
   return { parts, control: pressed ? boxOf(pressed) : null, forgets_at: await forgetter(agent) };
 }
 
+/** React 18 knows no lines unless the compiler has written them in. */
+export async function authorsOf(agent: Agent, element: Element): Promise<Writers> {
+  const writers = await writersOf(agent, element);
+  const adapters = writers.length ? [] : await mountedAdapters(agent);
+  const around = await Promise.all(adapters.map((each) => each.describe(contextOf(element))));
+  return { writers, component: around.find((each) => each?.component)?.component };
+}
+
 /** A component that renders nothing but this element, as a shared button does, is only passed. */
-export async function writersOf(agent: Agent, element: Element): Promise<Writer[]> {
+async function writersOf(agent: Agent, element: Element): Promise<Writer[]> {
   for (const adapter of await mountedAdapters(agent)) {
     const writers = await adapter.writers(element);
     if (!writers.length) continue;

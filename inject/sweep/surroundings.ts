@@ -12,6 +12,9 @@ export const LAYOUT = "nav, [role=navigation], header, [role=banner], footer, as
 export const OVERLAYS =
   "dialog, [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [popover]";
 const LIVE = "output, [role=alert], [role=status], [aria-live]:not([aria-live=off])";
+const SUCCESS = `:is([class*=success i], [class*=positive], [data-type=success], [data-status=success]
+  ):is([class*=toast i], [class*=alert i], [class*=message i], [class*=notif i], [class*=snack i],
+  [class*=flash i], [data-sonner-toast], ${LIVE})`;
 const LARGE_PARTS = "body > *, main, section, form, ul, ol, table, tbody";
 const MOST_IN_A_BOX = 4;
 const WIDGET = { width: 240, height: 120 };
@@ -24,6 +27,7 @@ export type Surroundings = Required<
     | "is_in_row"
     | "is_navigation"
     | "is_announced"
+    | "is_styled_as_success"
     | "is_in_layout"
     | "is_in_control"
   >
@@ -35,6 +39,7 @@ export const OUTERMOST: Surroundings = {
   is_in_row: false,
   is_navigation: false,
   is_announced: false,
+  is_styled_as_success: false,
   is_in_layout: false,
   is_in_control: false,
   isSmallBox: false,
@@ -70,6 +75,7 @@ export function surroundingsOf(
       (outer.is_in_layout || element.matches(LAYOUT)) && !element.closest("main, article"),
     is_in_control: outer.is_in_control || element.matches("button, label, option, [role=button]"),
     is_announced: outer.is_announced || element.matches(LIVE),
+    is_styled_as_success: outer.is_styled_as_success || element.matches(SUCCESS),
     isSmallBox: element.childElementCount <= MOST_IN_A_BOX && !element.matches(LARGE_PARTS),
   };
 }

@@ -1,8 +1,10 @@
 import type { Agent } from "../api";
 import { APP_ERROR } from "../frameworks/probe";
+import { patch } from "../patch";
 import { consoleText } from "../values/console-text";
 import type { Line, ReportLine } from "./lines";
 
+const TAKEN_BY_A_BOUNDARY = /error boundary you provided/;
 const muted = new WeakSet<object>();
 
 /** Chromium fires no `unhandledrejection` for the SyntaxError of `json()`, but does for a copy. */
@@ -38,6 +40,16 @@ export function watchErrors(agent: Agent, report: ReportLine): void {
   agent.events.addEventListener(APP_ERROR, (event) => {
     report(() => uncaught("Uncaught", (event as CustomEvent).detail));
   });
+  // React 19 tells only the console of an error that a boundary has taken.
+  if (agent.lane) {
+    patch(console, "error", (proceed, values) => {
+      if (values.some((each) => typeof each === "string" && TAKEN_BY_A_BOUNDARY.test(each))) {
+        const error = values.find((each) => each instanceof Error);
+        if (error) report(() => ({ ...uncaught("Uncaught", error), mayBeCaught: true }));
+      }
+      return proceed();
+    });
+  }
   addEventListener("securitypolicyviolation", (event) => {
     if (event.disposition !== "enforce") return;
     report(() => ({

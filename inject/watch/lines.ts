@@ -40,6 +40,7 @@ export function lineReporters(agent: Agent): () => ReportLine {
       undecided = { text: line.text, ancestry };
       Object.assign(plain, {
         uncaught: false,
+        is_caught: Boolean(agent.lane),
         text: line.text.replace("Uncaught", "React caught"),
       });
     } else if (line.text === undecided?.text && !ancestry.length) {

@@ -29,6 +29,10 @@ def scripted(script="", body="", after=None):
     return html(f'{body}<script src="/app.js"></script>{own}</script>')
 
 
+def script_reply(text):
+    return Reply(text, headers={"Content-Type": "text/javascript"})
+
+
 def links_to(*paths):
     return "<nav>" + " ".join(f'<a href="{each}">Page</a>' for each in paths) + "</nav>"
 

@@ -10,12 +10,12 @@ from z1py.sweep.explore.pages import PageQueue
 from z1py.sweep.safety.guard import Guard
 
 
-def crawl(*paths, routes=(), excluded=(), group=None, guard=None):
+def crawl(*paths, routes=(), excluded=(), group=None, guard=None, name=""):
     queue = PageQueue(
         map(Pattern.parse, excluded), guard or Guard(), Origin("http", "localhost", 3000)
     )
     queue.add_routes(routes)
-    queue.add_links([Link(path=path, name="", group=group) for path in paths])
+    queue.add_links([Link(path=path, name=name, group=group) for path in paths])
     pages = [page.pattern for page in iter(queue.next, None)]
     queue.finish()
     return pages, {gap.page: gap.reason for gap in queue.covered}
@@ -37,6 +37,21 @@ def crawl(*paths, routes=(), excluded=(), group=None, guard=None):
 )
 def test_pages_that_differ_only_in_a_record_are_one(paths, pages):
     assert crawl(*paths, group="li>a") == (paths if pages is None else pages, {})
+
+
+@pytest.mark.parametrize(
+    ("path", "routes", "is_opened"),
+    [
+        ("/editPost/7", ["/editPost/:id"], True),
+        ("/editPost/7", [], False),
+        ("/publishPost/7", ["/publishPost/:id"], False),
+        ("/deletePost/7", ["/deletePost/:id"], False),
+    ],
+)
+def test_a_routes_form_for_a_record_is_opened_and_no_route_that_acts(path, routes, is_opened):
+    pages, _ = crawl(path, routes=routes, group="li>a", name="Edit Post")
+
+    assert pages == routes * is_opened
 
 
 @pytest.mark.parametrize(

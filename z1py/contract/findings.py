@@ -17,6 +17,7 @@ Expectation = Literal[
     "never_shown",  # Not even for a moment.
     "stays_on_page",
     "input_kept",
+    "control_works",  # That of the last step.
     "choices_kept",
     "looks_kept",
     "few_requests",

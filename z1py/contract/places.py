@@ -26,6 +26,7 @@ class Part(Model):
     box: Region | None
     selector: str
     writers: list[Writer] = []  # From where it is written to where a mere wrapper of it is used.
+    component: str | None = None  # The one that renders it, where no line is known.
     boundary: str | None = None  # The one that shows it, or the route that lacks one.
 
 
@@ -50,6 +51,7 @@ class LocateParts(Command[FaultyParts]):
 
 class Writers(Model):
     writers: list[Writer]
+    component: str | None = None
 
 
 class LocateControl(Command[Writers]):

@@ -58,6 +58,7 @@ class Logged(Model):
     level: Level
     text: Long
     uncaught: bool = False
+    is_caught: bool = False  # By an error boundary, in a lane of a sweep.
     count: int = Field(default=1, ge=1)
     component: Short | None = None
     source: Short | None = None

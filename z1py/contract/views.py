@@ -24,6 +24,7 @@ class Mark(Model):
     is_in_layout: bool = False  # In the header or the navigation, which other pages have too.
     is_in_control: bool = False  # It is a button or a label, or a part of one.
     is_announced: bool = False  # In a live region.
+    is_styled_as_success: bool = False  # It is in a message whose class or type says so.
     is_busy: bool = False  # It is animated, or its ARIA state says so.
 
 
@@ -38,6 +39,7 @@ class View(Model):
     has_sign_in_form: bool = False
     error_page: str | None = None  # Names the framework, if this is its own error page.
     choices: list[str] = []  # What is checked, pressed or selected.
+    is_control_locked: bool = False  # The last one that was pressed takes no further press.
     typed: list[str] = []  # Into this document's text fields, passwords aside.
     has_typed_password: bool = False
     has_stored_input: bool = False  # Some of that is in the page's storage.
@@ -86,6 +88,7 @@ class Pause(Command[Done]):
     part = "sweep"
 
     ms: float
+    dropped: list[str] = []  # The paths of sockets whose end the page must hear first.
 
 
 class Reach(Model):

@@ -152,7 +152,7 @@ class PageLink:
                 case RequestAttributed():
                     requests.attributed(event)
                 case Logged():
-                    if event.uncaught or context.settings.console:
+                    if event.uncaught or event.is_caught or context.settings.console:
                         context.console.add(event, self._tab.id)
                 case LinesDropped():
                     context.console.count_dropped(event.count)

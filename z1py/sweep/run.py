@@ -6,6 +6,7 @@ from contextlib import aclosing, contextmanager
 from itertools import islice
 from pathlib import Path
 
+from z1py.contract.controls import Control
 from z1py.contract.coverage import STOPPED_FIRST
 from z1py.contract.dom import Click
 from z1py.contract.errors import Code, Z1Error
@@ -34,6 +35,7 @@ from z1py.sweep.trials.page_health import PageHealth
 from z1py.sweep.trials.plan import Plan
 
 MAX_SIGNED_OUT = 4  # New links of one page.
+SIGNED_OUT = "?signed-out"  # Ends the name of a public page whose sign-in is a dialog.
 
 
 class SweepRun:
@@ -288,6 +290,9 @@ class SweepRun:
             links = [each.path for each in load.offers.links if is_for_signing_in(each.path)]
             urls += [each for each in dict.fromkeys(links) if each not in urls][:MAX_SIGNED_OUT]
             is_one = load.visitor.visit.settled.has_sign_in_form or is_for_signing_in(load.page)
+            if not is_one and (others := _beside_its_sign_in(load.offers.controls)) is not None:
+                is_one, load.known_controls, load.targets = True, others, []
+                load.page += SIGNED_OUT
             is_new = load.page not in self._results.pages and not self._pages.is_excluded(load.page)
             if is_one and is_new and await self._health.judge(load):
                 self._note_page(load.page, load.url, load)
@@ -314,3 +319,9 @@ class SweepRun:
                 self._waves.explorers[use.load].note_as_untried(use)
             for explorer in self._waves.explorers.values():
                 self._results.coverage.add(*explorer.covered)
+
+
+def _beside_its_sign_in(controls: list[Control]) -> set[str] | None:
+    """The other controls of a public page. None if it has no button that signs in or up."""
+    opening = [each for each in controls if is_for_signing_in(f"/{each.name.replace(' ', '-')}")]
+    return {each.likeness for each in controls if each not in opening} if opening else None

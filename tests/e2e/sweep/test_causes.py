@@ -6,23 +6,11 @@ import pytest
 
 from tests.harness.apps import APPS
 from tests.harness.site import Reply, as_json, html
-from tests.harness.small_pages import APP_SCRIPT, links_to, scripted, socket_server
+from tests.harness.small_pages import links_to, script_reply, scripted, socket_server
 from tests.harness.z1_process import run_z1
 
 HTML = {"Content-Type": "text/html"}
 SIGN_IN = "<input aria-label=Name><input type=password aria-label=Password>"
-
-
-@pytest.fixture
-def serve(z1, site):
-    site.routes |= APP_SCRIPT | {f"/api/{e}": as_json([f"Old {e}"]) for e in ("beds", "seeds")}
-
-    def serve(script, body=""):
-        (z1.project / "own.js").write_text(script)
-        site.routes["/own.js"] = Reply(script, headers={"Content-Type": "text/javascript"})
-        site.routes["/"] = scripted(body=f"<h1>Garden</h1>{body}", after="/own.js")
-
-    return serve
 
 
 def problems(z1, *states, url="/"):
@@ -309,3 +297,110 @@ add.onclick = () => get("/api/upload", {method: "POST"}).then(() => careless("/a
     swept = z1.value("sweep", url="/", scope="page", states=["error"])
 
     assert [each["endpoint"] for each in swept["results"]] == ["GET /api/beds", "POST /api/upload"]
+
+
+@pytest.mark.parametrize(
+    ("path", "start"),
+    [
+        ("/static/fetcher@1.4.1.js", ""),
+        ("/static/fetcher-2.0.10.js", ""),
+        ("/static/fetcher@2/index.js", ""),
+        ("/static/fetcher.js", 'if (typeof define === "function" && define.amd) define([]);\n'),
+    ],
+)
+def test_a_copy_of_a_library_is_no_place_to_fix(z1, site, serve, path, start):
+    (z1.project / "beds.html").write_text('<h1>Garden</h1>\n<p data-from="/api/beds"></p>')
+    read = 'fetch("/api/beds")\n.then((each) => each.json())\n.then(show(part())).catch(() => {});'
+    site.routes[path] = script_reply(start + read)
+    serve("", f"<script src={path} defer></script>")
+
+    assert problems(z1, "error") == [("major", "beds.html:2", 1)]
+
+
+def test_a_rejection_that_gives_no_reason_is_no_crash(z1, serve):
+    serve("""const out = part();
+get("/api/beds").then(show(out), () => {
+  out.textContent = "No luck";
+  Promise.reject();
+});""")
+
+    assert problems(z1, "offline") == []
+
+
+def test_statuses_that_the_shared_client_leaves_out_are_one_problem_there(z1, site, serve):
+    client = """async function call(path) {
+  const reply = await fetch(path);
+  if (reply.status >= 500) part().textContent = "No luck";
+  return reply.ok ? reply.json() : [];
+}"""
+    (z1.project / "client.js").write_text(client)
+    site.routes["/client.js"] = script_reply(client)
+    script = """const [one, other] = [part(), part()];
+call("/api/beds").then((all) => one.append(...all));
+call("/api/seeds").then((all) => other.append(...all));"""
+    serve(script, "<script src=/client.js></script>")
+
+    assert problems(z1, "error", "forbidden", "limited") == [("major", "client.js:3", 4)]
+
+
+REACT_18 = """const {createElement: h, useState, useEffect} = React;
+function Trouble({error}) {
+  return h("div", null, h("b", null, "No luck"), h("pre", null, error.message));
+}
+class Boundary extends React.Component {
+  state = {};
+  static getDerivedStateFromError = (error) => ({error});
+  render = () => this.state.error ? h(Trouble, this.state) : this.props.children;
+}
+function List({read}) {
+  const [got, setGot] = useState(["One moment"]);
+  useEffect(() => void read().then(setGot, %s), []);
+  if (got instanceof Error) throw got;
+  return h("p", null, got.map(String).join());
+}
+const beds = () => get("/api/beds");
+const seeds = () => get("/api/seeds");
+const lists = [beds, seeds].map((read) => h(Boundary, {key: read.name}, h(List, {read})));
+ReactDOM.createRoot(root).render(lists);"""
+
+
+@pytest.mark.parametrize(
+    ("on_failure", "place"),
+    [("() => setGot(Error('{\"code\": 7}'))", "own.js:2"), ("() => setGot({})", "own.js:14")],
+)
+def test_what_a_boundary_shows_for_two_requests_is_one_problem(z1, site, serve, on_failure, place):
+    """React 18 has no lines for elements, unless a compiler writes them in."""
+    tags = "<div id=root></div>"
+    for name in ("react", "react-dom"):
+        file = APPS / f"vite-react18/node_modules/{name}/umd/{name}.development.js"
+        site.routes[f"/node_modules/{name}.js"] = script_reply(file.read_text(encoding="utf-8"))
+        tags += f"<script src=/node_modules/{name}.js></script>"
+    serve(REACT_18 % on_failure, tags)
+
+    assert problems(z1, "error") == [("minor", place, 2)]
+
+
+def test_a_sign_in_that_a_public_page_opens_as_a_dialog_is_swept(z1, site, serve):
+    script = """if (localStorage.token) careful("/api/beds");
+else opens.hidden = false;
+opens.onclick = () => box.showModal();
+document.forms[0].onsubmit = () => {
+  get("/api/tokens", {method: "POST"}).then(() => box.close(localStorage.token = 1), () => {});
+  return false;
+};"""
+    form = f"<dialog id=box><form>{SIGN_IN}<button>Go</button></form></dialog>"
+    serve(script, f"<button id=opens hidden>Sign in</button>{form}")
+    site.routes["/api/tokens"] = as_json({})
+    steps = "[navigate: /, click: text=Sign in, click: text=Go, wait: {request: POST /api/tokens}]"
+    (z1.project / "in.yaml").write_text(f"version: 1\nname: In\nsteps: {steps}\n")
+
+    flags = ("--scope=app", "--url=/", "--state=error", "--setup=in.yaml", "--json")
+    run = run_z1("sweep", *flags, cwd=z1.project)
+
+    assert run.returncode == 1, run.stdout + run.stderr
+    results = json.loads(run.stdout)["results"]
+    assert [(each["page"], each["endpoint"], each["verdict"]) for each in results] == [
+        ("/", "GET /api/beds", "ok"),
+        ("/?signed-out", "POST /api/tokens", "silent"),
+    ]
+    assert sum(each.method == "POST" for each in site.seen) == 1  # That of the set-up.

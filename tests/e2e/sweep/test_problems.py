@@ -123,6 +123,7 @@ def libraries():
         ("add", "repeat", "control", "duplicate"),
         ("add", "error", "control", "silent"),
         ("title", "error", "garbled", "garbled"),
+        ("count", "error", "slip", "crashed"),
     ],
 )
 def test_the_place_is_where_the_edit_goes(libraries, route, state, place, verdict):

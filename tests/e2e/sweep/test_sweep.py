@@ -210,8 +210,8 @@ def test_a_first_sweep_of_the_demo_finds_the_orders_and_writes_a_report(browser)
             ("GET /api/orders", "Orders", "silent"),
             ("GET /api/users", "UserList", "garbled"),
         }
-        # Each of the 17 states, and two pictures for each of three problems.
-        assert page.evaluate("[...document.images].filter((e) => e.naturalWidth).length") == 23
+        # Each of the 17 states, and two pictures for each of two problems.
+        assert page.evaluate("[...document.images].filter((e) => e.naturalWidth).length") == 21
         command = page.locator(".command").last.inner_text()
         assert re.fullmatch(r"z1 sweep --only \w{6} --url /", command)
         assert run_z1("sweep", "GET /api/users", "--state", "error", cwd=z1.project).returncode == 0

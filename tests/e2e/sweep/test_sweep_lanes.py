@@ -19,6 +19,7 @@ from tests.harness.waiting import until
 from tests.harness.z1_process import Z1Process, run_z1
 from z1py.browser.programs import find_program
 from z1py.contract.errors import Z1Error
+from z1py.contract.text import compact_json
 
 GET = """const get = async (url, init) => {
   const reply = await fetch(url, init);
@@ -398,7 +399,8 @@ def test_an_https_api_that_a_worker_calls_is_swept_with_its_cors(z1, site):
 
         results = z1.value("sweep", url="/", states=["empty", "error", "offline"])["results"]
 
-    shown = ["[]", '{"error":"Internal Server Error"}', '"unreadable"']
+    error = dict.fromkeys(("error", "message", "detail"), "Internal Server Error")
+    shown = ["[]", compact_json(error), '"unreadable"']
     assert [each["shown"] for each in results] == shown
     assert len(api.seen) == 1
 

@@ -54,6 +54,7 @@ def spec_of_finding(kept: KeptFinding, *, is_typed: bool = False) -> str:
         due=steps[due_at - 1] if due_at else [],
         after=[line for lines in steps[due_at:] for line in lines],
         part=proof.selector and locator(proof.selector),
+        pressed=proof.expects == "control_works" and _last_pressed(kept),
         needs_fill=any("await fill(" in line for lines in steps for line in lines),
         is_typed=is_typed,
     )
@@ -87,6 +88,13 @@ def _test_for(kept: KeptFinding) -> str:
         in_path = f"/[/,]{escaped(_call_in(endpoint))}(,|$)/.test(new URL(request.url()).pathname)"
         return f"request.method() === {literal(endpoint.partition(' ')[0])} &&\n  {in_path}"
     return request_test(endpoint, exact=True)
+
+
+def _last_pressed(kept: KeptFinding) -> str:
+    click = next((each.step.click for each in reversed(kept.moves) if each.step.click), None)
+    if click is None or not click.selector:
+        raise Z1Error(Code.UNSUPPORTED, f"no step of {kept.result.id} names its button")
+    return locator(click.selector, click.nth, exact=kept.was_explored)
 
 
 def _call_in(endpoint: str) -> str:

@@ -1,3 +1,5 @@
+from collections import Counter
+
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
 from z1py.contract.text import one_line
@@ -5,12 +7,13 @@ from z1py.contract.views import Mark, View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.garbage import garbage_in
-from z1py.sweep.evidence.views import is_prose, summary_of, wording
+from z1py.sweep.evidence.views import is_plainly_busy, is_prose, summary_of, wording
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import (
     difference,
     is_indifferent,
     optimistic_change,
+    reads_again,
     sent_input,
 )
 from z1py.sweep.experiments import Trait
@@ -41,7 +44,12 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             else None
         )
     added = evidence.added(state)[0]
+    if not optimistic_change(evidence, state) and (early := _claim_in_advance(evidence, state)):
+        return early
     if not evidence.successes:
+        if not added and (gone := _removed_on_failing(evidence, visit)):
+            reason = f'removes "{one_line(gone, 40)}" all the same'
+            return Fault(reason, Proof(expects="text_shown", text=gone))
         is_alike = all(evidence.look_alike(visit.final, view) for view in evidence.healthy_views())
         is_in_doubt = evidence.reply == "made up" and added and is_alike
         return (
@@ -64,6 +72,17 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if is_alike and _texts_gone(evidence, visit) & _texts_gone(evidence, success):
         return Fault("looks as it does after a good write", proof)
     return None
+
+
+def _removed_on_failing(evidence: Evidence, visit: Visit) -> str | None:
+    """A text of the row that has gone from a list which is still there."""
+    gone = _texts_gone(evidence, visit).difference(mark.text for mark in visit.final.marks)
+    for pending in evidence.sound(Trait.PENDING):
+        gone -= _texts_gone(evidence, pending)
+    left = {mark.slot for mark in visit.final.marks}
+    rows = (mark for mark in visit.loaded.marks if mark.text in gone and mark.slot in left)
+    is_a_removal = evidence.request.method == "DELETE" and visit.final.path == visit.loaded.path
+    return next((mark.text for mark in rows if is_a_removal and mark.is_in_row), None)
 
 
 def _claim(reason: str, said: list[Mark], view: View, before: View) -> Fault:
@@ -103,15 +122,37 @@ def _signs_of_success(evidence: Evidence) -> list[Mark]:
     passing = [mark for view in success.views for mark in waiting.added_in(view)]
     lasting = evidence.known_content(evidence.views_before()).added_in(success.settled)
     known = {wording(mark.text) for view in evidence.views_before() for mark in view.marks}
-    return [
-        m for m in lasting + passing if m.text and not m.is_field and wording(m.text) not in known
-    ]
+    said = (m for m in lasting + passing if m.text and not m.is_field)
+    lists = _lists_read_again(evidence)
+    return [m for m in said if wording(m.text) not in known and m.slot not in lists]
+
+
+def _lists_read_again(evidence: Evidence) -> set[int]:
+    """Their slots. What they show is the server's word, whatever has become of the write."""
+    marks = evidence.healthy[0].loaded.marks if reads_again(evidence) else []
+    counts = Counter(m.slot for m in marks if m.text and m.is_in_row and m.layer == "page")
+    return {slot for slot, count in counts.items() if count > 1}
+
+
+def _claim_in_advance(evidence: Evidence, state: State) -> Fault | None:
+    """Only its style tells "Saved" from "Saving", where both come before the reply."""
+    before = evidence.known_content([*evidence.views_before(), *evidence.pointed])
+    for view in evidence.reference(Trait.PENDING):
+        said = [m for m in before.added_in(view) if m.is_styled_as_success and is_prose(m)]
+        if said and not any(map(is_plainly_busy, said)):
+            visit, texts = evidence.forced[state], {mark.text for mark in said}
+            views = (*visit.while_held, *visit.views)
+            if shown := next((e for e in views if texts <= {m.text for m in e.marks}), None):
+                said.sort(key=lambda mark: -len(mark.text))  # Its heading says less.
+                return _claim("says so before the reply has come", said, shown, visit.loaded)
+    return None
 
 
 def _texts_gone(evidence: Evidence, visit: Visit) -> set[str]:
     """What was typed, or a row. A menu or a confirmation closes whatever the answer."""
     typed = sent_input(evidence)
-    removed = difference(evidence, visit).removed.values()
+    lists = _lists_read_again(evidence)
+    removed = (m for m in difference(evidence, visit).removed.values() if m.slot not in lists)
     return {
         m.text
         for m in removed

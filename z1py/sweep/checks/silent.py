@@ -5,10 +5,10 @@ from operator import and_
 
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import Severity, State
-from z1py.contract.views import View
+from z1py.contract.views import Mark, View
 from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
-from z1py.sweep.evidence.views import is_prose, summary_of, wording
+from z1py.sweep.evidence.views import is_prose, summary_of, tag_of, wording
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import difference, sent_input
 from z1py.sweep.experiments import Trait, has
@@ -40,7 +40,8 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if evidence.is_write:
         reason, shown = _silence_about_a_write(evidence, state), None
     else:
-        reason, shown = _silence_about_a_read(evidence, view), summary_of(beyond_healthy)
+        reason = _silence_about_a_read(evidence, _with_its_toasts(evidence.forced[state]))
+        shown = summary_of(beyond_healthy)
     if reason is None:
         return None
     if not has(state, Trait.PENDING):
@@ -64,19 +65,30 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             remedy="Show in the layout that the router is on its way, once for all links.",
             cause="the router shows no wait",
         )
+    remedy, cause = "Show a spinner or a placeholder while the request is open.", None
+    if evidence.is_sent_by_htmx:
+        remedy = "Give the class `htmx-request` a look of waiting, once for all pages."
+        cause = "htmx shows no wait"
+    elif evidence.is_write:
+        remedy = "Disable the control while the write is pending, and show that it is under way."
     return Fault(
         reason,
         Proof(expects="waiting_sign"),
         shown,
         title="Nothing shows that the page is busy",
         severity="minor",
-        remedy=(
-            "Disable the control while the write is pending, and show that it is under way."
-            if evidence.is_write
-            else "Show a spinner or a placeholder while the request is open."
-        ),
+        remedy=remedy,
         blames="control" if evidence.is_write else "request",
+        cause=cause,
     )
+
+
+def _with_its_toasts(visit: Visit) -> View:
+    """The healthy page is compared as it was before they had gone."""
+    final, last = visit.final, {mark.text for mark in visit.final.marks}
+    toasts = (m for view in visit.views for m in view.marks if m.is_announced and m.layer != "page")
+    gone = {(m.slot, m.text): m for m in toasts if m.text and m.text not in last}
+    return final.model_copy(update={"marks": [*final.marks, *gone.values()]})
 
 
 def _lacks_only_a_detail(evidence: Evidence, view: View) -> bool:
@@ -149,7 +161,9 @@ def _shows_a_sign(evidence: Evidence, visit: Visit) -> bool:
         difference(evidence, visit),
     )
     marks = [mark for view in visit.views for mark in known.added_in(view)]
-    marks += [*change.added.values(), *change.removed.values()]
+    # A class that changes no look, as htmx's own does, shows nothing.
+    added, removed = ({_look_of(m): m for m in e.values()} for e in (change.added, change.removed))
+    marks += [(added | removed)[look] for look in added.keys() ^ removed.keys()]
     typed = [text for text in visit.typed if text not in visit.loaded.typed]
     filled = {m.slot for m in visit.final.marks if m.is_field and m.text in typed}
     return bool(change.choices) or any(
@@ -157,6 +171,10 @@ def _shows_a_sign(evidence: Evidence, visit: Visit) -> bool:
         or "[disabled]" in m.element
         for m in marks
     )
+
+
+def _look_of(mark: Mark) -> tuple[object, ...]:
+    return tag_of(mark), mark.text, mark.paint, mark.is_busy, mark.element.partition("[")[2]
 
 
 def _is_missed(view: View, evidence: Evidence) -> bool:
@@ -171,7 +189,9 @@ def _is_missed(view: View, evidence: Evidence) -> bool:
         return _holds_data(lost, evidence)
     healthy = evidence.healthy[0].settled
     outdated = _texts(view) & _texts(before) - _texts(healthy)
-    if lost or shows_any("\n".join(outdated), evidence.other_values):
+    rows = (mark for mark in view.marks if mark.is_in_row and mark.layer == "page")
+    is_replaced = evidence.is_markup and any(mark.text in outdated for mark in rows)
+    if lost or is_replaced or shows_any("\n".join(outdated), evidence.other_values):
         return True
     # A step that does more than read has its data already, and only refreshes it in the background.
     only_reads = _texts(before) == _texts(healthy)

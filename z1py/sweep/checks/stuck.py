@@ -1,3 +1,5 @@
+from http import HTTPStatus
+
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
@@ -7,6 +9,7 @@ from z1py.sweep.evidence.views import (
     is_a_still_icon,
     is_plainly_busy,
     looks_busy,
+    retry_control,
     summary_of,
     wording,
 )
@@ -14,7 +17,7 @@ from z1py.sweep.evidence.writes import (
     optimistic_change,
     sent_input,
 )
-from z1py.sweep.experiments import Trait, has
+from z1py.sweep.experiments import Trait, experiments, has
 
 _SHORTEST_WORD_FOR_WAITING = 4
 
@@ -28,8 +31,42 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             title="The page reloads without end",
             remedy="Show a message in place of loading the page again.",
         )
-    if not has(state, Trait.FAILED) or evidence.added(state)[0]:
+    if not has(state, Trait.FAILED):
         return None
+    waiting = None if evidence.added(state)[0] else _still_loading(evidence, state)
+    return waiting or _still_locked(evidence, state)
+
+
+def _still_locked(evidence: Evidence, state: State) -> Fault | None:
+    """A page may say that a refusal, a lost connection or invalid input keeps it locked."""
+    visit, answer, said = (
+        evidence.forced[state],
+        experiments()[state].answer,
+        evidence.added(state)[0],
+    )
+    is_the_servers_fault = answer and answer.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+    if not (evidence.is_write and has(state, Trait.NOT_APPLIED)) or (
+        said and not is_the_servers_fault
+    ):
+        return None
+    waits = any(each.is_control_locked for each in evidence.reference(Trait.PENDING))
+    if not (waits and visit.final.is_control_locked > visit.loaded.is_control_locked):
+        return None
+    fields = {mark.text for mark in visit.final.marks if mark.is_field}
+    is_emptied = any(m.text not in fields for m in visit.loaded.marks if m.is_field)
+    if is_emptied or retry_control(visit.final, *evidence.reference(Trait.PENDING), visit.loaded):
+        return None
+    return Fault(
+        "its control stays locked",
+        Proof(expects="control_works"),
+        summary_of(said),
+        title="The user cannot try again",
+        remedy="Enable the control again when the write fails too.",
+    )
+
+
+def _still_loading(evidence: Evidence, state: State) -> Fault | None:
+    visit = evidence.forced[state]
     spinner = _loading_marks_in(visit.final, evidence)
     if evidence.is_write:
         change = optimistic_change(evidence, state).added.values()
@@ -77,7 +114,7 @@ CHECK = Check(
     severity="major",
     title="The page never stops loading",
     meaning="The request has ended, and the page still looks as it did while loading, "
-    "or reloads without end",
+    "keeps the control locked, or reloads without end",
     remedy="End the loading state when the request fails too, and show a message.",
     find=find,
 )

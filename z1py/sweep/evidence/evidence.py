@@ -9,7 +9,7 @@ from typing import Literal
 from z1py.contract.model import Model
 from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
-from z1py.sweep.evidence.garbage import new_garbage
+from z1py.sweep.evidence.garbage import is_a_script_error, new_garbage
 from z1py.sweep.evidence.views import (
     KnownContent,
     changing_slots,
@@ -105,6 +105,12 @@ class Evidence(Model):
         # The recorded HTML has the real data, so a forced reply cannot agree with it.
         errors = (e for e in self.forced[state].errors if not OF_HYDRATION.search(e.text))
         return next((each for each in errors if wording(each.text) not in known), None)
+
+    def slip_in_rendering(self, state: State) -> PageError | None:
+        """What a boundary has caught, if the code has slipped, and has not passed a failure on."""
+        known = {each.source for visit in (self.loaded, *self.accepted) for each in visit.caught}
+        new = (each for each in self.forced[state].caught if each.source not in {None, *known})
+        return next((each for each in new if is_a_script_error(each.text)), None)
 
     def has_unmounted(self, state: State) -> bool:
         if self.is_on_server:  # Its page is whole before any framework has mounted.

@@ -7,12 +7,13 @@ from z1py.contract.views import Mark, View
 from z1py.sweep.evidence.views import CACHED_TEXTS, wording
 
 MISSING_VALUE = "a missing value"
+_SCRIPT_ERROR = "a raw script error"
 _KINDS = {
     "a stack trace": r"\bat (\S+ \()?(https?|file|webpack[\w-]*):\S+:\d+|@https?://\S+:\d+:\d+",
     "raw JSON": r'^(\{\s*\}|\[\s*\])$|\{\s*"[^"]+"\s*:',
     "a raw parser error": r"Unexpected (end of JSON|token|non-whitespace)|JSON\.parse: "
     r"|in JSON at position|is not valid JSON|\bSyntaxError\b",
-    "a raw script error": r"Cannot (read|destructure) propert\w+|can't access property"
+    _SCRIPT_ERROR: r"Cannot (read|destructure) propert\w+|can't access property"
     r"|is not (a function|iterable)",
     MISSING_VALUE: r"\[object \w+\]|\bundefined\b|\bnull\b|NaN(?![a-z]{2})|Invalid Date",
 }
@@ -24,6 +25,10 @@ def garbage_in(text: str) -> tuple[str, str] | None:
     """Its kind, and the part of the text that shows it."""
     found = ((kind, pattern.search(text)) for kind, pattern in _PATTERNS.items())
     return next(((kind, match[0]) for kind, match in found if match), None)
+
+
+def is_a_script_error(text: str) -> bool:
+    return bool(_PATTERNS[_SCRIPT_ERROR].search(text))
 
 
 def new_garbage(view: View, healthy: list[View]) -> Mark | None:

@@ -56,9 +56,9 @@ def is_prose(mark: Mark) -> bool:
     return any(map(str.isalpha, mark.text)) and not (is_a_control or is_a_record)
 
 
-def retry_control(failed: View, healthy: View) -> Mark | None:
+def retry_control(failed: View, *others: View) -> Mark | None:
     """The button that a failure has brought: one that says so, or else the only one."""
-    usual = {mark.text for mark in healthy.marks}
+    usual = {mark.text for view in others for mark in view.marks}
     new = [m for m in failed.marks if m.is_in_control and m.text and m.text not in usual]
     new = [
         m for m in new if DISMISSING.isdisjoint(words_in(m.text)) and any(map(str.isalpha, m.text))

@@ -72,6 +72,7 @@ class Visit(Model):
     pointed: View | None = None  # The same, with the pointer and the focus on the control.
     while_held: list[View] = []  # Before `views`, if the request was held until its answer.
     errors: list[PageError] = []  # Uncaught ones.
+    caught: list[PageError] = []  # By an error boundary.
     server_error: PageError | None = None  # The first that the app's server threw.
     has_no_page: bool = False  # The server sent none, as it waited for its own request.
     is_frozen: bool = False

@@ -90,6 +90,8 @@ def is_a_report(evidence: Evidence) -> bool:
     request, healthy = evidence.request, evidence.healthy[0]
     if request.method != "POST" or request.operation or "*" in evidence.pattern:
         return False
+    if evidence.is_sent_by_htmx and not _is_named_as_a_report(request):
+        return False  # The markup names it as what the control does.
     read = {topic for s in healthy.sent if not s.is_write for topic in topics_of(s.segments)}
     if read & topics_of(request.segments[-2:]) or not is_indifferent(evidence):
         return False
@@ -100,12 +102,15 @@ def is_a_report(evidence: Evidence) -> bool:
     return not (is_alone and is_the_point and not evidence.is_search)
 
 
+def _is_named_as_a_report(request: Sent) -> bool:
+    names = [*request.segments, *(name for name, _ in leaves(request.data))]
+    return not REPORTING.isdisjoint(e.removesuffix("s") for name in names for e in words_in(name))
+
+
 def _announces_it(evidence: Evidence) -> bool:
     """As with "Paid". Only a request's words tell that from a tab that opens, and is counted."""
     request, healthy = evidence.request, evidence.healthy[0]
-    names = [*request.segments, *(name for name, _ in leaves(request.data))]
-    words = (word.removesuffix("s") for name in names for word in words_in(name))
-    if not REPORTING.isdisjoint(words) or any(
+    if _is_named_as_a_report(request) or any(
         evidence.is_the_request(each) for each in healthy.sent if each.step < request.step
     ):
         return False
@@ -133,8 +138,7 @@ def optimistic_change(evidence: Evidence, state: State) -> Difference:
     for success in evidence.successes:
         meant &= difference(evidence, success)
     # The server has not had the write, so a page that reads again gets its old data back.
-    has_read_again = any(not s.is_write for s in _sent_after_it(evidence))
-    is_known = bool(evidence.successes) and not has_read_again
+    is_known = bool(evidence.successes) and not reads_again(evidence)
     removed = _removed_records(evidence, meant if is_known else stays, late, early)
     added = _replacements(meant if evidence.successes else nothing) | _recounted(stays)
     return Difference(added, removed, stays.choices)
@@ -157,7 +161,8 @@ def _removed_records(
     def is_a_record(mark: Mark) -> bool:
         is_data = mark.layer == "page" and mark.text in data
         is_a_row = mark.is_in_row and mark.text in at_first and not _labels_a_button(mark)
-        return bool(mark.text) and mark.text not in still_there and (is_data or is_a_row)
+        is_gone = bool(mark.text) and mark.text not in still_there
+        return is_gone and not mark.is_field and (is_data or is_a_row)
 
     # Where an error message has taken the whole list's place, nothing can be said of one row.
     is_list_gone = any(
@@ -196,8 +201,8 @@ def _recounted(stays: Difference) -> dict[Shown, Mark]:
     }
 
 
-def _sent_after_it(evidence: Evidence) -> list[Sent]:
-    return _of_the_step(evidence.healthy[0], evidence)[1:]
+def reads_again(evidence: Evidence) -> bool:
+    return any(not each.is_write for each in _of_the_step(evidence.healthy[0], evidence)[1:])
 
 
 def _of_the_step(visit: Visit, evidence: Evidence) -> list[Sent]:

@@ -8,6 +8,8 @@ from z1py.core.sample_files import PREFIX
 
 # Typed after a search word, it gives the same search other results.
 NARROWING = "zq"
+ENTER = "Enter"
+IDLE_KEY = "End"  # Filling a field presses no key, and many a search listens only for those.
 _AN_OPTION = "[role=option]:not([aria-disabled=true])"
 _A_DAY = (
     ":is([role=gridcell], [data-date], [data-day], .day, [class*=-day]:not([class*=days]))"
@@ -15,14 +17,14 @@ _A_DAY = (
 )
 
 
-def using(control: Control, text: str | None = None, *, enter: bool = False) -> Moves:
-    """`text` goes into the first field, in place of the value that suits it."""
+def using(control: Control, text: str | None = None, *, key: str | None = None) -> Moves:
+    """`text` goes into the first field, in place of the value that suits it. `key` follows it."""
     at, name = control.at, f'"{control.name}"'
     if control.kind == "form":
         return _filling(control, text)
     if control.kind == "field":
         value = text or control.values[0].value
-        return [_fill(at, value, f"type in {name}"), *([_enter(at)] if enter else [])]
+        return [_fill(at, value, f"type in {name}"), *([_press(at, key)] if key else [])]
     if control.kind == "select":
         return [_fill(at, text or control.options[0], f"choose in {name}")]
     if control.kind == "file":
@@ -48,7 +50,7 @@ def rivals_of(control: Control, moves: Moves, text: str | None) -> list[Moves]:
     """What a user might do next, before the reply to `moves` has come."""
     if control.kind in ("field", "form") and control.values:
         more = (text or control.values[0].value) + NARROWING
-        again = using(control, more, enter=len(moves) > 1)
+        again = using(control, more, key=key_in(moves))
         return [[_relabelled(move) for move in again if not move.is_optional]]
     if control.kind == "select":
         return [[_relabelled(move) for move in using(control, control.options[1])]]
@@ -56,6 +58,11 @@ def rivals_of(control: Control, moves: Moves, text: str | None) -> list[Moves]:
         return []
     neighbour = [[click(control.rival, "click the next one")]] if control.rival else []
     return [*neighbour, [_relabelled(moves[-1])]]
+
+
+def key_in(moves: Moves) -> str | None:
+    last = moves[-1].step.interact
+    return last.value if last and last.action == "press" else None
 
 
 def click(at: Locator, label: str | None, *, is_optional: bool = False) -> Move:
@@ -75,7 +82,10 @@ def _filling(form: Control, text: str | None) -> Moves:
         moves.append(click(picker, None, is_optional=True))
         moves.append(click(Locator(selector=_A_DAY), None, is_optional=True))
     moves += [_upload(each, None) for each in form.files]
-    return [*moves, click(form.at, f'click "{form.name}"') if form.has_button else _enter(form.at)]
+    return [
+        *moves,
+        click(form.at, f'click "{form.name}"') if form.has_button else _press(form.at, ENTER),
+    ]
 
 
 def _upload(file: FieldValue, label: str | None) -> Move:
@@ -87,9 +97,9 @@ def _fill(at: Locator, value: str, label: str) -> Move:
     return Move(step=Step(fill=Fill(selector=at.selector, nth=at.nth, value=value)), label=label)
 
 
-def _enter(at: Locator) -> Move:
-    press = Interact(action="press", selector=at.selector, nth=at.nth, value="Enter")
-    return Move(step=Step(interact=press), label="press Enter")
+def _press(at: Locator, key: str) -> Move:
+    press = Interact(action="press", selector=at.selector, nth=at.nth, value=key)
+    return Move(step=Step(interact=press), label="press Enter" if key == ENTER else None)
 
 
 def _relabelled(move: Move) -> Move:

@@ -19,7 +19,7 @@ from z1py.sweep.explore.families import ID, Families, Route, is_for_a_new_record
 from z1py.sweep.explore.other_records import ANOTHER, OtherRecords
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.protocols.rest import fields_of
-from z1py.sweep.records import leaves
+from z1py.sweep.records import LOOKS_LIKE_AN_ID, leaves
 from z1py.sweep.routes import route_of, route_segments
 from z1py.sweep.safety.guard import Guard
 from z1py.sweep.safety.ledger import match_for
@@ -163,7 +163,10 @@ class PageQueue:
         address = Address.of("GET", self._app, link.path.partition("#")[0])
         # A hash router's route is its address, as far as a match goes.
         request = Request(replace(address, segments=route_of(link.path)), {})
-        is_a_route = any(_fits(route, own) and route[-1:] != (ID,) for route in self._table)
+        # `/posts/:id` also fits `/posts/purge`.
+        ends_in_an_id = bool(LOOKS_LIKE_AN_ID.fullmatch("".join(own[-1:])))
+        fitting = (route for route in self._table if _fits(route, own))
+        is_a_route = any(route[-1:] != (ID,) or ends_in_an_id for route in fitting)
         effect = guard.effect_of_link(link, request, is_a_route=is_a_route)
         if not effect.reason:
             return True

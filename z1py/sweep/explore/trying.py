@@ -8,7 +8,8 @@ from z1py.contract.errors import Z1Error
 from z1py.contract.steps import Moves
 from z1py.contract.views import View
 from z1py.sweep.emptying import emptied
-from z1py.sweep.explore.moves import accepting, rivals_of, using
+from z1py.sweep.evidence.views import tag_of
+from z1py.sweep.explore.moves import ENTER, IDLE_KEY, accepting, key_in, rivals_of, using
 from z1py.sweep.explore.screens import Screen, ScreenRecorder
 from z1py.sweep.explore.targets import values_of, wanted_requests
 from z1py.sweep.judging.arrival import is_a_loss
@@ -67,11 +68,12 @@ class Attempt:
             screen, moves = await self._correct(screen, moves)
         if any(_ASKS.match(each) for each in screen.visitor.effects[-1].dialogs):
             screen = await self._extend(moves := accepting(moves))
-        if control.kind == "field" and not _reads(screen):
-            use.screens.append(screen)
-            screen = await self._extend(moves := using(control, text, enter=True))
+        for key in [IDLE_KEY] * control.is_search + [ENTER] if control.kind == "field" else []:
+            if not _reads(screen):
+                use.screens.append(screen)
+                screen = await self._extend(moves := using(control, text, key=key))
         if control.values and _reads(screen) and not _has_found(screen):
-            screen, text = await self._search_for_more(len(moves)) or (screen, text)
+            screen, text = await self._search_for_more(key_in(moves)) or (screen, text)
         is_live = control.kind == "form" and moves[0].step.fill and control.must_send
         if is_live and wanted_requests(screen.policy, len(use.parent.policy.moves) + 1):
             use.screens.append(await self._extend(moves[:1]))
@@ -114,12 +116,12 @@ class Attempt:
         screen.is_search = control.is_search or (control.kind == "field" and len(moves) == 1)
         return screen
 
-    async def _search_for_more(self, length: int) -> tuple[Screen, str] | None:
+    async def _search_for_more(self, key: str | None) -> tuple[Screen, str] | None:
         """A search that finds nothing shows no list to lose, or to get back late."""
         control = self._use.control
         words = [] if control.is_search else [self._search_word()]
         for text in filter(None, (*words, *_COMMON_LETTERS)):
-            screen = await self._extend(using(control, text, enter=length > 1))
+            screen = await self._extend(using(control, text, key=key))
             if _has_found(screen):
                 return screen, text
         return None
@@ -127,8 +129,11 @@ class Attempt:
     def _search_word(self) -> str | None:
         """One from the data that the page shows."""
         load = self._use.load
-        shown = {mark.text for mark in load.visitor.visit.settled.marks if mark.is_in_row}
-        values = values_of(each.healthy for each in load.targets)
+        rows = [mark for mark in load.visitor.visit.settled.marks if mark.is_in_row]
+        shown = {mark.text for mark in rows}
+        # The rows of a page that reads nothing have come with it.
+        cells = [m.text for m in rows if tag_of(m) in ("td", "li") and not m.is_navigation]
+        values = values_of(each.healthy for each in load.targets) or cells
         found = (_WORD.search(each) for each in values if isinstance(each, str) and each in shown)
         return next((word[0] for word in found if word), None)
 

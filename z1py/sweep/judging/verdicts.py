@@ -1,6 +1,6 @@
 """Runs the checks on one state, and gives it the worst verdict."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from z1py.contract.coverage import NEEDLESS
 from z1py.contract.sweep_results import LEADS_TO_SIGN_IN, NOT_FINDINGS, State
@@ -13,6 +13,7 @@ from z1py.sweep.evidence.writes import is_a_report
 from z1py.sweep.experiments import Trait, has
 
 IGNORED = "the page does not wait for it, as with analytics"
+_OF_A_SLIP = "Guard the line that threw. A boundary has caught it, and has replaced that part."
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ def judge(evidence: Evidence, state: State) -> Judgement:
         if visit.waited_for and check.judges_looks and not fault.error:
             reason = f"the page waits for {visit.waited_for}, which was kept back"
             return Judgement("unsure", f"{reason}: pass allow_writes", view=visit.final)
+        if not fault.error and (slip := evidence.slip_in_rendering(state)):
+            fault = replace(fault, error=slip, blames="request", remedy=_OF_A_SLIP)
         if fault.proof.expects in ("message", "waiting_sign"):
             fault.proof.known = evidence.passing_words(state)
         if fault.is_sure:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from z1py.contract.places import Region, Writer
 from z1py.core.traffic.captures import Capture
@@ -26,8 +27,9 @@ def place_to_fix(
     judgement, request, where = outcome.judgement, outcome.target.place, outcome.whereabouts
     part = next(iter(where.found.parts), None)
     control, shows_it = (
-        _nearest(where.control, request),
-        _nearest(part.writers if part else [], request),
+        _nearest(where.control.writers, request),
+        _nearest(part.writers if part else [], request)
+        or _definition_of(part.component if part else None, files),
     )
     thrown, boundary = own_error(outcome), part.boundary if part else None
     if boundary and not split_place(boundary)[1]:  # Only a route's file is known.
@@ -47,7 +49,8 @@ def place_to_fix(
     )
     if found:
         return written_at(found, screen, files)
-    return place_that_names(outcome.target.endpoint, screen, files, judgement.view)
+    named = place_that_names(outcome.target.endpoint, screen, files, judgement.view)
+    return named or _definition_of(where.control.component, files)
 
 
 def place_without_parts(
@@ -78,6 +81,12 @@ def own_error(outcome: Outcome) -> PageError | None:
     is_in_sender = any(_file_of(each) == file for each in _places_in(request)[:1])
     is_a_wrapper = is_in_sender and request.source and _file_of(request.source) != file
     return None if is_a_wrapper else fault.error
+
+
+def shared_client_of(request: Capture) -> list[str]:
+    """The places that the request has gone through, beneath the file that asked for it."""
+    own = request.source and _file_of(request.source)
+    return list(takewhile(lambda place: _file_of(place) != own, _places_in(request))) if own else []
 
 
 def areas_to_mark(outcome: Outcome) -> list[Region]:
@@ -119,6 +128,10 @@ def _nearest(writers: list[Writer], request: Capture) -> str | None:
         if _file_of(each.source) == file or (each.component and each.component == request.component)
     )
     return next(same, writers[-1]).source if writers else None
+
+
+def _definition_of(component: str | None, files: SourceFiles) -> str | None:
+    return component and files.best_match(rf"\b(function|const|class) {re.escape(component)}\b")
 
 
 def _places_in(request: Capture) -> list[str]:

@@ -23,7 +23,6 @@ from z1py.sweep.judging.arrival import Unseen
 from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.results.coverage import Coverage
 from z1py.sweep.results.keeping import control_to_keep, finding_to_keep, for_a_guard
-from z1py.sweep.results.lenient_clients import blamed_on_the_client
 from z1py.sweep.results.outcome import Outcome, edited_paths
 from z1py.sweep.results.places import (
     areas_to_mark,
@@ -34,6 +33,7 @@ from z1py.sweep.results.places import (
 )
 from z1py.sweep.results.problems import Account, account_of, problem_id, problems_in
 from z1py.sweep.results.repeats import Repeats
+from z1py.sweep.results.shared_causes import blamed_on_the_client
 from z1py.sweep.safety.ledger import Ledger
 from z1py.sweep.traffic.recording import Recording
 from z1py.workspace.source_files import SourceFiles

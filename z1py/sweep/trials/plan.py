@@ -42,6 +42,7 @@ from z1py.sweep.trials.trials import Trial
 from z1py.sweep.trials.visiting import Visiting
 
 MAX_SCRIPTS = 3
+_NAMING_AN_ELEMENT = ("hx-trigger", "hx-target", "turbo-frame")  # The request's headers that do.
 _NO_STATE = Omission("excluded", "none of the states that were asked for suits it")
 
 
@@ -171,6 +172,7 @@ class Plan:
         # With no line to go by: the same call on every page, the same button, or one page's reads.
         likeness = subject.steps[-1:] if healthy.is_write else [subject.page]
         query = "" if healthy.capture.kind == "websocket" else address.query  # It names a session.
+        likeness += (wording(healthy.request.headers.get(each, "")) for each in _NAMING_AN_ELEMENT)
         guess = tuple(likeness) if healthy.step else (address.segments, query)
         # Each control guards its own write, though all may send it through one line.
         control = tuple(map(wording, subject.steps[-1:])) if healthy.is_write else ()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from z1py.contract.errors import Z1Error
-from z1py.contract.places import FaultyParts, LocateControl, LocateParts, MarkName, Writer
+from z1py.contract.places import FaultyParts, LocateControl, LocateParts, MarkName, Writers
 from z1py.contract.steps import Step
 from z1py.contract.views import Mark, View
 from z1py.page.document import Document
@@ -24,14 +24,14 @@ class Suspect:
 class Whereabouts:
     """Each is missing if the page cannot tell. A verdict is worth having without them."""
 
-    control: list[Writer] = field(default_factory=list)
+    control: Writers = field(default_factory=lambda: Writers(writers=[]))
     found: FaultyParts = field(default_factory=lambda: FaultyParts(parts=[]))
 
     async def note_control(self, document: Document, step: Step) -> None:
-        if step.selectors and not self.control:
+        if step.selectors and not (self.control.writers or self.control.component):
             asked = LocateControl(selector=step.selectors[-1], nth=step.operation.nth)
             with suppress(Z1Error):
-                self.control = (await document.ask(asked)).writers
+                self.control = await document.ask(asked)
 
     async def note_parts(self, document: Document, suspect: Suspect, view: View) -> None:
         shown = {(mark.slot, wording(mark.text)) for mark in view.marks}

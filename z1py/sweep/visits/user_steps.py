@@ -117,10 +117,11 @@ async def _drop_sockets(visitor: Visitor, forcing: Forcing) -> bool:
     for each in dropped:
         assert each.tunnel
         each.tunnel.drop()
+    paths = {each.recorded.capture.target.partition("?")[0] for each in dropped}
+    await watcher.ask(Pause(ms=0, dropped=sorted(paths)))
     # A first try may well come at once. One that never pauses does so after each refusal too.
     tries = -1
     while tries < (tries := len(own()) - known) < _MOST_RECONNECTS_AT_ONCE:
-        await asyncio.sleep(NEXT_STEP_SECONDS * 2)
         await watcher.ask(Pause(ms=_NO_PAUSE_MS))
     sockets.refusals_left = 0
     await watcher.look()

@@ -1,6 +1,7 @@
 """Loads a page in a lane, takes its steps, and notes what it did."""
 
 import asyncio
+import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,8 +20,8 @@ from z1py.sweep.traffic.traffic import Traffic
 from z1py.sweep.visits.watcher import LONG_MS, LeftTheApp, Watcher
 
 LATE_START_MS = 5000  # A splash screen, or a pause before an autosave.
-# The page's own doing, and whether a reply has ended before it depends on the machine.
-_CANCELLED = "Unhandled rejection: AbortError"
+# A cancellation is the page's own doing. A rejection with no reason is a library's, as with htmx.
+_NO_CRASH = re.compile(r"Unhandled rejection: (AbortError|undefined$)")
 _SILENCE_SECONDS = 0.5
 _ESCAPE = Step(interact=Interact(action="press", value="Escape"))
 _CANNOT_BE_USED = (Code.NOT_FOUND, Code.NOT_INTERACTABLE)
@@ -166,12 +167,11 @@ class Visitor:
 
     def note_the_outcome(self) -> None:
         visit, traffic, watcher = self.visit, self.traffic, self.watcher
-        visit.errors += [
-            PageError(text=each.text, component=each.component, source=each.source)
-            for each in self.lane.hub.console.since(self._console_cursor)
-            if each.uncaught and _CANCELLED not in each.text
-        ]
         logged = self.lane.hub.console.since(self._console_cursor)
+        for each in logged:
+            error = PageError(text=each.text, component=each.component, source=each.source)
+            if not _NO_CRASH.search(each.text):  # A lane keeps no other lines than errors.
+                (visit.errors if each.uncaught else visit.caught).append(error)
         visit.has_logged_an_error = any(e.level == "error" and "Error" in e.text for e in logged)
         if thrown := next((e.thrown for e in watcher.requests.captures() if e.thrown), None):
             visit.server_error = PageError(text=thrown.text, source=thrown.source)

@@ -33,8 +33,15 @@ function Title() {
   return <p>{data?.titel ?? "One moment"}</p>;
 }
 
+function Count() {
+  const { data, error } = useQuery({ queryKey: ["count"], queryFn: () => read("pflanzen") });
+  // FIX slip
+  if (error) return <p>{error.details.join()}</p>;
+  return <p>{data?.map((each) => each.name).join() ?? "One moment"}</p>;
+}
+
 export default function Causes() {
-  const Part = { "#/plants": Plants, "#/add": Add }[location.hash] ?? Title;
+  const Part = { "#/plants": Plants, "#/add": Add, "#/count": Count }[location.hash] ?? Title;
   return (
     // FIX boundary
     <Boundary>

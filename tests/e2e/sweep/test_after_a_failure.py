@@ -1,0 +1,154 @@
+"""What a page leaves behind when a request has failed, beside or in place of its message."""
+
+import pytest
+
+from tests.harness.apps import APPS
+from tests.harness.exported import outcomes_of
+from tests.harness.site import Reply, as_json
+from tests.harness.small_pages import script_reply
+from tests.harness.z1_process import run_z1
+
+HTML = {"Content-Type": "text/html"}
+FORM = "<form><input aria-label=Name id=field><button id=save>Save</button></form><p id=out></p>"
+SAVING = """document.forms[0].onsubmit = () => {
+  %(before)s;
+  get("/api/beds/1", {method: "PUT", body: field.value}).then(
+    () => { %(unlock)s; out.textContent = "Done"; },
+    () => { out.innerHTML = "No luck"; %(failed)s; },
+  );
+  return false;
+};"""
+LOCKS = {
+    "disabled": ("save.disabled = true", "save.disabled = false"),
+    "no pointer": ('save.form.style.pointerEvents = "none"', 'save.form.style = ""'),
+}
+
+
+def verdicts(z1, *states):
+    swept = z1.value("sweep", url="/", scope="page", states=list(states))
+    return [(each["state"], each["verdict"]) for each in swept["results"]]
+
+
+@pytest.fixture
+def serve_with_htmx(site, serve):
+    library = APPS / "libraries/node_modules/htmx.org/dist/htmx.min.js"
+    site.routes["/node_modules/htmx.js"] = script_reply(library.read_text(encoding="utf-8"))
+    as_in_htmx_2 = "<script>htmx.config.noSwap.push('4xx', '5xx')</script>"
+    tags = f"<script src=/node_modules/htmx.js></script>{as_in_htmx_2}"
+    return lambda body, script="": serve(script, body + tags)
+
+
+@pytest.mark.parametrize(
+    ("lock", "failed", "verdict"),
+    [
+        ("disabled", "", "stuck"),
+        ("no pointer", "", "stuck"),
+        ("disabled", "save.disabled = false", "ok"),
+        ("disabled", 'out.innerHTML += "<button>Try again</button>"', "ok"),
+        ("no pointer", 'save.form.style = ""; document.body.style.pointerEvents = "none"', "ok"),
+    ],
+)
+def test_a_control_that_stays_locked_beside_the_message_is_stuck(z1, serve, lock, failed, verdict):
+    before, unlock = LOCKS[lock]
+    serve(SAVING % {"before": before, "unlock": unlock, "failed": failed}, FORM)
+
+    assert verdicts(z1, "error", "forbidden") == [("error", verdict), ("forbidden", "ok")]
+
+
+def test_the_test_for_a_locked_control_passes_once_it_is_unlocked(z1, serve):
+    before, unlock = LOCKS["disabled"]
+    serve(SAVING % {"before": before, "unlock": unlock, "failed": ""}, FORM)
+    [problem] = z1.value("sweep", url="/", scope="page", states=["error"])["problems"]
+    run = run_z1("export", "playwright", "-", "--finding", problem["id"], cwd=z1.project)
+
+    faulty = outcomes_of({"locked.spec.ts": run.stdout})
+    serve(SAVING % {"before": before, "unlock": unlock, "failed": unlock}, FORM)
+    mended = outcomes_of({"locked.spec.ts": run.stdout})
+
+    assert problem["title"] == 'The user cannot try again when "Save" fails'
+    assert (faulty, mended) == ({"locked.spec.ts": "fails"}, {"locked.spec.ts": "passes"})
+
+
+@pytest.mark.parametrize(
+    ("style", "text", "verdict"),
+    [
+        ("toast toast-success", "Gespeichert", "false_success"),
+        ("toast toast-info", "Wird gespeichert", "ok"),
+        ("toast toast-success", "Wird gespeichert…", "ok"),
+    ],
+)
+def test_a_success_message_that_comes_before_the_reply_is_false(z1, serve, style, text, verdict):
+    before = f"part().outerHTML = '<div class=\"{style}\">{text}</div>'"
+    serve(SAVING % {"before": before, "unlock": "", "failed": ""}, FORM)
+
+    assert verdicts(z1, "error") == [("error", verdict)]
+
+
+def test_a_list_that_is_read_again_with_other_records_claims_no_success(z1, site, serve):
+    names = iter([["Ferns", "Ivy"], *[["Moss", "Reed"]] * 9])
+    site.routes["/api/beds"] = lambda _: as_json(next(names))
+    script = """const load = () => get("/api/beds")
+  .then((all) => list.innerHTML = all.map((each) => `<li>${each}</li>`).join(""), () => {});
+water.onclick = () => fetch("/api/beds/1", {method: "PUT"}).then(load);
+load();"""
+    serve(script, "<ul id=list></ul><button id=water>Water</button>")
+
+    swept = z1.value("sweep", url="/", trigger="#water", states=["error"])
+
+    assert [each["verdict"] for each in swept["results"]] == ["silent"]
+
+
+def test_a_toast_that_has_gone_is_not_missed_for_a_failed_refresh(z1, serve):
+    script = """rename.onclick = () => {
+  const toast = part();
+  toast.outerHTML = '<div id=said role=status style="position: fixed">Name changed</div>';
+  setTimeout(() => said.remove(), 4000);
+  get("/api/beds").catch(() => {});
+};"""
+    serve(script, "<button id=rename>Go on</button>")
+
+    assert verdicts(z1, "error") == [("error", "ok")]
+
+
+@pytest.mark.parametrize(("removes", "verdict"), [("true", "false_success"), ("false", "silent")])
+def test_a_row_that_goes_though_its_removal_failed_is_a_false_success(
+    z1, serve_with_htmx, removes, verdict
+):
+    button = "<button hx-delete=/beds/%d hx-swap=none>Remove</button>"
+    rows = "".join(f"<li><b>{e}</b>{button % at}</li>" for at, e in enumerate(("Ferns", "Ivy")))
+    script = f"""for (const name of ["htmx:after:request", "htmx:afterRequest"])
+  addEventListener(name, ({{target}}) => {removes} && target.closest("li").remove());"""
+    serve_with_htmx(f"<ul>{rows}</ul>", script)
+
+    assert verdicts(z1, "error") == [("error", verdict)]
+
+
+def test_a_post_of_htmx_with_no_look_of_waiting_or_failing_is_silent(z1, serve_with_htmx):
+    serve_with_htmx("<button hx-post=/archive>Pack up</button>")
+
+    assert verdicts(z1, "loading", "error") == [("loading", "silent"), ("error", "silent")]
+
+
+def test_a_search_that_listens_only_for_keys_is_swept_with_a_word_of_the_page(
+    z1, site, serve_with_htmx
+):
+    site.routes["/rows"] = Reply("<tr><td>Ferns</td></tr>", headers=HTML)
+    field = "<input type=search name=q hx-get=/rows hx-trigger=keyup hx-target=tbody>"
+    serve_with_htmx(f"{field}<table><tbody><tr><td>Ferns<tr><td>Ivy</table>")
+
+    [result] = z1.value("sweep", url="/", scope="page", states=["error"])["results"]
+
+    assert (result["steps"], result["verdict"]) == (['type in "q"'], "silent")
+    assert [each.path for each in site.seen if "/rows" in each.path] == ["/rows?q=Ferns"]
+
+
+def test_a_closed_menu_in_a_row_that_shows_on_hover_is_opened_first(z1, serve):
+    style = "<style>li div { visibility: hidden } li:hover div { visibility: visible }</style>"
+    menu = "<p id=menu hidden><button id=drop>Remove</button></p>"
+    script = """more.onclick = () => menu.hidden = false;
+drop.onclick = () => get("/api/beds/1", {method: "DELETE"}).catch(() => part().append("Oops"));"""
+    serve(script, f"{style}<ul><li>Ferns<div><button id=more>More</button>{menu}</div></ul>")
+
+    [result] = z1.value("sweep", url="/", scope="page", states=["error"])["results"]
+
+    assert result["steps"] == ['click "More"', 'click "Remove"']

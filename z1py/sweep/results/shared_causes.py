@@ -1,0 +1,53 @@
+"""Faults of several requests that one edit mends, in the client that all of them go through."""
+
+from dataclasses import replace
+
+from z1py.sweep.experiments import Trait, experiments, has, state_with
+from z1py.sweep.results.outcome import Outcome
+from z1py.sweep.results.places import shared_client_of
+from z1py.workspace.source_files import SourceFiles, split_place
+
+_AXIOS_SET_UP = (r"\b[aA]xios\.create\(", r"""^import (?!type)\w.* from ["']axios["']""")
+_AXIOS_REMEDY = (
+    "Have axios reject such a reply: set `responseType: 'json'` and "
+    "`transitional: {silentJSONParsing: false}`."
+)
+_TESTS_FOR_A_SERVER_ERROR = r"(>=?|={2,3})\s*(500|499)\b|\bcase 500\b"
+_STATUS_REMEDY = "Show a message for every status of failure here, and not only for a 500."
+
+
+def blamed_on_the_client(outcome: Outcome, others: list[Outcome], files: SourceFiles) -> Outcome:
+    """`others` are the outcomes of the same request."""
+    failed = next((each for each in others if each.state == state_with(Trait.FAILED)), None)
+    if not (outcome.judgement.fault and failed and has(outcome.state, Trait.FAILED)):
+        return outcome
+    found = _passed_on_by_axios(outcome, failed, files) or _status_left_out(outcome, failed, files)
+    return found or outcome
+
+
+def _passed_on_by_axios(outcome: Outcome, failed: Outcome, files: SourceFiles) -> Outcome | None:
+    """It hands a reply that is no JSON to its caller as text, though that copes with a failure."""
+    fault, answer = outcome.judgement.fault, experiments()[outcome.state].answer
+    assert fault
+    was_parsed = "JSON" in f"{fault.reason} {fault.shown}"
+    if not answer or answer.kind != "text" or was_parsed or failed.judgement.verdict != "ok":
+        return None
+    if place := next(filter(None, map(files.best_match, _AXIOS_SET_UP)), None):
+        fault = replace(fault, remedy=_AXIOS_REMEDY, severity="minor")
+        return replace(outcome, judgement=replace(outcome.judgement, fault=fault), place=place)
+    return None
+
+
+def _status_left_out(outcome: Outcome, failed: Outcome, files: SourceFiles) -> Outcome | None:
+    """The client tells the user of a 500, and leaves other statuses to callers that say nothing."""
+    fault, answer = outcome.judgement.fault, experiments()[outcome.state].answer
+    is_handled = failed.judgement.verdict == "ok" and failed.judgement.shown
+    is_of_a_status = answer and answer.kind == "error" and outcome.judgement.verdict == "silent"
+    if not (fault and is_handled and is_of_a_status):
+        return None
+    for file in (split_place(each)[0] for each in shared_client_of(outcome.target.place)):
+        if number := files.line_with(_TESTS_FOR_A_SERVER_ERROR, named := files.named(file)):
+            fault = replace(fault, remedy=_STATUS_REMEDY)
+            judgement = replace(outcome.judgement, fault=fault)
+            return replace(outcome, judgement=judgement, place=f"{named}:{number}")
+    return None
