@@ -1,8 +1,10 @@
 // Runs first in each document of a lane, puts it on the lane's clock, and watches what it does.
 import type { Agent } from "../api";
 import { traceNow } from "../attribution/cause";
+import { watchConstructor } from "../attribution/constructors";
 import { holdsSecret } from "../dom/secrets";
 import { patch } from "../patch";
+import { hash } from "../sweep/hash";
 import { LANE_HOOK } from "../sweep/install";
 import { storedWords } from "../sweep/stored-words";
 import { watchAcknowledgements } from "./acknowledgements";
@@ -30,6 +32,7 @@ export interface LaneWatch {
   hasTypedPassword: boolean;
   madeUpReplies: UseOfReplies;
   everStored: Set<number>;
+  socketOpeners: Set<number>;
   lastPressed?: Element;
   /** The first of the latest step that has loaded any. */
   lazyScript?: { path: string; step: number };
@@ -74,6 +77,7 @@ function watchDocument(agent: Agent): void {
     hasTypedPassword: false,
     madeUpReplies: { missed: new Set(), hasFound: false },
     everStored: new Set(),
+    socketOpeners: new Set(),
   };
   agent.lane = watch;
   addEventListener("beforeunload", () => {
@@ -92,6 +96,9 @@ function watchDocument(agent: Agent): void {
   patch(agent, "willReport", (proceed, [mapping]) => {
     void work.track(mapping as Promise<unknown>);
     proceed();
+  });
+  watchConstructor("WebSocket", () => {
+    watch.socketOpeners.add(hash(traceNow(STACK_DEPTH).stack ?? ""));
   });
   watchInput(watch);
   watchRequests(watch);

@@ -94,6 +94,7 @@ export default function sweep(agent: Agent): Parts["sweep"] {
           has_stored_input: typed.some(isStored),
           stored: storedWords(),
           ever_stored: [...watch.everStored],
+          socket_openers: [...watch.socketOpeners],
           missed_in_reply: [...watch.madeUpReplies.missed],
           has_used_reply: watch.madeUpReplies.hasFound,
         };

@@ -45,6 +45,7 @@ class View(Model):
     has_stored_input: bool = False  # Some of that is in the page's storage.
     stored: list[int] = []  # A hash of each word in the storage and the cookies, with its key.
     ever_stored: list[int] = []  # The same, as this document's requests went out.
+    socket_openers: list[int] = []  # A hash of each stack that has opened a WebSocket.
     times_forced: int = 0  # How many requests the sweep had answered its own way by then.
     missed_in_reply: list[str] = []  # Fields that the app looked for in a made-up reply.
     has_used_reply: bool = False  # It has read a field of one.

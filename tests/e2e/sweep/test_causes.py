@@ -309,12 +309,13 @@ add.onclick = () => get("/api/upload", {method: "POST"}).then(() => careless("/a
     ],
 )
 def test_a_copy_of_a_library_is_no_place_to_fix(z1, site, serve, path, start):
-    (z1.project / "beds.html").write_text('<h1>Garden</h1>\n<p data-from="/api/beds"></p>')
-    read = 'fetch("/api/beds")\n.then((each) => each.json())\n.then(show(part())).catch(() => {});'
+    (z1.project / "pots.html").write_text('<h1>Garden</h1>\n<p data-from="/api/pots"></p>')
+    site.routes["/api/pots"] = as_json(["Clay pot"])
+    read = 'fetch("/api/pots")\n.then((each) => each.json())\n.then(show(part())).catch(() => {});'
     site.routes[path] = script_reply(start + read)
     serve("", f"<script src={path} defer></script>")
 
-    assert problems(z1, "error") == [("major", "beds.html:2", 1)]
+    assert problems(z1, "error") == [("major", "pots.html:2", 1)]
 
 
 def test_a_rejection_that_gives_no_reason_is_no_crash(z1, serve):

@@ -306,7 +306,8 @@ def _use_of_its_data(screen: Screen, target: Target) -> object:
         return None
     if target.healthy.capture.kind == "websocket":
         shown_in = slots_that_show(target.healthy.text, screen.visitor.visit)
-        return shown_in, sorted(screen.policy.recording.subscriptions)
+        openers = sorted(screen.visitor.visit.settled.socket_openers)
+        return shown_in, sorted(screen.policy.recording.subscriptions), openers
     others = values_of(each.healthy for each in screen.targets if each is not target)
     own = list(set(values_of([target.healthy])).difference(others))
     marks = (
