@@ -30,3 +30,17 @@ def test_a_model_that_is_asked_for_no_stream_answers_at_once():
 
     assert success(11434, "/api/chat", stream=False)["message"] == whole
     assert success(3000, "/v1/chat/completions")["choices"][0]["message"] == whole
+
+
+@pytest.mark.parametrize(
+    ("message", "start"),
+    [
+        ({"content": "Hello"}, '0:"Zinnias "\n'),
+        ({"content": "Hello", "parts": []}, '0:"Zinnias "\n'),
+        ({"parts": []}, 'data: {"type":"start"'),
+    ],
+)
+def test_the_ai_sdk_gets_the_stream_of_its_version(message, start):
+    reply = success(3000, "/api/chat", id="c1", messages=[{"role": "user"} | message])
+
+    assert reply.body.startswith(start)

@@ -100,8 +100,8 @@ load();"""
 
 def test_a_toast_that_has_gone_is_not_missed_for_a_failed_refresh(z1, serve):
     script = """rename.onclick = () => {
-  const toast = part();
-  toast.outerHTML = '<div id=said role=status style="position: fixed">Name changed</div>';
+  const icon = '<svg width="9" height="9"></svg>';
+  part().outerHTML = `<div id=said role=status style="position: fixed">${icon}Name changed</div>`;
   setTimeout(() => said.remove(), 4000);
   get("/api/beds").catch(() => {});
 };"""

@@ -405,3 +405,29 @@ document.forms[0].onsubmit = () => {
         ("/?signed-out", "POST /api/tokens", "silent"),
     ]
     assert sum(each.method == "POST" for each in site.seen) == 1  # That of the set-up.
+
+
+def test_slips_behind_one_message_are_each_mended_on_their_own_line(z1, serve):
+    serve("""const out = part();
+const read = (url) => get(url).catch(() => void (out.textContent = "No luck"));
+read("/api/beds").then((all) => part().append(all.join()));
+read("/api/seeds").then((all) => part().append(all.join()));""")
+
+    assert problems(z1, "error") == [("minor", "own.js:3", 1), ("minor", "own.js:4", 1)]
+
+
+def test_what_the_next_page_loads_after_a_write_is_no_gap(z1, site, serve):
+    script = """const open = () => location.pathname === "/seeds" && careful("/api/seeds");
+open();
+add.hidden = location.pathname !== "/";
+add.onclick = () => get("/api/seeds", {method: "POST"}).then(() => {
+  history.pushState(null, "", "/seeds");
+  open();
+}, () => part().append("No luck"));"""
+    serve(script, f"{links_to('/seeds')}<button id=add>Add</button>")
+    site.routes["/seeds"] = site.routes["/"]
+
+    swept = z1.value("sweep", url="/", scope="app", states=["error"])
+
+    reads = {e["page"]: e["status"] for e in swept["coverage"] if e["name"] == "GET /api/seeds"}
+    assert reads == {"/": "same", "/seeds": "judged"}

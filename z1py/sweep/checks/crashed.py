@@ -3,6 +3,7 @@ from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
+from z1py.sweep.evidence.garbage import is_a_script_error
 from z1py.sweep.evidence.views import summary_of, wording
 from z1py.sweep.experiments import Trait, has
 
@@ -44,7 +45,8 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             "Catch the error that the page has dealt with, so that it is not reported as a crash."
         )
         # The same message comes from the same handler, such as an interceptor that throws again.
-        cause = f"uncaught behind {wording(texts[0].text)}"
+        is_a_slip = is_a_script_error(error.text) and error.source
+        cause = None if is_a_slip else f"uncaught behind {wording(texts[0].text)}"
         return Fault(
             error.text,
             proof,

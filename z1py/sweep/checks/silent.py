@@ -85,9 +85,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
 
 def _with_its_toasts(visit: Visit) -> View:
     """The healthy page is compared as it was before they had gone."""
-    final, last = visit.final, {mark.text for mark in visit.final.marks}
+    final, last = visit.final, {(mark.slot, mark.text) for mark in visit.final.marks}
     toasts = (m for view in visit.views for m in view.marks if m.is_announced and m.layer != "page")
-    gone = {(m.slot, m.text): m for m in toasts if m.text and m.text not in last}
+    gone = {(m.slot, m.text): m for m in toasts if (m.slot, m.text) not in last}
     return final.model_copy(update={"marks": [*final.marks, *gone.values()]})
 
 

@@ -19,7 +19,7 @@ from z1py.sweep.explore.flows import (
 )
 from z1py.sweep.explore.gaps import leaves_by_a_write, why_nothing_was_sent, write_in_the_way
 from z1py.sweep.explore.screens import Screen
-from z1py.sweep.explore.targets import Target
+from z1py.sweep.explore.targets import FOLLOWS_A_WRITE, Omission, Target
 from z1py.sweep.explore.trying import Use
 from z1py.sweep.knowledge import Knowledge
 from z1py.sweep.routes import route_of
@@ -178,6 +178,9 @@ class Explorer:
                 or e.healthy.capture.kind == "asset"
             ]
             screen.leave_out(known, "same", elsewhere)
+            for name, each in screen.left_out.items():
+                if each.reason == FOLLOWS_A_WRITE and self._knowledge.any_has("request", name):
+                    screen.left_out[name] = Omission("same", elsewhere)
         if not goes_on or (use.control.kind == "link" and not use.is_in_a_flow):
             return []
         use.is_in_a_flow = True
@@ -203,7 +206,10 @@ class Explorer:
             self._gaps[control.likeness] = self._entry(control, "gap", reason)
         elif control.kind not in ("scroll", "link"):
             self._others.append(self._entry(control, "judged", None))
-        if match := next(filter(None, map(write_in_the_way, use.screens)), None):
+        # What follows a sign-in has been swept with the session of the set-up.
+        signs_in = use.parent.visitor.visit.settled.has_sign_in_form
+        match = next(filter(None, map(write_in_the_way, use.screens)), None)
+        if match and not (signs_in and use.parent.policy.is_signed_out):
             flag = flag_for("allow-write", match)
             gap = self._entry(
                 control, "gap", f"it needs the real reply: {flag}", "and what follows it"

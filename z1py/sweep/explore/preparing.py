@@ -9,6 +9,7 @@ from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.evidence.evidence import shows_any
 from z1py.sweep.explore.targets import Target
+from z1py.sweep.protocols.ai_sdk import DATA_STREAM
 from z1py.sweep.protocols.rest import fields_of
 from z1py.sweep.schemas.finding import Schemas
 from z1py.sweep.schemas.oddities import (
@@ -87,7 +88,7 @@ def _edits(healthy: Recorded, edit: partial[Any], paths: list[str]) -> list[Prep
 def _halves_of(healthy: Recorded) -> list[Prepared]:
     """A page can tell a clean end from the real one only if the stream says when it is done."""
     kind = healthy.header(b"content-type")
-    if not (healthy.is_sound and _STREAM.search(kind)):
+    if not (healthy.is_sound and (_STREAM.search(kind) or healthy.header(DATA_STREAM.encode()))):
         return []
     ending = re.search(r"(\r?\n)+$", healthy.text)
     events = healthy.text.rstrip().split(ending[0]) if ending else []

@@ -25,6 +25,7 @@ from z1py.sweep.words import REPORTING, words_in
 
 MAX_COMPARED_VALUES = 5000
 KEPT_BACK_ON_LOAD = "the page sends it as it loads, and it may change data"
+FOLLOWS_A_WRITE = "it follows a write that was kept back"
 _OF_A_ROUTER = re.compile(r"[?&]_rsc=|^/_next/data/|/(__data|_payload)\.json|^[^?]*\.data($|\?)")
 _PLUMBING = re.compile(
     r"^/_next/|/_nuxt(_icon)?/|/_app/version\.json|/__manifest|^/__debug__/|^/_(wdt|debugbar)/"
@@ -138,7 +139,7 @@ def sorted_requests(policy: Policy, step: int) -> dict[Recorded, Omission | None
         # What follows a write that the server has not had reads the old data again.
         read = {ids.asked_for(each.request) for each in requests if each.step < step}
         again = Omission("same", "it reads again after a write what the page has read before")
-        new = Omission("gap", "it follows a write that was kept back", _remedy_for(kept, policy))
+        new = Omission("gap", FOLLOWS_A_WRITE, _remedy_for(kept, policy))
         for each in wanted[wanted.index(kept) :]:
             if each.is_refused:  # The page may have taken a token from the made-up reply.
                 calls[each] = new

@@ -6,18 +6,25 @@ from z1py.contract.findings import FixedReply
 from z1py.contract.text import compact_json
 from z1py.core.rules.conditions import Request
 from z1py.sweep.protocols import Protocol, Read
-from z1py.sweep.records import NEW_UUID, WORDS_OF_A_MODEL, records_in
+from z1py.sweep.records import NEW_UUID, WORDS_OF_A_MODEL, Record, records_in
+
+DATA_STREAM = "x-vercel-ai-data-stream"  # The header of a stream that is sent as plain text.
 
 
 class AiSdk(Protocol):
     rank = 23
 
     def speaks(self, request: Request, reply: Any) -> bool:
-        sent = request.json if isinstance(request.json, dict) else {}
-        messages = records_in([sent.get("messages"), sent.get("message")])
-        return "id" in sent and any({"role", "parts"} <= each.keys() for each in messages)
+        return any("parts" in each or "content" in each for each in _messages_in(request))
 
     def success(self, request: Request, reads: list[Read]) -> Any:
+        if any("content" in each for each in _messages_in(request)):  # Up to version 4.
+            lines = [
+                *(f"0:{compact_json(e)}" for e in WORDS_OF_A_MODEL),
+                'd:{"finishReason":"stop"}',
+            ]
+            headers = {"content-type": "text/plain; charset=utf-8", DATA_STREAM: "v1"}
+            return FixedReply(status=200, body="\n".join([*lines, ""]), headers=headers)
         parts = [
             {"type": "start", "messageId": NEW_UUID},
             {"type": "text-start", "id": "0"},
@@ -31,6 +38,11 @@ class AiSdk(Protocol):
 
     def success_statuses(self, request: Request) -> tuple[int, int]:
         return 200, 200
+
+
+def _messages_in(request: Request) -> list[Record]:
+    sent = request.json if isinstance(request.json, dict) and "id" in request.json else {}
+    return [e for e in records_in([sent.get("messages"), sent.get("message")]) if "role" in e]
 
 
 PROTOCOL = AiSdk()
