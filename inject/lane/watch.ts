@@ -4,6 +4,7 @@ import { traceNow } from "../attribution/cause";
 import { watchConstructor } from "../attribution/constructors";
 import { holdsSecret } from "../dom/secrets";
 import { patch } from "../patch";
+import { hideErrorFrames } from "../sweep/error-frames";
 import { hash } from "../sweep/hash";
 import { LANE_HOOK } from "../sweep/install";
 import { storedWords } from "../sweep/stored-words";
@@ -100,6 +101,7 @@ function watchDocument(agent: Agent): void {
   watchConstructor("WebSocket", () => {
     watch.socketOpeners.add(hash(traceNow(STACK_DEPTH).stack ?? ""));
   });
+  hideErrorFrames();
   watchInput(watch);
   watchRequests(watch);
   watchForgetting(watch);

@@ -18,18 +18,22 @@ export async function locateParts(agent: Agent, asked: LocateParts): Promise<Fau
   const shown = asked.marks.flatMap((mark) => elements.get(keyOf(mark)) ?? []);
   const parts: Part[] = shown.map((each) => ({ box: boxOf(each), selector: selectorFor(each) }));
   if (asked.names_code && shown[0] && parts[0]) {
-    Object.assign(parts[0], await authorsOf(agent, shown[0]));
+    Object.assign(parts[0], await authorsOf(agent, shown[0], shown[0]));
     parts[0].boundary = await boundaryOf(agent, shown[0]);
   }
   const pressed = agent.lane?.lastPressed;
   return { parts, control: pressed ? boxOf(pressed) : null, forgets_at: await forgetter(agent) };
 }
 
-/** React 18 knows no lines unless the compiler has written them in. */
-export async function authorsOf(agent: Agent, element: Element): Promise<Writers> {
+/** React 18 knows no lines unless the compiler has written them in. Then it is who renders `box`. */
+export async function authorsOf(
+  agent: Agent,
+  element: Element,
+  box = contextOf(element),
+): Promise<Writers> {
   const writers = await writersOf(agent, element);
   const adapters = writers.length ? [] : await mountedAdapters(agent);
-  const around = await Promise.all(adapters.map((each) => each.describe(contextOf(element))));
+  const around = await Promise.all(adapters.map((each) => each.describe(box)));
   return { writers, component: around.find((each) => each?.component)?.component };
 }
 

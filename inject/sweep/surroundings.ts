@@ -1,10 +1,11 @@
 // What an element is a part of: a row, a dialog, the navigation.
 import type { Mark } from "../protocol.gen";
+import { ERROR_FRAMES } from "./error-frames";
 
 /** Z1's panel, and the overlays and developer tools that users never see. */
 const NOT_THE_APP = `z1-panel, script, style, noscript, nextjs-portal, next-route-announcer,
   #svelte-announcer, #__next-route-announcer__, .nuxt-route-announcer,
-  vite-error-overlay, [id^=webpack-dev-server], .tsqd-parent-container, .TanStackRouterDevtools,
+  vite-error-overlay, ${ERROR_FRAMES}, .tsqd-parent-container, .TanStackRouterDevtools,
   [id^=__vue-devtools], [id^=nuxt-devtools], astro-dev-toolbar, #djDebug, #flDebug,
   #flDebugToolbar, .sf-toolbar, .phpdebugbar, .profiler-results, .mp-results, #debugbar`;
 const ROWS = "li, tr, article, [role=row], [role=listitem]";
@@ -12,9 +13,9 @@ export const LAYOUT = "nav, [role=navigation], header, [role=banner], footer, as
 export const OVERLAYS =
   "dialog, [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [popover]";
 const LIVE = "output, [role=alert], [role=status], [aria-live]:not([aria-live=off])";
-const SUCCESS = `:is([class*=success i], [class*=positive], [data-type=success], [data-status=success]
-  ):is([class*=toast i], [class*=alert i], [class*=message i], [class*=notif i], [class*=snack i],
-  [class*=flash i], [data-sonner-toast], ${LIVE})`;
+const SUCCESS = "[class*=success i], [class*=positive], [data-type=success], [data-status=success]";
+const MESSAGE = `[class*=toast i], [class*=alert i], [class*=message i], [class*=notif i],
+  [class*=snack i], [class*=flash i], [data-sonner-toast], ${LIVE}`;
 const LARGE_PARTS = "body > *, main, section, form, ul, ol, table, tbody";
 const MOST_IN_A_BOX = 4;
 const WIDGET = { width: 240, height: 120 };
@@ -75,7 +76,8 @@ export function surroundingsOf(
       (outer.is_in_layout || element.matches(LAYOUT)) && !element.closest("main, article"),
     is_in_control: outer.is_in_control || element.matches("button, label, option, [role=button]"),
     is_announced: outer.is_announced || element.matches(LIVE),
-    is_styled_as_success: outer.is_styled_as_success || element.matches(SUCCESS),
+    is_styled_as_success:
+      outer.is_styled_as_success || (element.matches(SUCCESS) && element.matches(MESSAGE)),
     isSmallBox: element.childElementCount <= MOST_IN_A_BOX && !element.matches(LARGE_PARTS),
   };
 }

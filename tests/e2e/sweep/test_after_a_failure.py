@@ -152,3 +152,14 @@ drop.onclick = () => get("/api/beds/1", {method: "DELETE"}).catch(() => part().a
     [result] = z1.value("sweep", url="/", scope="page", states=["error"])["results"]
 
     assert result["steps"] == ['click "More"', 'click "Remove"']
+
+
+def test_webpacks_frame_for_errors_neither_covers_a_control_nor_is_a_message(z1, serve):
+    style = "position: fixed; inset: 0; width: 100%; height: 100%"
+    frame = f"<iframe id=react-refresh-overlay style='{style}' srcdoc='Error 1 of 1'></iframe>"
+    script = f"""const cover = () => document.body.insertAdjacentHTML("beforeend", `{frame}`);
+cover();
+drop.onclick = () => get("/api/beds/1", {{method: "DELETE"}}).catch(cover);"""
+    serve(script, "<button id=drop>Remove</button>")
+
+    assert verdicts(z1, "error") == [("error", "silent")]
