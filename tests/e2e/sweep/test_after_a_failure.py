@@ -84,8 +84,9 @@ def test_a_success_message_that_comes_before_the_reply_is_false(z1, serve, style
     assert verdicts(z1, "error") == [("error", verdict)]
 
 
-def test_a_list_that_is_read_again_with_other_records_claims_no_success(z1, site, serve):
-    names = iter([["Ferns", "Ivy"], *[["Moss", "Reed"]] * 9])
+@pytest.mark.parametrize("first", [["Ferns", "Ivy"], ["2 days ago", "3 days ago"]])
+def test_a_list_that_is_read_again_with_other_records_claims_no_success(z1, site, serve, first):
+    names = iter([first, *[["Moss", "Reed"]] * 9])
     site.routes["/api/beds"] = lambda _: as_json(next(names))
     script = """const load = () => get("/api/beds")
   .then((all) => list.innerHTML = all.map((each) => `<li>${each}</li>`).join(""), () => {});

@@ -130,7 +130,9 @@ def _signs_of_success(evidence: Evidence) -> list[Mark]:
 def _lists_read_again(evidence: Evidence) -> set[int]:
     """Their slots. What they show is the server's word, whatever has become of the write."""
     marks = evidence.healthy[0].loaded.marks if reads_again(evidence) else []
-    counts = Counter(m.slot for m in marks if m.text and m.is_in_row and m.layer == "page")
+    counts = Counter[int]()
+    for mark in (m for m in marks if m.text and m.is_in_row and m.layer == "page"):
+        counts[mark.slot] += mark.count  # Texts that differ only in digits are one mark.
     return {slot for slot, count in counts.items() if count > 1}
 
 
