@@ -12,7 +12,8 @@ import type { ScriptSource } from "../protocol.gen";
 
 const LIBRARY = /node_modules|[./-](min|vendor)\.js|\/(vendor|vite\/deps)\//;
 // A server-rendered app serves these from its own static folder.
-const WELL_KNOWN = /(^|\/)(htmx|jquery|turbo|alpine|unpoly|_hyperscript)([.-]es\w+)*\.js/;
+const WELL_KNOWN =
+  /(^|\/)(htmx|jquery|turbo|alpine|unpoly|_hyperscript)([.-][\d.]+|[.-]es\w+)*\.js/;
 const VERSIONED = /\w[@.-]v?\d+\.\d+\.\d+[^/]*\.js|\w@\d[\d.]*\//;
 /** Only code that is published needs to load under every module system. */
 const UNIVERSAL_MODULE = /^[\s\S]{0,2000}\bdefine\.amd\b/;

@@ -44,6 +44,8 @@ def test_pages_that_differ_only_in_a_record_are_one(paths, pages):
     [
         ("/editPost/7", ["/editPost/:id"], True),
         ("/editPost/7", [], False),
+        ("/add/7", ["/:user/:id"], False),
+        ("/editPost/7?now=1", ["/editPost/:id"], False),
         ("/publishPost/7", ["/publishPost/:id"], False),
         ("/deletePost/7", ["/deletePost/:id"], False),
     ],

@@ -305,6 +305,7 @@ add.onclick = () => get("/api/upload", {method: "POST"}).then(() => careless("/a
         ("/static/fetcher@1.4.1.js", ""),
         ("/static/fetcher-2.0.10.js", ""),
         ("/static/fetcher@2/index.js", ""),
+        ("/static/jquery-3.7.js", ""),
         ("/static/fetcher.js", 'if (typeof define === "function" && define.amd) define([]);\n'),
     ],
 )

@@ -163,10 +163,11 @@ class PageQueue:
         address = Address.of("GET", self._app, link.path.partition("#")[0])
         # A hash router's route is its address, as far as a match goes.
         request = Request(replace(address, segments=route_of(link.path)), {})
-        # `/posts/:id` also fits `/posts/purge`.
-        ends_in_an_id = bool(LOOKS_LIKE_AN_ID.fullmatch("".join(own[-1:])))
-        fitting = (route for route in self._table if _fits(route, own))
-        is_a_route = any(route[-1:] != (ID,) or ends_in_an_id for route in fitting)
+        # `/posts/:id` also fits `/posts/purge`, and `/:user/:id` fits `/add/7`.
+        ends_in_an_id = LOOKS_LIKE_AN_ID.fullmatch("".join(own[-1:])) and not address.query
+        is_a_route = any(_fits(route, own) and route[-1:] != (ID,) for route in self._table) or (
+            bool(ends_in_an_id) and (*own[:-1], ID) in self._table
+        )
         effect = guard.effect_of_link(link, request, is_a_route=is_a_route)
         if not effect.reason:
             return True
