@@ -20,17 +20,19 @@ function careless(url, place = part()) {
   get(url).then(show(place), () => {});
 }
 """
-APP_SCRIPT = {"/app.js": Reply(_SCRIPT, headers={"Content-Type": "text/javascript"})}
+
+
+def script_reply(text):
+    return Reply(text, headers={"Content-Type": "text/javascript"})
+
+
+APP_SCRIPT = {"/app.js": script_reply(_SCRIPT)}
 
 
 def scripted(script="", body="", after=None):
     """`careful` handles every state of a list, and `careless` is stuck when it fails."""
     own = f'<script src="{after}">' if after else f"<script>{script}"
     return html(f'{body}<script src="/app.js"></script>{own}</script>')
-
-
-def script_reply(text):
-    return Reply(text, headers={"Content-Type": "text/javascript"})
 
 
 def links_to(*paths):

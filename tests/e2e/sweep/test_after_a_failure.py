@@ -2,10 +2,8 @@
 
 import pytest
 
-from tests.harness.apps import APPS
 from tests.harness.exported import outcomes_of
 from tests.harness.site import Reply, as_json
-from tests.harness.small_pages import script_reply
 from tests.harness.z1_process import run_z1
 
 HTML = {"Content-Type": "text/html"}
@@ -27,15 +25,6 @@ LOCKS = {
 def verdicts(z1, *states):
     swept = z1.value("sweep", url="/", scope="page", states=list(states))
     return [(each["state"], each["verdict"]) for each in swept["results"]]
-
-
-@pytest.fixture
-def serve_with_htmx(site, serve):
-    library = APPS / "libraries/node_modules/htmx.org/dist/htmx.min.js"
-    site.routes["/node_modules/htmx.js"] = script_reply(library.read_text(encoding="utf-8"))
-    as_in_htmx_2 = "<script>htmx.config.noSwap.push('4xx', '5xx')</script>"
-    tags = f"<script src=/node_modules/htmx.js></script>{as_in_htmx_2}"
-    return lambda body, script="": serve(script, body + tags)
 
 
 @pytest.mark.parametrize(

@@ -56,9 +56,7 @@ get("/api/beds").then((names) => names.forEach(add), () => {});"""
 
 def test_broken_replies_that_axios_passes_on_are_one_problem_at_its_client(z1, site, serve):
     library = APPS / "vite-react19" / "node_modules" / "axios" / "dist" / "axios.min.js"
-    site.routes["/node_modules/axios.js"] = Reply(
-        library.read_text(encoding="utf-8"), headers={"Content-Type": "text/javascript"}
-    )
+    site.routes["/node_modules/axios.js"] = script_reply(library.read_text(encoding="utf-8"))
     script = """const client = axios.create({baseURL: "/api"});
 const [one, other] = [part(), part()];
 client.get("beds").then(({data}) => show(one)(data), () => one.textContent = "No luck");
@@ -156,11 +154,11 @@ def test_an_area_with_its_own_sign_in_is_a_gap_and_no_lost_session(
 
 def test_a_retry_that_reloads_through_a_service_worker_is_followed(z1, site, serve):
     worker = "onfetch = (event) => event.respondWith(fetch(event.request))"
-    site.routes["/worker.js"] = Reply(worker, headers={"Content-Type": "text/javascript"})
+    site.routes["/worker.js"] = script_reply(worker)
     script = """navigator.serviceWorker.register("/worker.js");
 const out = part(), retry = '<b>No luck</b> <button onclick="location.reload()">Reload</button>';
 more.onclick = () => get("/api/beds").then(show(out), () => out.innerHTML = retry);"""
-    site.routes["/client"] = Reply("", headers={"Content-Type": "text/javascript"})
+    site.routes["/client"] = script_reply("")
     serve(script, "<script type=module src=/client></script><button id=more>More</button>")
 
     swept = z1.value("sweep", url="/", trigger="#more", states=["recovered"], max_seconds=50)
@@ -175,18 +173,15 @@ def test_a_bar_that_shows_a_figure_is_no_spinner(z1, site, serve):
     assert problems(z1, "healthy", "error") == []
 
 
-def test_what_htmx_does_not_tell_is_one_problem_in_a_template_that_names_the_route(z1, site, serve):
+def test_what_htmx_does_not_tell_is_one_problem_in_a_template_that_names_the_route(
+    z1, site, serve_with_htmx
+):
     template = "<h1>Garden</h1>\n<p hx-get=\"{% url 'bed_list' %}\" hx-trigger=load></p>"
     (z1.project / "page.html").write_text(template)
-    library = APPS / "libraries/node_modules/htmx.org/dist/htmx.min.js"
-    site.routes["/node_modules/htmx.js"] = Reply(
-        library.read_text(encoding="utf-8"), headers={"Content-Type": "text/javascript"}
-    )
     lists = ("beds", "seeds")
     site.routes |= {f"/{each}/list": Reply(f"<b>Old {each}</b>", headers=HTML) for each in lists}
     parts = "".join(f"<p hx-get=/{each}/list hx-trigger=load></p>" for each in lists)
-    as_in_htmx_2 = "<script>htmx.config.noSwap.push('4xx', '5xx')</script>"
-    serve("", f"{parts}<script src=/node_modules/htmx.js></script>{as_in_htmx_2}")
+    serve_with_htmx(parts)
 
     assert problems(z1, "error") == [("major", "page.html:2", 2)]
 
@@ -223,11 +218,10 @@ def test_an_operation_that_a_library_sends_is_mended_where_its_document_is_used(
         'import { ALL_BEDS } from "./documents";\nthis.data.query<Beds>(ALL_BEDS).subscribe(show);'
     )
     site.routes["/graphql"] = as_json({"data": {"beds": ["Ferns"]}})
-    site.routes["/node_modules/client.js"] = Reply(
+    site.routes["/node_modules/client.js"] = script_reply(
         """const out = part(), body = JSON.stringify({query: "query Beds { beds }"});
         fetch("/graphql", {method: "POST", body}).then((reply) => reply.json())
-          .then(({data}) => show(out)(data.beds), () => {});""",
-        headers={"Content-Type": "text/javascript"},
+          .then(({data}) => show(out)(data.beds), () => {});"""
     )
     site.routes["/"] = scripted(body="<h1>Garden</h1>", after="/node_modules/client.js")
 
@@ -248,7 +242,7 @@ def test_a_minified_bundle_is_no_place_to_fix(z1, site, serve):
     (z1.project / "beds.html").write_text('<h1>Garden</h1>\n<p data-from="/api/beds"></p>')
     read = 'const p=part();p.append("Wait");fetch("/api/beds").then(r=>r.ok&&p.append("Ferns"))'
     bundle = f"/*{'x' * 3000}*/{read}"
-    site.routes["/main-x1.js"] = Reply(bundle, headers={"Content-Type": "text/javascript"})
+    site.routes["/main-x1.js"] = script_reply(bundle)
     serve("", "<script src=/main-x1.js defer></script>")
 
     assert problems(z1, "error") == [("major", "beds.html:2", 1)]
@@ -278,10 +272,9 @@ def test_a_buttons_ripple_is_no_sign_of_a_wait(z1, serve):
 def test_of_the_files_that_name_a_request_the_place_is_the_one_that_shows_its_data(z1, site, serve):
     (z1.project / "adding.jsx").write_text('useList("/api/beds");\n<h1>Garden</h1>')
     (z1.project / "listing.jsx").write_text('\nuseList("/api/beds");\n<p class="row-of beds wide">')
-    site.routes["/node_modules/client.js"] = Reply(
+    site.routes["/node_modules/client.js"] = script_reply(
         """fetch("/api/beds").then((reply) => reply.ok && reply.json().then((all) =>
-          document.body.insertAdjacentHTML("beforeend", `<p class="row-of beds wide">${all}`)))""",
-        headers={"Content-Type": "text/javascript"},
+          document.body.insertAdjacentHTML("beforeend", `<p class="row-of beds wide">${all}`)))"""
     )
     serve("", "<script src=/node_modules/client.js></script>")
 

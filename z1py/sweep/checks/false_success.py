@@ -43,8 +43,8 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             if is_false
             else None
         )
-    added = evidence.added(state)[0]
-    if not optimistic_change(evidence, state) and (early := _claim_in_advance(evidence, state)):
+    added, is_optimistic = evidence.added(state)[0], bool(optimistic_change(evidence, state))
+    if not is_optimistic and (early := _claim_in_advance(evidence, state)):
         return early
     if not evidence.successes:
         if not added and (gone := _removed_on_failing(evidence, visit)):
@@ -59,7 +59,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     # "Saved undefined" is the same claim as "Saved Fern".
     places = {mark.slot: mark.text.split()[:1] for mark in signs}
     claims = [m for m in added if garbage_in(m.text) and places.get(m.slot) == m.text.split()[:1]]
-    if optimistic_change(evidence, state):
+    if is_optimistic:
         return None
     if len(added) > len(claims):
         return _claim_beside_the_error(evidence, state, signs)
@@ -76,13 +76,14 @@ def find(evidence: Evidence, state: State) -> Fault | None:
 
 def _removed_on_failing(evidence: Evidence, visit: Visit) -> str | None:
     """A text of the row that has gone from a list which is still there."""
+    if evidence.request.method != "DELETE" or visit.final.path != visit.loaded.path:
+        return None
     gone = _texts_gone(evidence, visit).difference(mark.text for mark in visit.final.marks)
     for pending in evidence.sound(Trait.PENDING):
         gone -= _texts_gone(evidence, pending)
     left = {mark.slot for mark in visit.final.marks}
     rows = (mark for mark in visit.loaded.marks if mark.text in gone and mark.slot in left)
-    is_a_removal = evidence.request.method == "DELETE" and visit.final.path == visit.loaded.path
-    return next((mark.text for mark in rows if is_a_removal and mark.is_in_row), None)
+    return next((mark.text for mark in rows if mark.is_in_row), None)
 
 
 def _claim(reason: str, said: list[Mark], view: View, before: View) -> Fault:

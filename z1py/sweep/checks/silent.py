@@ -163,7 +163,7 @@ def _shows_a_sign(evidence: Evidence, visit: Visit) -> bool:
     marks = [mark for view in visit.views for mark in known.added_in(view)]
     # A class that changes no look, as htmx's own does, shows nothing.
     added, removed = ({_look_of(m): m for m in e.values()} for e in (change.added, change.removed))
-    marks += [(added | removed)[look] for look in added.keys() ^ removed.keys()]
+    marks += [m for look, m in (added | removed).items() if (look in added) != (look in removed)]
     typed = [text for text in visit.typed if text not in visit.loaded.typed]
     filled = {m.slot for m in visit.final.marks if m.is_field and m.text in typed}
     return bool(change.choices) or any(

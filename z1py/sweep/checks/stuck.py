@@ -33,21 +33,17 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         )
     if not has(state, Trait.FAILED):
         return None
-    waiting = None if evidence.added(state)[0] else _still_loading(evidence, state)
-    return waiting or _still_locked(evidence, state)
+    said = evidence.added(state)[0]
+    waiting = None if said else _still_loading(evidence, state)
+    return waiting or _still_locked(evidence, state, said)
 
 
-def _still_locked(evidence: Evidence, state: State) -> Fault | None:
+def _still_locked(evidence: Evidence, state: State, said: list[Mark]) -> Fault | None:
     """A page may say that a refusal, a lost connection or invalid input keeps it locked."""
-    visit, answer, said = (
-        evidence.forced[state],
-        experiments()[state].answer,
-        evidence.added(state)[0],
-    )
-    is_the_servers_fault = answer and answer.status >= HTTPStatus.INTERNAL_SERVER_ERROR
-    if not (evidence.is_write and has(state, Trait.NOT_APPLIED)) or (
-        said and not is_the_servers_fault
-    ):
+    if not (evidence.is_write and has(state, Trait.NOT_APPLIED)):
+        return None
+    visit, answer = evidence.forced[state], experiments()[state].answer
+    if said and not (answer and answer.status >= HTTPStatus.INTERNAL_SERVER_ERROR):
         return None
     waits = any(each.is_control_locked for each in evidence.reference(Trait.PENDING))
     if not (waits and visit.final.is_control_locked > visit.loaded.is_control_locked):

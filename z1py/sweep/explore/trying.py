@@ -68,8 +68,8 @@ class Attempt:
             screen, moves = await self._correct(screen, moves)
         if any(_ASKS.match(each) for each in screen.visitor.effects[-1].dialogs):
             screen = await self._extend(moves := accepting(moves))
-        for key in [IDLE_KEY] * control.is_search + [ENTER] if control.kind == "field" else []:
-            if not _reads(screen):
+        for key in (IDLE_KEY, ENTER) if control.is_search else (ENTER,):
+            if control.kind == "field" and not _reads(screen):
                 use.screens.append(screen)
                 screen = await self._extend(moves := using(control, text, key=key))
         if control.values and _reads(screen) and not _has_found(screen):
