@@ -176,6 +176,8 @@ class SweepRun:
             await self._health.judge_refusal(page, unseen.url, unseen)
             self._note_page(page, unseen.url)
             return None
+        if load.page.endswith(SIGNED_OUT):
+            _narrow_to_its_sign_in(load)
         if queue and not queue.arrive(load, asked):
             results.url = results.url or load.url
             return None
@@ -290,9 +292,9 @@ class SweepRun:
             links = [each.path for each in load.offers.links if is_for_signing_in(each.path)]
             urls += [each for each in dict.fromkeys(links) if each not in urls][:MAX_SIGNED_OUT]
             is_one = load.visitor.visit.settled.has_sign_in_form or is_for_signing_in(load.page)
-            if not is_one and (others := _beside_its_sign_in(load.offers.controls)) is not None:
-                is_one, load.known_controls, load.targets = True, others, []
-                load.page += SIGNED_OUT
+            if not is_one and any(map(_opens_a_sign_in, load.offers.controls)):
+                is_one, load.page = True, load.page + SIGNED_OUT
+                _narrow_to_its_sign_in(load)
             is_new = load.page not in self._results.pages and not self._pages.is_excluded(load.page)
             if is_one and is_new and await self._health.judge(load):
                 self._note_page(load.page, load.url, load)
@@ -321,7 +323,11 @@ class SweepRun:
                 self._results.coverage.add(*explorer.covered)
 
 
-def _beside_its_sign_in(controls: list[Control]) -> set[str] | None:
-    """The other controls of a public page. None if it has no button that signs in or up."""
-    opening = [each for each in controls if is_for_signing_in(f"/{each.name.replace(' ', '-')}")]
-    return {each.likeness for each in controls if each not in opening} if opening else None
+def _opens_a_sign_in(control: Control) -> bool:
+    return is_for_signing_in(f"/{control.name.replace(' ', '-')}")
+
+
+def _narrow_to_its_sign_in(load: Screen) -> None:
+    """The rest of a public page has been swept signed in."""
+    others = (each for each in load.offers.controls if not _opens_a_sign_in(each))
+    load.known_controls, load.targets = {each.likeness for each in others}, []

@@ -205,3 +205,37 @@ def test_a_sign_in_in_the_users_tab_is_saved_as_a_setup_without_its_password(bro
 
     assert "Hunter" not in (z1.project / "in.yaml").read_text()
     assert run.returncode == 0 and "GET /api/me" in run.stdout, run.stderr
+
+
+SIGNING_IN = """import { read, say } from "./shared";
+
+export function start() {
+  read("beds").then(say, () => say("%s"));
+  opens.hidden = "token" in localStorage;
+  opens.onclick = () => box.showModal();
+  document.forms[0].onsubmit = () => {
+    fetch("/api/tokens", {method: "POST"}).then(() => box.close(localStorage.token = 1));
+    return false;
+  };
+}
+start();
+"""
+
+
+def test_of_a_public_page_it_again_sweeps_only_the_sign_in_when_signed_out(z1, site, write):
+    form = "<form><input aria-label=Password type=password><button>Go</button></form>"
+    body = f"<button id=opens>Sign in</button><dialog id=box>{form}</dialog><output></output>"
+    site.routes["/"] = html(f'{body}<script src="/bundle.js"></script>')
+    site.routes["/api/tokens"] = as_json({})
+    steps = "[navigate: /, click: text=Sign in, click: text=Go, wait: {request: POST /api/tokens}]"
+    (z1.project / "in.yaml").write_text(f"version: 1\nname: In\nsteps: {steps}\n")
+    flags = ("--scope=app", "--url=/", "--state=error", "--setup=in.yaml", "--json")
+    write(main=SIGNING_IN % "No luck")
+    whole = json.loads(run_z1("sweep", *flags, cwd=z1.project).stdout)
+
+    write(main=SIGNING_IN % "Sorry")
+    again = json.loads(run_z1("sweep", *flags, "--changed", cwd=z1.project).stdout)
+
+    assert again["changes"]["whole_because"] is None
+    assert again["changes"]["pages"] == ["/", "/?signed-out"]
+    assert gist(again) == gist(whole)
