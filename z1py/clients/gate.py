@@ -79,10 +79,10 @@ class Gate:
         counts = f"{len(standing.known)} known, {len(standing.fixed)} fixed"
         counts += f", {len(standing.lost)} no longer judged" if standing.lost else ""
         title = f"{headline(swept, counted(len(standing.new), 'new problem'))}: {counts}"
-        spread = "A known problem has spread: "
+        titles = (": ".join(filter(None, (standing.change_in(e), e.title))) for e in standing.new)
         problems = [
-            each.model_copy(update={"title": spread * standing.has_spread(each) + each.title})
-            for each in standing.new
+            each.model_copy(update={"title": title})
+            for each, title in zip(standing.new, titles, strict=True)
         ]
         results = [e for e in swept.results if not e.is_finding or e.id in standing.new_findings]
         unknown = swept.model_copy(update={"results": results, "problems": problems})

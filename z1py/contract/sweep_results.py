@@ -57,6 +57,7 @@ class StateResult(Model):
     rank: int | None = None  # Of a finding. The worst has the lowest.
     reason: str | None = None  # `ok` seldom has one.
     shown: str | None = None  # The text that appeared.
+    also: dict[str, str] = {}  # The reasons of lesser faults in the same state, by their verdicts.
     remedy: str | None = None
     component: str | None = None
     source: str | None = None

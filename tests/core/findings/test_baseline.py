@@ -21,9 +21,9 @@ VERSION_2 = """{
   "version": 2,
   "findings": [
     {"title": "Bad", "problem": "a", "page": "/a", "endpoint": "GET /api/a", \
-"state": "error", "verdict": "stuck", "id": "a-stuck"},
+"state": "error", "verdict": "stuck", "also": [], "id": "a-stuck"},
     {"title": "Bad", "problem": "b", "page": "/b", "endpoint": "GET /api/b", \
-"state": "error", "verdict": "stuck", "id": "b-stuck"}
+"state": "error", "verdict": "stuck", "also": [], "id": "b-stuck"}
   ],
   "judged": [
     {"sweep": "app /", "page": "/a"},
@@ -217,3 +217,14 @@ def test_a_finding_is_known_after_its_control_was_renamed(is_still_there, new):
     standing = Standing.of(renamed, Standing.of(before).accepted)
 
     assert (len(standing.new), len(standing.fixed)) == (new, new)
+
+
+@pytest.mark.parametrize(("text", "new"), [(VERSION_1, []), (VERSION_2, ["a"])])
+def test_a_lesser_fault_is_new_unless_the_baseline_is_too_old_to_have_any(text, new):
+    now = swept(a="stuck", b="stuck", c="ok")
+    now.results[0].also = {"silent": "nothing says that it failed"}
+
+    standing = Standing.of(now, parse_baseline(text.encode(), "b.json"))
+
+    assert [each.id for each in standing.new] == new
+    assert Standing.of(now, standing.accepted).new == []

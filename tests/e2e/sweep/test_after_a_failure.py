@@ -153,3 +153,18 @@ drop.onclick = () => get("/api/beds/1", {{method: "DELETE"}}).catch(cover);"""
     serve(script, "<button id=drop>Remove</button>")
 
     assert verdicts(z1, "error") == [("error", "silent")]
+
+
+def test_an_accepted_finding_does_not_hide_a_lesser_fault_that_comes_later(z1, serve, tmp_path):
+    def gate(failed, *flags):
+        failed = f'field.value = ""; {failed}'
+        serve(SAVING % {"before": "", "unlock": "", "failed": failed}, FORM)
+        asked = ("--scope=page", "--url=/", "--state=error", f"--baseline={tmp_path}/base.json")
+        return run_z1("sweep", *asked, *flags, cwd=z1.project)
+
+    gate("", "--update-baseline")
+    unchanged, worse = gate(""), gate('out.innerHTML = ""')
+    accepted = gate('out.innerHTML = ""', "--update-baseline"), gate('out.innerHTML = ""')
+
+    assert [each.returncode for each in (unchanged, worse, *accepted)] == [0, 1, 0, 0]
+    assert "a further fault (nothing says that it failed): What was typed is lost" in worse.stdout

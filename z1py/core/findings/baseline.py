@@ -37,11 +37,13 @@ class Accepted(Model):
     steps: list[str] = []
     state: str
     verdict: str
+    also: list[str] | None = None  # The verdicts of lesser faults. Version 1 does not say.
     id: str
 
     @classmethod
     def of(cls, result: StateResult, title: str = "") -> "Accepted":
-        fields = result.model_dump(include=set(cls.model_fields)) | {"title": title}
+        fields = result.model_dump(include=set(cls.model_fields))
+        fields |= {"title": title, "also": sorted(result.also)}
         return cls.model_validate(fields | {"endpoint": _LOOPBACK_ORIGIN.sub("", result.endpoint)})
 
     @property
@@ -104,6 +106,7 @@ class Standing:
     known: list[Problem]
     fixed: list[list[Accepted]]  # The findings of each.
     new_findings: set[str]
+    worsened: dict[str, str]  # Why accepted findings are among those, by their ids.
     accepted: Baseline  # Once this run is.
     lost: list[Lost]
     has_baseline: bool
@@ -121,6 +124,8 @@ class Standing:
                 absent.remove(earlier)
             else:
                 new.add(finding.id)
+        worsened = _further_faults(swept, before.findings, new)
+        new.update(worsened)
         unvisited = [each for each in absent if not coverage.shows_as_fixed(each)]
         # A run that has ended early says so itself.
         lost = [] if swept.lost else coverage.lost_of(before.judged)
@@ -131,6 +136,7 @@ class Standing:
             known=[each for each in swept.problems if new.isdisjoint(each.findings)],
             fixed=_fixed_problems(before.findings, [e for e in absent if e not in unvisited]),
             new_findings=new,
+            worsened=worsened,
             accepted=Baseline(
                 findings=found + unvisited,
                 judged=kept + coverage.judged() if swept.task else before.judged,
@@ -139,8 +145,27 @@ class Standing:
             has_baseline=baseline is not None,
         )
 
-    def has_spread(self, problem: Problem) -> bool:
-        return 0 < len(self.new_findings.intersection(problem.findings)) < len(problem.findings)
+    def change_in(self, problem: Problem) -> str | None:
+        """Why a problem that the baseline has is new."""
+        new = [each for each in problem.findings if each in self.new_findings]
+        if new and all(each in self.worsened for each in new):
+            return f"A known problem has a further fault ({self.worsened[new[0]]})"
+        return "A known problem has spread" if 0 < len(new) < len(problem.findings) else None
+
+
+def _further_faults(swept: Swept, accepted: list[Accepted], new: set[str]) -> dict[str, str]:
+    """Lesser ones, which the request has had in no state."""
+    known: dict[tuple[str, str], set[str]] = {}
+    for each in accepted:
+        known.setdefault(each.place, set()).update([each.verdict, *(each.also or ())])
+    unrecorded = {each.place for each in accepted if each.also is None}
+    places = ((e, Accepted.of(e).place) for e in swept.results if e.also and e.id not in new)
+    return {
+        result.id: reason
+        for result, place in places
+        for verdict, reason in result.also.items()
+        if place not in unrecorded and verdict not in known.get(place, ())
+    }
 
 
 def _fixed_problems(accepted: list[Accepted], fixed: list[Accepted]) -> list[list[Accepted]]:

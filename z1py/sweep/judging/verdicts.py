@@ -1,6 +1,6 @@
 """Runs the checks on one state, and gives it the worst verdict."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from z1py.contract.coverage import NEEDLESS
 from z1py.contract.sweep_results import LEADS_TO_SIGN_IN, NOT_FINDINGS, State
@@ -24,6 +24,7 @@ class Judgement:
     view: View | None = None  # The one to picture.
     fault: Fault | None = None
     check: Check | None = None
+    also: dict[str, str] = field(default_factory=dict)  # See `with_lesser_faults`.
 
     @property
     def is_finding(self) -> bool:
@@ -72,6 +73,16 @@ def judge(evidence: Evidence, state: State) -> Judgement:
     is_needless = not added and all(looks_the_same(view, each) for each in evidence.healthy_views())
     why = IGNORED if is_ignored else NEEDLESS if is_needless and not evidence.is_write else None
     return doubt or Judgement("ok", why, summary_of(added), view)
+
+
+def with_lesser_faults(evidence: Evidence, state: State, worst: Judgement) -> Judgement:
+    """A baseline keeps them, or a finding that it accepts would hide the next fault."""
+    visit = evidence.forced.get(state)
+    if not (visit and worst.check) or visit.left_for or visit.waited_for or visit.is_frozen:
+        return worst
+    lesser = (each for each in checks() if each.rank > worst.check.rank and each.judges(state))
+    faults = ((each.verdict, each.find(evidence, state)) for each in lesser)
+    return replace(worst, also={name: e.reason for name, e in faults if e and e.is_sure})
 
 
 def _leads_to_signing_in(visit: Visit, before: View) -> bool:

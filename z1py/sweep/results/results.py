@@ -296,4 +296,9 @@ def _as_fields(judgement: Judgement) -> dict[str, Any]:
     if not (check and fault):
         return said
     severity, remedy = fault.severity or check.severity, fault.remedy or check.remedy
-    return said | {"rank": check.rank, "severity": severity, "remedy": remedy}
+    return said | {
+        "rank": check.rank,
+        "severity": severity,
+        "remedy": remedy,
+        "also": judgement.also,
+    }

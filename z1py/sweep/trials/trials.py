@@ -9,7 +9,13 @@ from z1py.sweep.evidence.views import links_of, looks_the_same, retry_control
 from z1py.sweep.experiments import Trait, experiments, has, state_with
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.targets import Target
-from z1py.sweep.judging.verdicts import Judgement, confirmed, is_the_same_fault, judge
+from z1py.sweep.judging.verdicts import (
+    Judgement,
+    confirmed,
+    is_the_same_fault,
+    judge,
+    with_lesser_faults,
+)
 from z1py.sweep.lanes.queue import Priority
 from z1py.sweep.results.outcome import Outcome
 from z1py.sweep.tasks import together
@@ -70,6 +76,9 @@ class Trial:
             await self._add_layout()
         await self._find_the_fields()
         judgements, stand_ins = await self._confirm(self._judge(self.states))
+        evidence = self.evidence()
+        for state in set(stand_ins.values()):  # Only those were seen on a fresh load.
+            judgements[state] = with_lesser_faults(evidence, state, judgements[state])
         self.outcomes = [
             self._outcome(state, each, stand_ins.get(state, state))
             for state, each in judgements.items()
