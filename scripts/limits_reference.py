@@ -131,7 +131,8 @@ of {ui/workbench/views/kept.ts KEPT_VIEWS} tools |
 for {z1py/page/work.py REPLY_SECONDS:s} |
 | An action's requests | {z1py/page/effects.py REQUEST_SECONDS:s}, and never for one that a rule \
 stalls |
-| A new page | {z1py/page/navigation.py DEV_SERVER_SECONDS:s} for a starting dev server, \
+| A new page | {z1py/page/navigation.py DEV_SERVER_SECONDS:s} for a starting dev server to listen, \
+{z1py/contract/timing.py START_SECONDS:s} from its start for it to compile, \
 {z1py/contract/timing.py LOAD_SECONDS:s} for lazily loaded code, and \
 {z1py/page/effects.py PAGE_REQUEST_SECONDS:s} for its calls |
 | A sign-in on another site | {z1py/contract/timing.py REMOTE_REPLY_SECONDS:s}, and \

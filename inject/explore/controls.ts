@@ -6,7 +6,6 @@ import {
   nameOf,
   roleOf,
   shorten,
-  stableId,
   tagOf,
   textOf,
   tidy,
@@ -14,12 +13,14 @@ import {
 import { everyElement } from "../dom/selectors";
 import { selectorFor } from "../dom/stable-selector";
 import { is, isVisible, lineage } from "../dom/tree";
+import type { Adapter } from "../frameworks/adapter";
 import type { Control, ScreenContent } from "../protocol.gen";
 import { isOfTheApp, isRow, OVERLAYS } from "../sweep/surroundings";
 import { coverTest } from "./covers";
 import * as forms from "./forms";
-import type { CodeOf } from "./handlers";
+import { codeReader } from "./handlers";
 import { hoverTest } from "./hovering";
+import { iconOf } from "./icons";
 import { blockReader, isInLayout } from "./layout";
 import { ASKS_FOR_A_FRAGMENT, actsOnThePage, filterOf } from "./links";
 import { locatorOf, tagPathOf } from "./locators";
@@ -36,8 +37,6 @@ const DRAWINGS = `svg, .modebar, .apexcharts-canvas, .highcharts-container, .rec
 const EDITORS_TOOLBARS = `.ql-toolbar, .tox-editor-header, .ck-toolbar, .editor-toolbar, trix-toolbar,
   .toastui-editor-toolbar, .toastui-editor-mode-switch, .w-md-editor-toolbar, .mdxeditor-toolbar,
   .fr-toolbar, .note-toolbar, markdown-toolbar`;
-const ICON_CLASS =
-  /^(?:lucide|fa|bi|mdi|ion|pi|ti|ri|icon|anticon|feather|i-\w+)[-:](?!solid$|regular$|fw$|\w\w$)(.+)/;
 const A_ROW = "a row";
 /** As in z1py/contract/controls.py. */
 const COVERED = "a dialog covers it";
@@ -46,7 +45,10 @@ const TEXTS_OF_A_RECORD = 3;
 const MOST_ALIKE = 40;
 const MAX_CONTROLS = 500;
 
-export function controls(codeOf: CodeOf): Pick<ScreenContent, "controls" | "controls_left_out"> {
+export function controls(
+  adapters: Adapter[],
+): Pick<ScreenContent, "controls" | "controls_left_out"> {
+  const codeOf = codeReader(adapters);
   const revealerOf = hoverTest();
   const isOnHover = (element: Element) => element.matches(PRESSED) && revealerOf(element);
   const all = everyElement().filter(
@@ -61,7 +63,7 @@ export function controls(codeOf: CodeOf): Pick<ScreenContent, "controls" | "cont
   const whole = [...new Set(formsByButton.values())].flatMap((box) =>
     box?.matches(forms.WHOLE) ? [box] : [...(box?.querySelectorAll("form") ?? [])],
   );
-  const filled = whole.flatMap(forms.fieldsIn);
+  const filled = whole.flatMap(forms.fieldsIn).filter((each) => !forms.maySendItself(each));
   const alone = shown.filter(
     (each) => forms.isSearch(each) || !(filled.includes(each) || forms.isFurtherText(each)),
   );
@@ -73,7 +75,7 @@ export function controls(codeOf: CodeOf): Pick<ScreenContent, "controls" | "cont
   for (const element of alone) {
     const neighbours = alike.get(tagPathOf(element)) ?? [];
     const ofTheSameCode = neighbours.filter((each) => codeOf(each) === codeOf(element));
-    const name = nameWithoutRecord(element, ofTheSameCode);
+    const name = nameWithoutRecord(element, ofTheSameCode, adapters);
     const isOff = takesNoClick(element) && !formsByButton.get(element);
     const obstacle = isCovered(element) ? COVERED : isOff ? "it is disabled" : null;
     const looks = likenessOf(element, name, neighbours, formsByButton.get(element));
@@ -133,7 +135,10 @@ function isControl(element: Element): boolean {
   if (element.matches("li, tr") && (element as HTMLElement).onclick) return true;
   // Such as a card with a click handler.
   const points = (each: Element | null) => each && getComputedStyle(each).cursor === "pointer";
-  const isPart = element.matches("label, option") || element.querySelector("a[href], input");
+  // A toast's own click only closes it.
+  const isPart =
+    element.matches("label, option, [role=alert]") ||
+    element.querySelector("a[href], input, [role=alert]");
   return Boolean(points(element) && !points(element.parentElement) && !isPart);
 }
 
@@ -228,7 +233,7 @@ function isARepeatedComponent(element: Element): boolean {
 }
 
 /** "Remove Fern" is "Remove", and one of 50 buttons that each name a record is "a row". */
-function nameWithoutRecord(element: Element, neighbours: Element[]): string {
+function nameWithoutRecord(element: Element, neighbours: Element[], adapters: Adapter[]): string {
   const isField = element.matches("input, select, textarea") || isEditor(element);
   const own = isField ? forms.fieldName(element) : nameOf(element) || textOf(element);
   const isBare = isToggle(element) && !nameOf(element) && !rowOf(element);
@@ -252,7 +257,7 @@ function nameWithoutRecord(element: Element, neighbours: Element[]): string {
   const isOwnLabel = neighbours.every((each) => nameOf(each) === nameOf(element));
   const words = tidy((tidy(general) || (isOwnLabel ? name : "")).replace(/\p{Co}/gu, ""));
   if (name && !tidy(general) && !isOwnLabel) return A_ROW;
-  const icon = /\p{L}|\p{Extended_Pictographic}/u.test(words) ? "" : iconOf(element);
+  const icon = /\p{L}|\p{Extended_Pictographic}/u.test(words) ? "" : iconOf(element, adapters);
   return shorten(tidy(`${icon} ${words}`), 40) || roleOf(element) || tagOf(element);
 }
 
@@ -260,21 +265,4 @@ function nameWithoutRecord(element: Element, neighbours: Element[]): string {
 function textBeside(toggle: Element): string | undefined {
   const holdsNoOther = (box: Element) => box.querySelectorAll(PRESSED).length === 1;
   return lineage(toggle).slice(1).filter(holdsNoOther).map(textOf).find(tidy);
-}
-
-/** What a control with no words is known by: its tooltip, its icon's name, or its own id. */
-function iconOf(element: Element): string {
-  const tip = element.closest("[title], [data-tip], [data-tooltip]");
-  const told = ["title", "data-tip", "data-tooltip"].map((name) => tip?.getAttribute(name));
-  const names = [element, ...element.querySelectorAll("*")].flatMap((each) => [
-    ...[...each.classList].map((name) => ICON_CLASS.exec(name)?.[1]),
-    each.localName.includes("icon") && each.getAttribute("name"),
-    each.getAttribute("data-icon"),
-    each.getAttribute("data-testid")?.match(/^(\w+)Icon$/)?.[1],
-  ]);
-  const icon = names.find(Boolean);
-  const ids = ["data-testid", "data-test", "data-cy"].map((name) => element.getAttribute(name));
-  // What follows its words is often its record's id.
-  const id = ids.find(Boolean)?.replace(/[-_][^-_]*\d.*/, "") ?? stableId(element);
-  return told.find(Boolean) ?? (icon ? `${icon.replaceAll("-", " ")} icon` : (id ?? ""));
 }

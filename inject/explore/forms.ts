@@ -38,6 +38,11 @@ export function fieldsIn(box: Element): Element[] {
   return everyElement(box, FIELDS).filter(isUsable);
 }
 
+/** A form's picture is often uploaded as soon as it is chosen. */
+export function maySendItself(field: Element): boolean {
+  return field.matches("[type=file]:not(:required)");
+}
+
 /** Where a form has no button, its first text field stands for all of them. */
 export function isFurtherText(field: Element): boolean {
   const form = isText(field) && field.closest("form");

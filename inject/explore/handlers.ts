@@ -6,7 +6,7 @@ const OF_A_USE = /^on(Click|Press|Select|Submit|Command|Toggle|\w*Change|Update:
 /** The rows of a list may each have their record written into the same code. */
 const VALUES = /"[^"]*"|'[^']*'|\d+/g;
 
-export type CodeOf = (element: Element) => number;
+type CodeOf = (element: Element) => number;
 
 /** A listener that only `addEventListener` knows cannot be read, and counts as no code. */
 export function codeReader(adapters: Adapter[]): CodeOf {

@@ -20,6 +20,8 @@ export interface Adapter {
   boundaryOf?(element: Element): Promise<string | null>;
   /** Those of the element, and of the components that it is the top of. They hold its handlers. */
   propsAround?(element: Element): unknown[];
+  /** The names of those components, innermost first. */
+  namesAround?(element: Element): string[];
   /** `element` is what the selector found. */
   components(asked: Components, element: Element | null): Promise<Shown>;
   state(): Promise<FoundState>;

@@ -3,7 +3,6 @@ import { isDisabled, withNamesCached } from "../dom/naming";
 import { isVisible } from "../dom/tree";
 import { controls } from "../explore/controls";
 import { guardedLinks } from "../explore/guarded-links";
-import { codeReader } from "../explore/handlers";
 import { links, pathOf } from "../explore/links";
 import { locatorOf } from "../explore/locators";
 import { refusals } from "../explore/refusals";
@@ -24,7 +23,7 @@ export default function explore(agent: Agent): Parts["explore"] {
         const lazy = agent.lane?.lazyScript;
         const adapters = await mountedAdapters(agent);
         return withNamesCached(() => ({
-          ...controls(codeReader(adapters)),
+          ...controls(adapters),
           links: links(),
           routes: routes(adapters),
           refusals: refusals(),

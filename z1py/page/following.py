@@ -7,7 +7,13 @@ from functools import partial
 
 from z1py.contract.errors import Z1Error
 from z1py.contract.navigation import AwaitLoad
-from z1py.contract.timing import LOAD_SECONDS, REMOTE_REPLY_SECONDS, RETURN_SECONDS, WRAP_UP_SECONDS
+from z1py.contract.timing import (
+    LOAD_SECONDS,
+    REMOTE_REPLY_SECONDS,
+    RETURN_SECONDS,
+    START_SECONDS,
+    WRAP_UP_SECONDS,
+)
 from z1py.core.traffic.captures import Capture
 from z1py.page.context import PageContext
 from z1py.page.document import Document
@@ -16,6 +22,7 @@ from z1py.page.tabs import Tab
 
 MAX_PAGES = 5  # That lead on to another by themselves.
 _RENDERING_TO_ASKING = 3
+_STARTED = time.monotonic()  # Z1, and with it the dev server.
 
 
 class Navigation:
@@ -57,6 +64,8 @@ class Navigation:
         if url and is_outside(url, self._context.own) and not await self._await_leaving(left, url):
             return None
         deadline = time.monotonic() + LOAD_SECONDS
+        if self._context.settings.spawn:  # It compiles most of the app for its first page.
+            deadline = max(deadline, _STARTED + START_SECONDS)
         for _ in range(MAX_PAGES):
             document = await self._next_document(left, deadline)
             if document is None:

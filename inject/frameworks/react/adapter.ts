@@ -6,7 +6,7 @@ import { componentsNamed } from "../common/named";
 import { boundaryAround } from "./boundaries";
 import { componentOf } from "./choose";
 import { detailOf } from "./detail";
-import { type Fiber, fiberOf, isComponent, Tag } from "./fiber";
+import { type Fiber, fiberOf, fibersToppedBy, isComponent, nameOf } from "./fiber";
 import { isDevelopment, mountedFibers } from "./mounted";
 import { displayName, type JsxPlaces, libraryTypes, writersOf, writtenBy } from "./ownership";
 import type { ReactProbe } from "./probe";
@@ -42,13 +42,8 @@ export async function reactAdapter(agent: Agent): Promise<Adapter> {
       return fiber && isDevelopment(hook) ? writersOf(fiber, placeOf) : [];
     },
     boundaryOf: (element) => boundaryAround(fiberOf(element), places),
-    propsAround(element) {
-      const own = fiberOf(element);
-      const found = own?.stateNode === element ? [own.memoizedProps] : [];
-      for (let at = own?.return; found.length && at && at.tag !== Tag.Host; at = at.return)
-        found.push(at.memoizedProps);
-      return found;
-    },
+    propsAround: (element) => fibersToppedBy(element).map((each) => each.memoizedProps),
+    namesAround: (element) => fibersToppedBy(element).flatMap((each) => nameOf(each) ?? []),
     async components({ name, nth, depth }, element) {
       const library = await libraryTypes(fibers(), placeOf);
       if (!element && !name) {

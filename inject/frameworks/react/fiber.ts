@@ -80,6 +80,15 @@ export function fiberOf(node: Node | null): Fiber | null {
   return null;
 }
 
+/** The element's own, and those above it up to the next element's. */
+export function fibersToppedBy(element: Element): Fiber[] {
+  const own = fiberOf(element);
+  const found = own?.stateNode === element ? [own] : [];
+  for (let at = own?.return; found.length && at && at.tag !== Tag.Host; at = at.return)
+    found.push(at);
+  return found;
+}
+
 /** The one of the pair that is in the tree now. Either's `return` may be the stale parent. */
 export function currentOf(fiber: Fiber): Fiber {
   const path: Fiber[] = [];

@@ -168,3 +168,16 @@ def test_an_accepted_finding_does_not_hide_a_lesser_fault_that_comes_later(z1, s
 
     assert [each.returncode for each in (unchanged, worse, *accepted)] == [0, 1, 0, 0]
     assert "a further fault (nothing says that it failed): What was typed is lost" in worse.stdout
+
+
+@pytest.mark.parametrize(
+    ("then", "verdict"), [("() => {}", "silent"), ('() => alert("Gone")', "false_success")]
+)
+def test_the_question_before_a_write_claims_no_success(z1, serve, then, verdict):
+    script = f"""drop.onclick = () => confirm("Are you sure?") &&
+      fetch("/api/beds/1", {{method: "DELETE"}}).then({then}).then(() => get("/api/beds"));"""
+    serve(script, "<button id=drop>Drop</button>")
+
+    swept = z1.value("sweep", url="/", scope="page", states=["error"], match="DELETE /api/beds/*")
+
+    assert [each["verdict"] for each in swept["results"]] == [verdict]

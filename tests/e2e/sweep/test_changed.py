@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from tests.harness.chromium import open_tab
 from tests.harness.site import Reply, as_json, html
 from tests.harness.waiting import until
 from tests.harness.z1_process import run_z1
+from z1py.contract.timing import LOAD_SECONDS
 from z1py.workspace.state import state_path
 
 pytestmark = pytest.mark.timeout(300)
@@ -239,3 +241,26 @@ def test_of_a_public_page_it_again_sweeps_only_the_sign_in_when_signed_out(z1, s
     assert again["changes"]["whole_because"] is None
     assert again["changes"]["pages"] == ["/", "/?signed-out"]
     assert gist(again) == gist(whole)
+
+
+COLD_SERVER = """import sys, time
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+ready = time.time() + %d
+class Compiling(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        time.sleep(max(0, ready - time.time()))
+        super().do_GET()
+ThreadingHTTPServer(("127.0.0.1", int(sys.argv[1])), Compiling).serve_forever()
+"""
+
+
+def test_a_dev_server_that_z1_starts_may_take_long_to_compile_its_first_page(tmp_path):
+    script = "fetch('beds.json').then((e) => e.text()).then((e) => out.textContent = e)"
+    (tmp_path / "index.html").write_text(f"<p id=out>One moment<script>{script}</script>")
+    (tmp_path / "beds.json").write_text('["Ferns"]')
+    (tmp_path / "serve.py").write_text(COLD_SERVER % (LOAD_SECONDS + 10))
+
+    spawn = f"--spawn={sys.executable} serve.py {{port}}"
+    run = run_z1("sweep", spawn, "--state=loading", cwd=tmp_path)
+
+    assert run.stdout.startswith("No problems in 1 state"), run.stdout + run.stderr

@@ -312,3 +312,20 @@ def test_what_a_timer_stores_after_a_button_has_led_to_another_page_is_not_its_w
     assert tried(swept) == {("GET /api/news",)}
     reasons = {each["name"]: each["reason"] for each in swept["coverage"]}
     assert reasons["POST /api/settings"] == "a timer sends it once the page has moved on"
+
+
+def test_a_file_that_a_form_uploads_at_once_is_a_control_of_its_own(z1, site):
+    body = """<form onsubmit="send('beds', 'PUT'); return false"><input aria-label=Name>
+      <input type=file aria-label=Photo onchange="send('photos', 'POST')"><button>Save</button>"""
+
+    assert tried(sweep(z1, site, body)) == {
+        ("PUT /api/beds", "fill form", 'click "Save"'),
+        ("POST /api/photos", 'choose a file in "Photo"'),
+    }
+
+
+def test_a_toast_that_a_click_closes_is_no_control_but_its_button_is(z1, site):
+    body = """<div style="cursor: pointer"><p role=alert>Fern is gone</p>
+      <button onclick="send('undo', 'PUT')">Undo</button></div>"""
+
+    assert controls_in(sweep(z1, site, body)) == [("/", 'the button "Undo"')]

@@ -7,7 +7,7 @@ from z1py.contract.views import Mark, View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.garbage import garbage_in
-from z1py.sweep.evidence.views import is_plainly_busy, is_prose, summary_of, wording
+from z1py.sweep.evidence.views import is_a_question, is_plainly_busy, is_prose, summary_of, wording
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import (
     difference,
@@ -123,7 +123,7 @@ def _signs_of_success(evidence: Evidence) -> list[Mark]:
     passing = [mark for view in success.views for mark in waiting.added_in(view)]
     lasting = evidence.known_content(evidence.views_before()).added_in(success.settled)
     known = {wording(mark.text) for view in evidence.views_before() for mark in view.marks}
-    said = (m for m in lasting + passing if m.text and not m.is_field)
+    said = (m for m in lasting + passing if m.text and not (m.is_field or is_a_question(m)))
     lists = _lists_read_again(evidence)
     return [m for m in said if wording(m.text) not in known and m.slot not in lists]
 

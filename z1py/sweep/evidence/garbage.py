@@ -7,11 +7,12 @@ from z1py.contract.views import Mark, View
 from z1py.sweep.evidence.views import CACHED_TEXTS, wording
 
 MISSING_VALUE = "a missing value"
+PARSER_ERROR = "a raw parser error"
 _SCRIPT_ERROR = "a raw script error"
 _KINDS = {
     "a stack trace": r"\bat (\S+ \()?(https?|file|webpack[\w-]*):\S+:\d+|@https?://\S+:\d+:\d+",
     "raw JSON": r'^(\{\s*\}|\[\s*\])$|\{\s*"[^"]+"\s*:',
-    "a raw parser error": r"Unexpected (end of JSON|token|non-whitespace)|JSON\.parse: "
+    PARSER_ERROR: r"Unexpected (end of JSON|token|non-whitespace)|JSON\.parse: "
     r"|in JSON at position|is not valid JSON|\bSyntaxError\b",
     _SCRIPT_ERROR: r"Cannot (read|destructure) propert\w+|can't access property"
     r"|is not (a function|iterable)",

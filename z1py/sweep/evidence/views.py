@@ -18,6 +18,7 @@ _IN_A_STATE = re.compile(r"\[(disabled|dimmed|aria-busy|aria-invalid|role=alert)
 _NAMED_FOR_WAITING = re.compile(r"load|spin|skel|shimmer|progress|placeholder", re.IGNORECASE)
 _DRAWINGS = ("svg", "path", "use", "g", "circle", "rect", "line", "polyline", "polygon", "i")
 _INITIALS = re.compile(r"[A-ZÀ-ÞА-Я?]{1,2}")
+_QUESTION = re.compile(r"(\w+ )?(confirm|prompt)\b")
 _TAG = re.compile(r"[\w-]*")
 
 
@@ -54,6 +55,11 @@ def is_prose(mark: Mark) -> bool:
     is_a_control = mark.is_field or mark.is_navigation or tag_of(mark) in ("button", "label")
     is_a_record = mark.is_in_row and mark.layer == "page"
     return any(map(str.isalpha, mark.text)) and not (is_a_control or is_a_record)
+
+
+def is_a_question(mark: Mark) -> bool:
+    """The browser's own, which Z1 has answered."""
+    return mark.element == "dialog" and bool(_QUESTION.match(mark.text))
 
 
 def retry_control(failed: View, *others: View) -> Mark | None:

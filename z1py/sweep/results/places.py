@@ -37,7 +37,7 @@ def place_to_fix(
     blamed = {
         "request": (thrown and thrown.source) or _wrapper_at_fault(outcome, others),
         "control": control,
-        "marks": shows_it,
+        "marks": None if _is_a_shared_toast(outcome) else shows_it,
         "boundary": boundary or (thrown and thrown.source) or shows_it,
         "start": next(reversed(_places_in(request)), None),
         "storage": where.found.forgets_at,
@@ -95,6 +95,14 @@ def areas_to_mark(outcome: Outcome) -> list[Region]:
     return [part.box for part in found.parts if part.box] or control
 
 
+def _is_a_shared_toast(outcome: Outcome) -> bool:
+    """Its container only shows what the request's handler has given it."""
+    fault, parts = outcome.judgement.fault, outcome.whereabouts.found.parts
+    is_one = fault and any(each.is_announced and each.layer != "page" for each in fault.marks)
+    is_own = any(_is_near(each, outcome.target.place) for part in parts for each in part.writers)
+    return bool(is_one) and not is_own and has(outcome.state, Trait.FAILED)
+
+
 def _first_uncaught(outcome: Outcome, others: list[Outcome]) -> Outcome:
     """Where not even a network error is caught, one `catch` mends what each failure throws."""
     uncaught = [
@@ -121,13 +129,13 @@ def _wrapper_at_fault(outcome: Outcome, others: list[Outcome]) -> str | None:
 
 def _nearest(writers: list[Writer], request: Capture) -> str | None:
     """A shared button is written elsewhere than the code that knows of the request."""
-    file = request.source and _file_of(request.source)
-    same = (
-        each
-        for each in writers
-        if _file_of(each.source) == file or (each.component and each.component == request.component)
-    )
-    return next(same, writers[-1]).source if writers else None
+    near = (each for each in writers if _is_near(each, request))
+    return next(near, writers[-1]).source if writers else None
+
+
+def _is_near(writer: Writer, request: Capture) -> bool:
+    is_of_its_component = writer.component and writer.component == request.component
+    return bool(is_of_its_component) or _file_of(writer.source) == _file_of(request.source or "")
 
 
 def _definition_of(component: str | None, files: SourceFiles) -> str | None:

@@ -1,7 +1,9 @@
 """Faults of several requests that one edit mends, in the client that all of them go through."""
 
 from dataclasses import replace
+from typing import Any
 
+from z1py.sweep.evidence.garbage import PARSER_ERROR, garbage_in
 from z1py.sweep.experiments import Trait, experiments, has, state_with
 from z1py.sweep.results.outcome import Outcome
 from z1py.sweep.results.places import shared_client_of
@@ -12,6 +14,8 @@ _AXIOS_REMEDY = (
     "Have axios reject such a reply: set `responseType: 'json'` and "
     "`transitional: {silentJSONParsing: false}`."
 )
+_RTK_QUERY_SET_UP = r"\bfetchBaseQuery\("  # It is in no request's stack.
+_PARSER_REMEDY = "Catch a reply that is no JSON here, and fail with a message of your own."
 _TESTS_FOR_A_SERVER_ERROR = r"(>=?|={2,3})\s*(500|499)\b|\bcase 500\b"
 _STATUS_REMEDY = "Show a message for every status of failure here, and not only for a 500."
 
@@ -19,10 +23,28 @@ _STATUS_REMEDY = "Show a message for every status of failure here, and not only 
 def blamed_on_the_client(outcome: Outcome, others: list[Outcome], files: SourceFiles) -> Outcome:
     """`others` are the outcomes of the same request."""
     failed = next((each for each in others if each.state == state_with(Trait.FAILED)), None)
-    if not (outcome.judgement.fault and failed and has(outcome.state, Trait.FAILED)):
+    if not (outcome.judgement.fault and has(outcome.state, Trait.FAILED)):
         return outcome
-    found = _passed_on_by_axios(outcome, failed, files) or _status_left_out(outcome, failed, files)
-    return found or outcome
+    found = failed and (
+        _passed_on_by_axios(outcome, failed, files) or _status_left_out(outcome, failed, files)
+    )
+    return found or _parsed_by_the_client(outcome, files) or outcome
+
+
+def _blamed(outcome: Outcome, place: str, **said: Any) -> Outcome:
+    assert outcome.judgement.fault
+    fault = replace(outcome.judgement.fault, **said)
+    return replace(outcome, judgement=replace(outcome.judgement, fault=fault), place=place)
+
+
+def _parsed_by_the_client(outcome: Outcome, files: SourceFiles) -> Outcome | None:
+    """Its callers show the message of whatever it fails with, which is right for other failures."""
+    kind, _ = garbage_in(outcome.judgement.shown or "") or ("", "")
+    if (outcome.judgement.verdict, kind) != ("garbled", PARSER_ERROR):
+        return None
+    places = map(files.resolved, shared_client_of(outcome.target.place))
+    place = files.best_match(_RTK_QUERY_SET_UP) or next(places, None)
+    return _blamed(outcome, place, remedy=_PARSER_REMEDY) if place else None
 
 
 def _passed_on_by_axios(outcome: Outcome, failed: Outcome, files: SourceFiles) -> Outcome | None:
@@ -32,10 +54,8 @@ def _passed_on_by_axios(outcome: Outcome, failed: Outcome, files: SourceFiles) -
     was_parsed = "JSON" in f"{fault.reason} {fault.shown}"
     if not answer or answer.kind != "text" or was_parsed or failed.judgement.verdict != "ok":
         return None
-    if place := next(filter(None, map(files.best_match, _AXIOS_SET_UP)), None):
-        fault = replace(fault, remedy=_AXIOS_REMEDY, severity="minor")
-        return replace(outcome, judgement=replace(outcome.judgement, fault=fault), place=place)
-    return None
+    place = next(filter(None, map(files.best_match, _AXIOS_SET_UP)), None)
+    return _blamed(outcome, place, remedy=_AXIOS_REMEDY, severity="minor") if place else None
 
 
 def _status_left_out(outcome: Outcome, failed: Outcome, files: SourceFiles) -> Outcome | None:
@@ -47,7 +67,5 @@ def _status_left_out(outcome: Outcome, failed: Outcome, files: SourceFiles) -> O
         return None
     for file in (split_place(each)[0] for each in shared_client_of(outcome.target.place)):
         if number := files.line_with(_TESTS_FOR_A_SERVER_ERROR, named := files.named(file)):
-            fault = replace(fault, remedy=_STATUS_REMEDY)
-            judgement = replace(outcome.judgement, fault=fault)
-            return replace(outcome, judgement=judgement, place=f"{named}:{number}")
+            return _blamed(outcome, f"{named}:{number}", remedy=_STATUS_REMEDY)
     return None

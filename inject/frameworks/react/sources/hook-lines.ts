@@ -12,6 +12,7 @@ import { placeOfJsx } from "./jsx";
 
 const SWR_CALL = /\buseSWR\w*\(|\$swr\$.*\]\)\(/;
 const MARKS_AS_STALE = /mutate|invalidate/;
+const MOST_BUNDLES = 20; // Their names say nothing of what they hold.
 const IMPORT = /\bimport\s+([^;"]*?)\s+from\s+"(\/[^"]*)"/g;
 
 type Matches = (generatedLine: string) => boolean;
@@ -64,7 +65,8 @@ async function codeAround(fiber: Fiber, scripts: Scripts) {
 async function scriptWith(text: string, fiber: Fiber, scripts: Scripts): Promise<Script | null> {
   const file = fiber.child && (await placeOfJsx(fiber.child, scripts))?.replace(/:\d+$/, "");
   const hints = ["/_next/", `/${nameOf(fiber)}.`, file?.replace(/.*\//, "/") ?? "/_next/"];
-  const likely = scripts.urls().filter((url) => hints.some((hint) => url.includes(hint)));
+  const named = scripts.urls().filter((url) => hints.some((hint) => url.includes(hint)));
+  const likely = named.length ? named : scripts.urls().slice(0, MOST_BUNDLES);
   // Newest first: after an edit, an older version can hold the same text on other lines.
   for (const url of likely.reverse()) {
     const script = await scripts.read(url);

@@ -1,0 +1,103 @@
+"""An app whose pages and libraries are all in one bundle, as Create React App serves it."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from tests.harness.apps import APPS, ROOT
+from tests.harness.site import as_json, html
+from tests.harness.small_pages import script_reply
+
+ESBUILD = shutil.which("esbuild", path=ROOT / "node_modules" / ".bin")
+OF_THE_TOAST = 'The page shows "[object Object]" when "trash alt icon"'
+API = """import { createApi, fetchBaseQuery } from "@reduxjs/toolkit/query/react";
+const plain = fetchBaseQuery({ baseUrl: "/api/" });
+async function baseQuery(...given) {
+  const result = await plain(...given);
+  return result;
+}
+export const api = createApi({
+  baseQuery,
+  endpoints: (build) => ({
+    beds: build.query({ query: () => "beds" }),
+    seeds: build.query({ query: () => "seeds" }),
+    drop: build.mutation({ query: () => ({ url: "beds/1", method: "DELETE" }) }),
+  }),
+});
+export const { useBedsQuery, useSeedsQuery, useDropMutation } = api;
+"""
+LISTS = """import { useBedsQuery, useDropMutation, useSeedsQuery } from "./api";
+import { toast } from "./toasts";
+export function Beds() {
+  const { data, error } = useBedsQuery();
+  return <p>{error ? (error.error ?? "No luck") : (data?.join() ?? "One moment")}</p>;
+}
+export function Seeds() {
+  const { data, error } = useSeedsQuery();
+  return <p>{error ? (error.error ?? "") : (data?.join() ?? "One moment")}</p>;
+}
+const FaRegTrashAlt = () => <svg width="9" height="9" />;
+export function Drop() {
+  const [drop] = useDropMutation();
+  async function onClick() {
+    const { error } = await drop();
+    if (error) toast(`No luck: ${error}`);
+  }
+  return <button onClick={onClick}><FaRegTrashAlt /></button>;
+}
+"""
+TOASTS = """import { useState } from "react";
+export let toast;
+export function Toasts() {
+  const [text, setText] = useState();
+  toast = setText;
+  return text && <div role="alert" style={{ position: "fixed", top: 0, right: 0 }}>{text}</div>;
+}
+"""
+MAIN = """import { configureStore } from "@reduxjs/toolkit";
+import { createRoot } from "react-dom/client";
+import { Provider } from "react-redux";
+import { api } from "./api";
+import { Beds, Drop, Seeds } from "./lists";
+import { Toasts } from "./toasts";
+const middleware = (usual) => usual().concat(api.middleware);
+const store = configureStore({ reducer: { api: api.reducer }, middleware });
+createRoot(root).render(<Provider store={store}><Beds /><Seeds /><Drop /><Toasts /></Provider>);
+"""
+
+
+@pytest.fixture
+def problems(z1, site):
+    files = {"api": API, "lists": LISTS, "toasts": TOASTS, "main": MAIN}
+    for name, text in files.items():
+        (z1.project / f"{name}.jsx").write_text(text)
+    flags = ["--bundle", "--sourcemap=inline", "--jsx=automatic", "--jsx-dev"]
+    env = os.environ | {"NODE_PATH": str(APPS / "vite-react18/node_modules")}
+    built = subprocess.run(
+        [ESBUILD, "main.jsx", *flags], cwd=z1.project, env=env, capture_output=True, check=True
+    )
+    site.routes |= {f"/api/{each}": as_json([f"Old {each}"]) for each in ("beds", "seeds")}
+    site.routes["/"] = html("<h1>Garden</h1><div id=root></div><script src=/bundle.js></script>")
+    site.routes["/bundle.js"] = script_reply(built.stdout)
+
+    def problems(state):
+        swept = z1.value("sweep", url="/", scope="page", states=[state])
+        return {each["fix_at"]: each["title"] for each in swept["problems"]}
+
+    return problems
+
+
+def test_a_query_is_placed_at_its_hook_and_a_toast_at_the_code_that_words_it(problems):
+    assert problems("error") == {
+        "lists.jsx:8": "Nothing tells the user when the request for seeds fails",
+        "lists.jsx:15": f"{OF_THE_TOAST} fails",
+    }
+
+
+def test_a_parser_error_that_the_shared_client_passes_on_is_one_problem_there(problems):
+    assert problems("malformed") == {
+        "api.jsx:2": "The page shows a raw parser error when a request gets a broken reply",
+        "lists.jsx:15": f"{OF_THE_TOAST} gets a broken reply",
+    }
