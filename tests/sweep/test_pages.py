@@ -21,6 +21,29 @@ def crawl(*paths, routes=(), excluded=(), group=None, guard=None, name=""):
     return pages, {gap.page: gap.reason for gap in queue.covered}
 
 
+def test_routes_that_give_data_or_a_file_are_no_pages():
+    routes = ["/api/theme", "/robots.txt", "/api/files/:id", "/beds"]
+
+    assert crawl(routes=routes) == (["/beds"], {})
+
+
+def test_a_table_of_a_thousand_routes_that_are_left_out_is_gone_through():
+    names = ["".join(chr(97 + int(digit)) for digit in str(each)) for each in range(1100)]
+
+    pages, left = crawl(routes=[f"/old/{each}" for each in names], excluded=["/old/*"])
+
+    assert (pages, len(left)) == ([], 1100)
+
+
+def test_a_page_is_offered_for_signing_in_in_only_one_language():
+    queue = PageQueue([], Guard(), Origin("http", "localhost", 3000))
+    paths = ("/de/login", "/fr/login", "/login", "/de/join", "/fr/join")
+
+    queue.add_links([Link(path=path, name="") for path in paths])
+
+    assert queue.offered == ["/de/join", "/login"]
+
+
 @pytest.mark.parametrize(
     ("paths", "pages"),
     [

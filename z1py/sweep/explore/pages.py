@@ -68,7 +68,12 @@ class PageQueue:
 
     @property
     def offered(self) -> list[str]:
-        return sorted(each for each in self._offered if "?" not in each)
+        """In one language each."""
+        paths = sorted((e for e in self._offered if "?" not in e), key=lambda e: (len(e), e))
+        first: dict[Route, str] = {}
+        for path in paths:
+            first.setdefault(self._families.in_any_language(tuple(route_segments(path))), path)
+        return sorted(first.values())
 
     def go_on_from(self, carried: list[str], reached: list[str]) -> None:
         """These patterns are not looked for again."""
@@ -97,7 +102,7 @@ class PageQueue:
 
     def next(self) -> Page | None:
         """Links come first, because they give the ids that the router's table lacks."""
-        while self._waiting:
+        while self._waiting or self._offer_a_route():
             link, page = self._waiting.popleft()
             pattern = self._may_follow(link, page) and (
                 self._take(link.path) or self._records.take(link.path, self._pattern_of(link.path))
@@ -106,12 +111,15 @@ class PageQueue:
                 self._is_left_out(link.path, pattern) or self._is_translated(pattern)
             ):
                 return Page(link.path, pattern, is_linked=bool(page))
-        for route in self._table:
-            path = _joined(route)
-            if ID not in route and path not in self._taken and path not in self._offered:
-                self.add_links([Link(path=path, name="")])
-                return self.next()
         return None
+
+    def _offer_a_route(self) -> bool:
+        """A router's table also has those that give data or a file."""
+        paths = (_joined(route) for route in self._table if ID not in route)
+        new = (e for e in paths if not (e in self._taken or e in self._offered or _NO_PAGE.match(e)))
+        if path := next(new, None):
+            self.add_links([Link(path=path, name="")])
+        return path is not None
 
     def arrive(self, screen: Screen, asked: Page | None) -> bool:
         """Names the screen's page. False if it has turned out to be one that was seen before."""
@@ -155,7 +163,8 @@ class PageQueue:
     def finish(self) -> None:
         for route in self._table:
             path = _joined(route)
-            if ID in route and path not in self._taken and not self.is_excluded(path):
+            is_left = self.is_excluded(path) or _NO_PAGE.match(path)
+            if ID in route and path not in self._taken and not is_left:
                 self._leave(path, "gap", "no link gives its id").remedy = "Sweep it with --url."
 
     def _may_follow(self, link: Link, page: str) -> bool:
