@@ -1,9 +1,10 @@
 // The parts of a page that other pages have too, so that their controls are tried only once.
 import { isVisible, lineage } from "../dom/tree";
 import { hash } from "../sweep/hash";
-import { LAYOUT } from "../sweep/surroundings";
+import { isRow, LAYOUT } from "../sweep/surroundings";
 import * as forms from "./forms";
 
+const TEXTS_OF_A_RECORD = 3;
 const NOTICES = "[role=alert], [role=status], [role=region], [aria-live]";
 
 /** A narrow column or a low bar around the navigation is part of it, whatever its tag. */
@@ -17,7 +18,10 @@ export function isInLayout(element: Element): boolean {
   return !element.closest("main") && lineage(element).some(isShared);
 }
 
-/** A header of plain elements has the same links and words on every page. Counts may differ. */
+/**
+ * A header of plain elements has the same links and words on every page, and the list above a
+ * section's tabs has the same records. Counts may differ.
+ */
 export function blockReader(): (element: Element) => number {
   const known = new Map<Element, number>();
 
@@ -29,12 +33,26 @@ export function blockReader(): (element: Element) => number {
 
   function read(box: Element): number {
     const links = [...box.querySelectorAll("a[href]")].map((each) => each.getAttribute("href"));
-    if (new Set(links).size < 2) return box.parentElement ? blockOf(box.parentElement) : 0;
+    if (new Set(links).size < 2 && !listsRecords(box))
+      return box.parentElement ? blockOf(box.parentElement) : 0;
     const isAPart = lineage(box).some(hasAVisibleSibling);
     return isAPart ? hash(links.join() + box.textContent?.replace(/\d+/g, "")) : 0;
   }
 
   return blockOf;
+}
+
+function listsRecords(box: Element): boolean {
+  const isARecord = (each: Element) =>
+    isRow(each) && !each.querySelector(forms.FIELDS) && textsIn(each) >= TEXTS_OF_A_RECORD;
+  const lists = [...box.querySelectorAll(":has(> :nth-child(2))"), box];
+  return lists.some((list) => [...list.children].filter(isARecord).length > 1);
+}
+
+/** Beside the labels of its buttons, which unlike pages may share. */
+function textsIn(row: Element): number {
+  const leaves = [...row.querySelectorAll(":not(:has(*), button, button *)")];
+  return leaves.filter((each) => each.textContent?.trim()).length;
 }
 
 /** A toast or a cookie notice floats over every page. */

@@ -22,7 +22,7 @@ class Control(Model):
     at: Locator  # Of a form: its button, or the field to press Enter in.
     shown_by: Locator | None = None  # It is hidden until the pointer is on that.
     is_in_layout: bool = False  # In the header or the navigation, which other pages have too.
-    block: int = 0  # A hash of the text around it, up to a part with links that pages may share.
+    block: int = 0  # A hash of the text around it, up to a part with links or records.
     is_in_dialog: bool = False
     obstacle: str | None = None  # Why it cannot be used now.
     rival: Locator | None = None  # Its neighbour, such as the next tab.

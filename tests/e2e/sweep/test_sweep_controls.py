@@ -329,3 +329,20 @@ def test_a_toast_that_a_click_closes_is_no_control_but_its_button_is(z1, site):
       <button onclick="send('undo', 'PUT')">Undo</button></div>"""
 
     assert controls_in(sweep(z1, site, body)) == [("/", 'the button "Undo"')]
+
+
+def cards(*names):
+    texts = "<b>{0}</b> <i>North bed</i> <i>In the sun</i>"
+    drop = "<button onclick=\"send('plants/1')\">Drop</button>"
+    rows = "".join(f"<div class=card>{texts.format(each)}{drop}</div>" for each in names)
+    return f"<main><section><button>Add</button><div>{rows}</div></section><p>Tab of {{}}</p></main>"
+
+
+@pytest.mark.parametrize(("other", "pages"), [("Ivy", ["/"]), ("Moss", ["/", "/care"])])
+def test_controls_beside_the_same_records_on_two_pages_are_tried_once(z1, site, other, pages):
+    site.routes["/care"] = scripted(SEND, f"<h1>Garden</h1>{cards('Fern', other).format('care')}")
+
+    swept = sweep(z1, site, cards("Fern", "Ivy").format("all") + links_to("/care"), scope="app")
+
+    names = ('the button "Add"', 'the button "Drop"')
+    assert controls_in(swept) == [(page, name) for page in pages for name in names]
