@@ -86,6 +86,10 @@ class ChromiumPage(Page):
     async def clear_cache(self) -> None:
         await self.call("Network.clearBrowserCache", {})
 
+    async def remove_service_workers(self, origin: str) -> None:
+        asked = {"origin": origin, "storageTypes": "service_workers"}
+        await self.call("Storage.clearDataForOrigin", asked)
+
     async def count_calls(self) -> None:
         """Only up to one: exact counts make a large app load three times as slowly.
 

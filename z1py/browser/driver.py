@@ -66,6 +66,10 @@ class Page(ABC):
     async def clear_cache(self) -> None:
         raise NotImplementedError
 
+    async def remove_service_workers(self, origin: str) -> None:
+        """Only where it `can_clear_cache`."""
+        raise NotImplementedError
+
     async def count_calls(self) -> None:
         """Anew, of every function."""
         raise NotImplementedError

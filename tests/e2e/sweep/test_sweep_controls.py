@@ -335,7 +335,9 @@ def cards(*names):
     texts = "<b>{0}</b> <i>North bed</i> <i>In the sun</i>"
     drop = "<button onclick=\"send('plants/1')\">Drop</button>"
     rows = "".join(f"<div class=card>{texts.format(each)}{drop}</div>" for each in names)
-    return f"<main><section><button>Add</button><div>{rows}</div></section><p>Tab of {{}}</p></main>"
+    return (
+        f"<main><section><button>Add</button><div>{rows}</div></section><p>Tab of {{}}</p></main>"
+    )
 
 
 @pytest.mark.parametrize(("other", "pages"), [("Ivy", ["/"]), ("Moss", ["/", "/care"])])

@@ -130,3 +130,16 @@ def test_a_page_that_vite_reloads_during_a_visit_gets_the_new_modules(site):
     assert {(e["endpoint"], e["verdict"]) for e in results if e["verdict"] != "skipped"} == {
         ("GET /api/new", "ok")
     }
+
+
+def test_a_service_worker_is_removed_between_visits_and_the_modules_are_kept(site, one_lane):
+    worker = """oninstall = (event) => event.waitUntil(fetch("/manifest.json"));
+onfetch = (event) => event.respondWith(new Response("The worker has outlived its visit"));"""
+    site.routes["/worker.js"] = Reply(worker, headers={"Content-Type": "text/javascript"})
+    site.routes["/manifest.json"] = as_json({"icons": []})
+    ready = 'navigator.serviceWorker.register("/worker.js"); await navigator.serviceWorker.ready;'
+    site.routes["/main.js"] = module(MAIN.replace("fetch(", f"{ready} fetch("))
+
+    assert verdict(one_lane) == "stuck"
+    assert loads_by_browser(site, "/worker.js") > 2
+    assert loads_by_browser(site, "/failed.js") == 1

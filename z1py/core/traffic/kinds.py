@@ -8,6 +8,7 @@ from z1py.core.rules.matching import WEBSOCKET
 _PAGE_DESTINATIONS = ("document", "iframe", "frame")
 _ASSET = re.compile(
     r"[^?]*\.([cm]?[jt]sx?|vue|svelte|s?css|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf)(\?|$)"
+    r"|[^?]*(/manifest\.json|\.webmanifest)$"
     r"|/(@(vite|fs|id|react-refresh)\b|node_modules/)|[^?]*\?(.*&)?import(&|$)"
 )
 _TOOLING_FILE = re.compile(r"\.(map|hot-update\.json)$|^/__nextjs|/com\.chrome\.devtools\.json$")

@@ -116,7 +116,9 @@ class PageQueue:
     def _offer_a_route(self) -> bool:
         """A router's table also has those that give data or a file."""
         paths = (_joined(route) for route in self._table if ID not in route)
-        new = (e for e in paths if not (e in self._taken or e in self._offered or _NO_PAGE.match(e)))
+        new = (
+            e for e in paths if not (e in self._taken or e in self._offered or _NO_PAGE.match(e))
+        )
         if path := next(new, None):
             self.add_links([Link(path=path, name="")])
         return path is not None

@@ -86,7 +86,7 @@ class Lane:
         hub = self.hub = maker.new_hub()
         self._browser = maker.browser
         self.session: UserSession | None = None  # Of the sweep that has it.
-        self.is_spoiled = False  # A reset would not mend it: it has a worker, or its page hangs.
+        self.is_spoiled = False  # A reset would not mend it: its page hangs, or a worker lives on.
         self._start = start
         self._own, self._app = maker.own, maker.settings.target
         self._recording = Recording()  # Of the last visit.
@@ -95,7 +95,7 @@ class Lane:
         self._modules = maker.modules
         self._cached_version = maker.modules.version
         hub.captures.dev_server_listeners.append(maker.modules.hear)
-        self._has_foreign_data = False
+        self._has_foreign_data = self._has_a_worker = False
         self._is_emptying = self._is_signed_out = False
         self._proxy = LaneProxy(
             maker.settings,
@@ -137,7 +137,7 @@ class Lane:
 
     async def empty(self) -> bool:
         """Whether nothing of the user's is left in it, but for the app's files in its cache."""
-        if self._has_foreign_data:
+        if self._has_foreign_data or self._has_a_worker:
             return False
         self.session, self._is_emptying, self._recording = None, True, Recording()
         url = f"{Origin.of(self._start.url)}{RESET_PATH}?done"
@@ -152,6 +152,7 @@ class Lane:
         """Returns once the lane is reset, and has asked for the page."""
         self.end_visit()
         self._forget_old_requests()
+        await self._remove_the_worker()
         await self._drop_outdated_modules()
         if traffic.forces_a_script and self.page.can_clear_cache:
             await self.page.clear_cache()
@@ -253,9 +254,7 @@ class Lane:
             self._cached_version = version
 
     async def _direct(self, exchange: Exchange) -> None:
-        # MSW's worker keeps nothing, and does nothing that a page has not asked for.
-        is_worker = exchange.capture.destination in ("serviceworker", "sharedworker")
-        self.is_spoiled |= is_worker and "mockServiceWorker" not in exchange.target
+        self._note_a_worker(exchange)
         if behind_z1 := self._detour_for(exchange):
             await exchange.send(Reply.made(307, [(b"Location", behind_z1.encode())]))
             return
@@ -275,6 +274,21 @@ class Lane:
             self.hub.pulse.beat()
         else:
             await exchange.send_network_error("no visit is under way")
+
+    def _note_a_worker(self, exchange: Exchange) -> None:
+        """MSW's keeps nothing, and does nothing that a page has not asked for."""
+        destination = exchange.capture.destination
+        if destination == "serviceworker" and "mockServiceWorker" not in exchange.target:
+            asked = exchange.client.origin if isinstance(exchange, HttpExchange) else None
+            is_own = asked == Origin.of(self._start.url)
+            self._has_a_worker = True
+            self.is_spoiled |= not (is_own and self.page.can_clear_cache)
+        self.is_spoiled |= destination == "sharedworker"
+
+    async def _remove_the_worker(self) -> None:
+        """Or it would answer for the reset's page. A new lane would have to load every module."""
+        if self._has_a_worker:
+            await self.page.remove_service_workers(str(Origin.of(self._start.url)))
 
     def _is_the_start(self, exchange: Exchange) -> bool:
         """A popup of the last visit's page may still navigate."""
