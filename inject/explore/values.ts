@@ -1,12 +1,14 @@
 // A value that a field takes, going by its type, its constraints and its name.
 import RandExp from "randexp";
 import { nameOf } from "../dom/naming";
+import { lineage } from "../dom/tree";
 import { attempt } from "../patch";
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 
 const PASSWORD = "Zinnia-7-Quartz!";
 const WORDS = ["Zinnia", "Quartz", "Juniper", "Basalt", "Marigold", "Obsidian", "Tamarind"];
+const LEVELS_TO_A_DIALOG = 5;
 const DAY_MS = 86_400_000;
 /** Tried on its type, autocomplete, input mode, name and label. A wrong guess is only refused. */
 const BY_HINT: [RegExp, string][] = [
@@ -30,6 +32,8 @@ export function valueFor(field: TextField, place: number): string {
     if (field.type === "color") return "#336699";
     if (/number|range|date|time|month|week/.test(field.type)) return steppedValue(field, place);
   }
+  const demanded = phraseToConfirm(field);
+  if (demanded) return demanded;
   const hints = hintsOf(field);
   const word = WORDS[place % WORDS.length] ?? "";
   const prose = field.localName === "textarea" ? `${word} grows well in the sun` : `${word} Grove`;
@@ -75,6 +79,18 @@ export function sampleFileFor(field: Element): string {
   const named = /\b(png|csv|json|pdf|txt)\b/.exec(accepted)?.[1];
   const usual = /image/.test(accepted) ? "png" : /\.(\w+)/.exec(accepted)?.[1];
   return `zinnia.${named ?? usual ?? "txt"}`;
+}
+
+/** As in `Type "Ferns" to confirm`, near a field that has no other beside it. */
+function phraseToConfirm(field: TextField): string | undefined {
+  const isAlone = (box: Element) => box.querySelectorAll("input:not([type=hidden])").length === 1;
+  const box = lineage(field).slice(1, LEVELS_TO_A_DIALOG).filter(isAlone).at(-1);
+  for (const each of box?.querySelectorAll("p, label") ?? []) {
+    const text = each.textContent ?? "";
+    if (!(/\b(type|enter)\b/i.test(text) && /confirm/i.test(text))) continue;
+    const set = [...each.querySelectorAll("b, strong, code, kbd, em, span")].at(-1)?.textContent;
+    return (/["“']([^"”']+)["”'](?!\w)/.exec(text)?.[1] ?? set)?.trim();
+  }
 }
 
 function hintsOf(field: TextField): string {

@@ -348,3 +348,15 @@ def test_controls_beside_the_same_records_on_two_pages_are_tried_once(z1, site, 
 
     names = ('the button "Add"', 'the button "Drop"')
     assert controls_in(swept) == [(page, name) for page in pages for name in names]
+
+
+@pytest.mark.parametrize(
+    "demand",
+    ['Type "North bed" to confirm', "To confirm, enter its name, <b>North bed</b>. It's final."],
+)
+def test_a_form_that_asks_for_a_name_to_be_typed_gets_that_name(z1, site, demand):
+    body = f"""<section><p>{demand}</p><form onsubmit="send('beds/1'); return false">
+      <input oninput="drop.disabled = value !== 'North bed'"><button id=drop disabled>Drop</button>
+      </form></section>"""
+
+    assert tried(sweep(z1, site, body)) == {("DELETE /api/beds/:id", "fill form", 'click "Drop"')}
