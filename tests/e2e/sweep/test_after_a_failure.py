@@ -181,3 +181,22 @@ def test_the_question_before_a_write_claims_no_success(z1, serve, then, verdict)
     swept = z1.value("sweep", url="/", scope="page", states=["error"], match="DELETE /api/beds/*")
 
     assert [each["verdict"] for each in swept["results"]] == [verdict]
+
+
+@pytest.mark.parametrize("detail", ["", "at save (http://localhost/own.js:3:7)"])
+def test_an_error_page_in_place_of_the_app_is_one_fault_whatever_it_shows(z1, serve, detail):
+    script = f"""done.onchange = () => get("/api/beds/1", {{method: "PUT"}})
+      .catch(() => document.body.innerHTML = "<h2>No luck</h2><pre>{detail}</pre>");"""
+    links = "<nav><a href=/#beds>Beds</a> <a href=/#seeds>Seeds</a> <a href=/#tools>Tools</a></nav>"
+    serve(script, f"{links}<label><input type=checkbox id=done checked>Watered</label>")
+
+    assert verdicts(z1, "error") == [("error", "crashed")]
+
+
+@pytest.mark.parametrize(("path", "verdict"), [("connect", "silent"), ("events", "ok")])
+def test_a_post_whose_reply_the_page_reads_is_no_analytics(z1, serve, path, verdict):
+    script = f"""go.onclick = () => get("/api/{path}", {{method: "POST"}})
+      .then((reply) => reply.url && location.assign(reply.url), () => {{}});"""
+    serve(script, "<button id=go>Go</button>")
+
+    assert verdicts(z1, "error") == [("error", verdict)]

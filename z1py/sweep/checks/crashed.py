@@ -15,7 +15,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     added = evidence.added(state)[0]
     shown, texts = summary_of(added), [mark for mark in added if mark.text]
     is_garbled = bool(evidence.garbage(state))
-    lost = has(state, Trait.FAILED) and not is_garbled and _taken_down(evidence, state)
+    lost = has(state, Trait.FAILED) and _taken_down(evidence, state)
     if framework:
         return Fault(
             error.text if error else f"shows the default error page of {framework}",

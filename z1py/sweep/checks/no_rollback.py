@@ -9,6 +9,8 @@ from z1py.sweep.evidence.writes import (
 )
 from z1py.sweep.experiments import Trait
 
+_SHARE_THAT_STAYS = 0.25
+
 
 def find(evidence: Evidence, state: State) -> Fault | None:
     if not evidence.is_write or evidence.has_unmounted(state) or evidence.error_page(state):
@@ -16,6 +18,8 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     visit, change = evidence.forced[state], optimistic_change(evidence, state)
     if not change or visit.final.has_stored_input > evidence.healthy[0].settled.has_stored_input:
         return None
+    if not change.added and _is_replaced(visit.loaded, visit.final):
+        return None  # Nothing on an error page looks saved.
     signs = evidence.added(state)[0]
     shown = summary_of(signs)
     if gone := next(iter(change.removed.values()), None):
@@ -30,6 +34,11 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         return Fault(f'"{text[:40]}" stays', Proof(expects="gone", text=text), shown, marks=added)
     proof = Proof(expects="choices_kept") if change.choices else Proof(expects="looks_kept")
     return Fault("the change stays", proof, shown, marks=added)
+
+
+def _is_replaced(before: View, after: View) -> bool:
+    old, new = ({mark.text for mark in view.marks if mark.text} for view in (before, after))
+    return bool(new - old) and len(old & new) < len(old) * _SHARE_THAT_STAYS
 
 
 def _is_marked(added: list[Mark], own: list[Mark], view: View, evidence: Evidence) -> bool:

@@ -98,7 +98,12 @@ def is_a_report(evidence: Evidence) -> bool:
     is_alone = all(
         map(evidence.is_the_request, (s for s in healthy.sent if s.step == request.step))
     )
-    is_the_point = sent_input(evidence) or _announces_it(evidence)
+    reads_it = any(view.missed_in_reply for view in healthy.views)
+    is_the_point = (
+        sent_input(evidence)
+        or _announces_it(evidence)
+        or (reads_it and not _is_named_as_a_report(request))
+    )
     return not (is_alone and is_the_point and not evidence.is_search)
 
 
