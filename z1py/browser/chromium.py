@@ -90,6 +90,9 @@ class ChromiumPage(Page):
         asked = {"origin": origin, "storageTypes": "service_workers"}
         await self.call("Storage.clearDataForOrigin", asked)
 
+    async def hold_animations(self, *, is_held: bool) -> None:
+        await self.call("Animation.setPlaybackRate", {"playbackRate": int(not is_held)})
+
     async def count_calls(self) -> None:
         """Only up to one: exact counts make a large app load three times as slowly.
 

@@ -70,6 +70,9 @@ class Page(ABC):
         """Only where it `can_clear_cache`."""
         raise NotImplementedError
 
+    async def hold_animations(self, *, is_held: bool) -> None:  # noqa: B027
+        """Where the browser can."""
+
     async def count_calls(self) -> None:
         """Anew, of every function."""
         raise NotImplementedError

@@ -6,6 +6,7 @@ import pytest
 
 from tests.harness.site import Reply, as_json, html
 from tests.harness.small_pages import APP_SCRIPT, scripted
+from tests.harness.waiting import until
 
 SLOW = "for (let i = 0, sum = 0; i < 4e8; i++) sum += i % 7;"
 
@@ -137,3 +138,22 @@ def test_a_forced_reply_does_not_overtake_the_rest_of_the_pages_start(z1, site):
     found = verdicts(z1, site, script, states=["error", "offline"])
 
     assert found == [("GET /api/news", "ok")] * 2
+
+
+def test_the_animations_of_a_launched_tab_rest_during_a_sweep_and_go_on_after_it(z1, site):
+    body = """<style>@keyframes spin { to { rotate: 1turn } }</style>
+      <h1 style="animation: spin 9s infinite">Garden</h1>"""
+    site.routes["/"] = scripted('careful("/api/news")', body)
+    z1.call("navigate", url="/")
+
+    def lag():
+        code = "performance.now() - document.getAnimations()[0].currentTime"
+        return z1.value("eval", code=code)["value"]
+
+    before = lag()
+    seconds = z1.value("sweep", states=["error"])["seconds"]
+
+    assert lag() - before > seconds * 1000 / 2
+    code = "document.getAnimations()[0].currentTime"
+    stopped = z1.value("eval", code=code)["value"]
+    until(lambda: z1.value("eval", code=code)["value"] > stopped)

@@ -2,6 +2,9 @@
 
 import asyncio
 import time
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from urllib.parse import unquote
 
@@ -125,13 +128,30 @@ async def sweep_from(context: Context, tab: Tab | None, asked: Sweep, listener: 
     await await_dev_server(context)
     context.sweeps_running += 1
     try:
-        return await context.sweeper().sweep(asked, source, listener)
+        async with _at_rest(context, tab):
+            return await context.sweeper().sweep(asked, source, listener)
     except Z1Error as error:
         if error.code != Code.DEV_SERVER_DOWN:
             raise
         raise await scheme_mistake(context.settings.target, context.captures) or error from None
     finally:
         context.sweeps_running -= 1
+
+
+@asynccontextmanager
+async def _at_rest(context: Context, tab: Tab | None) -> AsyncIterator[None]:
+    """With no GPU, one spinner in a launched tab takes half a core from the sweep."""
+
+    async def hold(*, is_held: bool) -> None:
+        with suppress(Z1Error):  # The tab has gone.
+            if launched := context.browser.find(tab):
+                await launched.page.hold_animations(is_held=is_held)
+
+    await hold(is_held=True)
+    try:
+        yield
+    finally:
+        await asyncio.shield(hold(is_held=False))
 
 
 def _exactly(context: Context, matches: list[str]) -> tuple[Endpoint, ...]:
