@@ -17,6 +17,7 @@ import type { Adapter } from "../frameworks/adapter";
 import type { Control, ScreenContent } from "../protocol.gen";
 import { isOfTheApp, isRow, OVERLAYS } from "../sweep/surroundings";
 import { coverTest } from "./covers";
+import { onlyFormats } from "./editors";
 import * as forms from "./forms";
 import { codeReader } from "./handlers";
 import { hoverTest } from "./hovering";
@@ -33,10 +34,6 @@ const PRESSED = `button, summary, a[href], [onclick], [role=button], [role=switc
 /** Their controls only change what is drawn. */
 const DRAWINGS = `svg, .modebar, .apexcharts-canvas, .highcharts-container, .recharts-wrapper,
   [_echarts_instance_], .leaflet-control-container, .mapboxgl-map, .maplibregl-map, .ol-viewport`;
-/** Theirs only format the text. */
-const EDITORS_TOOLBARS = `.ql-toolbar, .tox-editor-header, .ck-toolbar, .editor-toolbar, trix-toolbar,
-  .toastui-editor-toolbar, .toastui-editor-mode-switch, .w-md-editor-toolbar, .mdxeditor-toolbar,
-  .fr-toolbar, .note-toolbar, markdown-toolbar`;
 const A_ROW = "a row";
 /** As in z1py/contract/controls.py. */
 const COVERED = "a dialog covers it";
@@ -76,6 +73,7 @@ export function controls(
     const neighbours = alike.get(tagPathOf(element)) ?? [];
     const ofTheSameCode = neighbours.filter((each) => codeOf(each) === codeOf(element));
     const name = nameWithoutRecord(element, ofTheSameCode, adapters);
+    if (onlyFormats(element, name)) continue;
     const isOff = takesNoClick(element) && !formsByButton.get(element);
     const obstacle = isCovered(element) ? COVERED : isOff ? "it is disabled" : null;
     const looks = likenessOf(element, name, neighbours, formsByButton.get(element));
@@ -124,7 +122,7 @@ function byPlace(elements: Element[]): Map<string, Element[]> {
 function isControl(element: Element): boolean {
   if (is(element, "a") && element.href) return element.role === "tab" || actsOnThePage(element);
   if (element.matches("[type=reset], [readonly], [aria-hidden=true]")) return false;
-  if (element.parentElement?.closest(`${DRAWINGS}, ${EDITORS_TOOLBARS}`)) return false;
+  if (element.parentElement?.closest(DRAWINGS)) return false;
   // One with a trigger of its own is sent by a timer, a field or the view.
   const isUntouched = element.matches(
     "[hx-trigger]:not([hx-trigger*=click], button, input, select)",

@@ -4,6 +4,7 @@ import { hash } from "../sweep/hash";
 import { isRow, LAYOUT } from "../sweep/surroundings";
 import * as forms from "./forms";
 
+const MARGIN = 16;
 const TEXTS_OF_A_RECORD = 3;
 const NOTICES = "[role=alert], [role=status], [role=region], [aria-live]";
 
@@ -11,11 +12,17 @@ const NOTICES = "[role=alert], [role=status], [role=region], [aria-live]";
 export function isInLayout(element: Element): boolean {
   const isABar = (box: Element) =>
     (box.clientWidth < innerWidth * 0.3 || box.clientHeight < innerHeight * 0.15) &&
-    Boolean(box.querySelector("nav a[href]")) &&
+    (Boolean(box.querySelector("nav a[href]")) || isASidebar(box)) &&
     !box.querySelector(`form :is(${forms.FIELDS})`) &&
     lineage(box).some(hasAVisibleSibling); // Or it is all of a short page.
   const isShared = (box: Element) => box.matches(LAYOUT) || isABar(box) || isANotice(box);
   return !element.closest("main") && lineage(element).some(isShared);
+}
+
+/** It reaches from the window's top left corner to its bottom, whatever the page beside it has. */
+function isASidebar(box: Element): boolean {
+  const { top, left, bottom } = box.getBoundingClientRect();
+  return Math.max(Math.abs(top), Math.abs(left), Math.abs(bottom - innerHeight)) <= MARGIN;
 }
 
 /**

@@ -360,3 +360,25 @@ def test_a_form_that_asks_for_a_name_to_be_typed_gets_that_name(z1, site, demand
       </form></section>"""
 
     assert tried(sweep(z1, site, body)) == {("DELETE /api/beds/:id", "fill form", 'click "Drop"')}
+
+
+@pytest.mark.parametrize(
+    ("editor", "is_tried"), [("<div contenteditable=true>Fern</div>", False), ("", True)]
+)
+def test_a_button_that_formats_an_editors_text_is_left_alone(z1, site, editor, is_tried):
+    bar = "<p><button>Bold</button><button>Quote</button><button>List</button><button>Undo</button>"
+
+    swept = sweep(z1, site, f"{bar}<button onclick=\"send('beds')\">Send</button></p>{editor}")
+
+    assert (("/", 'the button "Quote"') in controls_in(swept)) == is_tried
+    assert {each[0] for each in tried(swept)} == {"DELETE /api/beds"}
+
+
+def test_the_controls_of_a_sidebar_without_links_are_tried_on_one_page(z1, site):
+    bar = """<div style="position: fixed; inset: 0 auto 0 0; width: 200px">
+      <button onclick="send('mail')">Clear</button></div><div style="margin-left: 210px">%s</div>"""
+    site.routes["/care"] = scripted(SEND, "<h1>Garden</h1>" + bar % "Care")
+
+    swept = sweep(z1, site, bar % links_to("/care"), scope="app")
+
+    assert controls_in(swept) == [("/", 'the button "Clear"')]
