@@ -285,3 +285,21 @@ def test_a_refresh_that_the_page_never_shows_gets_only_its_wait_and_a_failure(z1
 
     of_the_click = [each for each in results if each["steps"] == ['click "Tip"']]
     assert {e["state"]: e["verdict"] for e in of_the_click} == {"loading": "ok", "error": "ok"}
+
+
+def test_failures_that_differ_only_in_the_servers_words_are_confirmed_once(z1, site):
+    script = """save.onclick = () => fetch("/api/beds", {method: "POST", body: field.value})
+      .then((reply) => reply.json()).then((said) => out.textContent = said.message ?? "Done");
+      save.addEventListener("click", () => { out.textContent = "One moment"; field.value = "" })"""
+    body = "<div><input aria-label=Name id=field><button id=save>Save</button></div><p id=out></p>"
+    site.routes["/"] = scripted(
+        script + f";const render = () => {{}};{ROUTER}", f"<main></main>{body}"
+    )
+
+    def swept(*states):
+        return z1.value("sweep", url="/", scope="page", states=list(states))
+
+    one, three = swept("error"), swept("error", "forbidden", "unauthorized")
+
+    assert [each["verdict"] for each in three["results"]] == ["lost_input"] * 3
+    assert three["loads"] == one["loads"]

@@ -162,6 +162,11 @@ def looks_the_same(one: View, other: View) -> bool:
     return _outline(one) == _outline(other)
 
 
+def has_the_same_parts(one: View, other: View) -> bool:
+    """Whatever they say."""
+    return {mark.slot for mark in one.marks} == {mark.slot for mark in other.marks}
+
+
 def is_in_the_same_state(one: View, other: View) -> bool:
     """So much the same that the page can be expected to go on alike."""
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from z1py.contract.sweep_results import State
 from z1py.sweep.evidence.evidence import Evidence
-from z1py.sweep.evidence.views import links_of, looks_the_same, retry_control
+from z1py.sweep.evidence.views import has_the_same_parts, links_of, looks_the_same, retry_control
 from z1py.sweep.experiments import Trait, experiments, has, state_with
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.explore.targets import Target
@@ -228,11 +228,12 @@ class Trial:
         await together(map(visit, filter(None, loads)))
 
     def _stands_in(self, one: State, other: State, judgements: dict[State, Judgement]) -> bool:
-        """What a shortcut has shown must also look the same."""
+        """What a shortcut has shown must also look the same, but for the words of a message."""
         first, second = judgements[one], judgements[other]
         if not (has(one, Trait.FAILED) and has(other, Trait.FAILED)):
             return one == other
-        look_alike = first.view and second.view and looks_the_same(first.view, second.view)
+        look_alike = first.view and second.view and has_the_same_parts(first.view, second.view)
+        look_alike = look_alike and first.reason == second.reason
         return is_the_same_fault(first, second) and bool(look_alike or self._is_fresh(other))
 
     def _is_fresh(self, state: State) -> bool:
