@@ -200,3 +200,36 @@ def test_a_post_whose_reply_the_page_reads_is_no_analytics(z1, serve, path, verd
     serve(script, "<button id=go>Go</button>")
 
     assert verdicts(z1, "error") == [("error", verdict)]
+
+
+@pytest.mark.parametrize(
+    ("read", "verdict"),
+    [("reply.text()", "unsure"), ("reply.json().then(JSON.stringify)", "garbled")],
+)
+def test_json_that_only_z1_has_put_into_an_error_is_not_the_pages_fault(z1, serve, read, verdict):
+    serve(f"""const out = part();
+out.textContent = "One moment";
+fetch("/api/beds").then((reply) => reply.ok ? reply.json() : {read})
+  .then((said) => out.textContent = said);""")
+
+    assert verdicts(z1, "loading", "error") == [("loading", "ok"), ("error", verdict)]
+
+
+def test_a_divider_whose_parent_has_another_class_is_no_spinner(z1, serve):
+    body = '<div id=bar><hr style="width: 9px; height: 9px; background: red"></div>'
+    script = (
+        """get("/api/beds").then((all) => (bar.className = "full", show(part())(all)), () => {})"""
+    )
+    serve(script, body)
+
+    assert verdicts(z1, "error") == [("error", "silent")]
+
+
+def test_a_success_message_for_one_write_claims_nothing_of_the_next(z1, serve):
+    script = """save.onclick = () => get("/api/beds", {method: "POST"}).then(() => {
+  part().outerHTML = '<div class="toast toast-success">Bed created</div>';
+  get("/api/order", {method: "PUT"}).catch(() => part().textContent = "Could not sort");
+}, () => part().textContent = "No luck");"""
+    serve(script, "<button id=save>Save</button>")
+
+    assert verdicts(z1, "error") == [("error", "ok"), ("error", "ok")]

@@ -70,19 +70,26 @@ createRoot(root).render(<Provider store={store}><Beds /><Seeds /><Drop /><Toasts
 
 @pytest.fixture
 def problems(z1, site):
-    files = {"api": API, "lists": LISTS, "toasts": TOASTS, "main": MAIN}
-    for name, text in files.items():
-        (z1.project / f"{name}.jsx").write_text(text)
-    flags = ["--bundle", "--sourcemap=inline", "--jsx=automatic", "--jsx-dev"]
-    env = os.environ | {"NODE_PATH": str(APPS / "vite-react18/node_modules")}
-    built = subprocess.run(
-        [ESBUILD, "main.jsx", *flags], cwd=z1.project, env=env, capture_output=True, check=True
-    )
     site.routes |= {f"/api/{each}": as_json([f"Old {each}"]) for each in ("beds", "seeds")}
     site.routes["/"] = html("<h1>Garden</h1><div id=root></div><script src=/bundle.js></script>")
-    site.routes["/bundle.js"] = script_reply(built.stdout)
 
-    def problems(state):
+    def problems(state, **files):
+        for name, text in (
+            {"api": API, "lists": LISTS, "toasts": TOASTS, "main": MAIN} | files
+        ).items():
+            (z1.project / f"{name}.jsx").write_text(text)
+        command = [
+            ESBUILD,
+            "main.jsx",
+            "--bundle",
+            "--sourcemap=inline",
+            "--jsx=automatic",
+            "--jsx-dev",
+        ]
+        env = os.environ | {"NODE_PATH": str(APPS / "vite-react18/node_modules")}
+        site.routes["/bundle.js"] = script_reply(
+            subprocess.check_output(command, cwd=z1.project, env=env)
+        )
         swept = z1.value("sweep", url="/", scope="page", states=[state])
         return {each["fix_at"]: each["title"] for each in swept["problems"]}
 
@@ -101,3 +108,27 @@ def test_a_parser_error_that_the_shared_client_passes_on_is_one_problem_there(pr
         "api.jsx:2": "The page shows a raw parser error when a request gets a broken reply",
         "lists.jsx:15": f"{OF_THE_TOAST} gets a broken reply",
     }
+
+
+SENDER = """export async function dropBed() {
+  const reply = await fetch("/api/beds/1", { method: "DELETE" });
+  if (!reply.ok) throw new Error("Refused");
+}
+"""
+HANDLER = """import { QueryClient, useMutation } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { dropBed } from "./api";
+const client = new QueryClient();
+function Drop() {
+  const { mutateAsync } = useMutation({ mutationFn: dropBed }, client);
+  async function onClick() {
+    await mutateAsync();
+  }
+  return <button onClick={onClick}>Drop</button>;
+}
+createRoot(root).render(<Drop />);
+"""
+
+
+def test_what_a_sender_throws_is_placed_at_the_handler_that_awaits_it(problems):
+    assert list(problems("error", api=SENDER, main=HANDLER)) == ["main.jsx:8"]

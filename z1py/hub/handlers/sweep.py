@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial

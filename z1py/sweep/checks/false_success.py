@@ -44,7 +44,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             else None
         )
     added, is_optimistic = evidence.added(state)[0], bool(optimistic_change(evidence, state))
-    if not is_optimistic and (early := _claim_in_advance(evidence, state)):
+    if not (is_optimistic or _follows_a_write(evidence)) and (
+        early := _claim_in_advance(evidence, state)
+    ):
         return early
     if not evidence.successes:
         if not added and (gone := _removed_on_failing(evidence, visit)):
@@ -72,6 +74,13 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if is_alike and _texts_gone(evidence, visit) & _texts_gone(evidence, success):
         return Fault("looks as it does after a good write", proof)
     return None
+
+
+def _follows_a_write(evidence: Evidence) -> bool:
+    """Then what the page says meanwhile may be true of that one."""
+    step, sent = evidence.request.step, evidence.healthy[0].sent
+    first = next((each for each in sent if each.is_write and each.step == step), None)
+    return first is not None and not evidence.is_the_request(first)
 
 
 def _removed_on_failing(evidence: Evidence, visit: Visit) -> str | None:

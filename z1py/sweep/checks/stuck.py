@@ -81,9 +81,12 @@ def _loading_marks_in(view: View, evidence: Evidence) -> list[Mark]:
     loading = evidence.reference(Trait.PENDING)
     while_loading = {(mark.slot, wording(mark.text)) for each in loading for mark in each.marks}
     beyond_empty = evidence.known_content(evidence.reference(Trait.EMPTY)).added_in(view)
+    # Such as a divider, which has another slot while a class of its parent differs.
+    usual = {m.element for each in evidence.normal_views() for m in each.marks if m.is_shape}
     return [
         mark
         for mark in evidence.known_content(evidence.normal_views()).added_in(view)
+        if not (mark.is_shape and mark.element in usual and not is_plainly_busy(mark))
         if (mark.slot, wording(mark.text)) in while_loading
         and _may_be_a_spinner(mark)
         and (mark in beyond_empty or looks_busy(mark))

@@ -57,7 +57,8 @@ class Protocol:
 
     def error(self, status: int, message: str, reply: Any) -> FixedReply:
         """How the server would fail. Its own name for the message is not known."""
-        return FixedReply.of_json(status, dict.fromkeys(("error", "message", "detail"), message))
+        body = json.dumps(dict.fromkeys(("error", "message", "detail"), message))
+        return FixedReply(status=status, body=body)
 
     def cannot_give(self, answer: Answer, reply: Any) -> str | None:
         """Why its server would never answer so."""

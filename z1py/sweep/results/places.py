@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from z1py.contract.places import Region, Writer
 from z1py.core.traffic.captures import Capture
+from z1py.sweep.evidence.garbage import is_a_script_error
 from z1py.sweep.evidence.visit import PageError
 from z1py.sweep.experiments import Trait, experiments, has
 from z1py.sweep.explore.screens import Screen
@@ -35,7 +36,9 @@ def place_to_fix(
     if boundary and not split_place(boundary)[1]:  # Only a route's file is known.
         boundary = f"{boundary}:{files.line_with('export default', files.named(boundary)) or 1}"
     blamed = {
-        "request": (thrown and thrown.source) or _wrapper_at_fault(outcome, others),
+        "request": _handler_without_a_catch(outcome)
+        or (thrown and thrown.source)
+        or _wrapper_at_fault(outcome, others),
         "control": control,
         "marks": None if _is_a_shared_toast(outcome) else shows_it,
         "boundary": boundary or (thrown and thrown.source) or shows_it,
@@ -115,6 +118,16 @@ def _first_uncaught(outcome: Outcome, others: list[Outcome]) -> Outcome:
     ]
     has_no_catch = any(has(each.state, Trait.CUT_OFF) for each in uncaught)
     return uncaught[0] if has_no_catch and any(each is outcome for each in uncaught) else outcome
+
+
+def _handler_without_a_catch(outcome: Outcome) -> str | None:
+    """The function that sends a write is meant to throw, and the handler that awaits it is not."""
+    thrown, places = own_error(outcome), _places_in(outcome.target.place)
+    is_meant = thrown and has(outcome.state, Trait.FAILED) and not is_a_script_error(thrown.text)
+    if not (is_meant and thrown and thrown.source and outcome.target.healthy.is_write):
+        return None
+    *senders, handler = [_file_of(each) for each in places] or [""]
+    return places[-1] if _file_of(thrown.source) in set(senders) - {handler} else None
 
 
 def _wrapper_at_fault(outcome: Outcome, others: list[Outcome]) -> str | None:
