@@ -41,7 +41,7 @@ def test_a_page_is_offered_for_signing_in_in_only_one_language():
 
     queue.add_links([Link(path=path, name="") for path in paths])
 
-    assert queue.offered == ["/de/join", "/login"]
+    assert queue.unlike(["/login"], queue.offered) == ["/de/join"]
 
 
 @pytest.mark.parametrize(

@@ -281,7 +281,7 @@ class SweepRun:
 
     async def _open_signed_out(self, first: str) -> None:
         """The pages for signing in and up, which a signed-in user is led away from."""
-        urls = [first, *filter(is_for_signing_in, self._pages.offered)]
+        urls = [first, *self._pages.unlike([first], filter(is_for_signing_in, self._pages.offered))]
         for url in (each for each in urls if each == first or each not in self._results.pages):
             try:
                 load = await self._screens.load(url, None, explores=True, is_signed_out=True)
@@ -290,7 +290,7 @@ class SweepRun:
                     raise
                 continue  # It keeps its entry as a page that was not reached.
             links = [each.path for each in load.offers.links if is_for_signing_in(each.path)]
-            urls += [each for each in dict.fromkeys(links) if each not in urls][:MAX_SIGNED_OUT]
+            urls += self._pages.unlike(urls, links)[:MAX_SIGNED_OUT]
             is_one = load.visitor.visit.settled.has_sign_in_form or is_for_signing_in(load.page)
             if not is_one and any(map(_opens_a_sign_in, load.offers.controls)):
                 is_one, load.page = True, load.page + SIGNED_OUT

@@ -68,12 +68,14 @@ class PageQueue:
 
     @property
     def offered(self) -> list[str]:
-        """In one language each."""
-        paths = sorted((e for e in self._offered if "?" not in e), key=lambda e: (len(e), e))
+        return sorted(each for each in self._offered if "?" not in each)
+
+    def unlike(self, urls: list[str], paths: Iterable[str]) -> list[str]:
+        """Those of the paths that are none of the URLs, in any language."""
         first: dict[Route, str] = {}
-        for path in paths:
+        for path in (*urls, *sorted(paths, key=len)):
             first.setdefault(self._families.in_any_language(tuple(route_segments(path))), path)
-        return sorted(first.values())
+        return [each for each in first.values() if each not in urls]
 
     def go_on_from(self, carried: list[str], reached: list[str]) -> None:
         """These patterns are not looked for again."""
