@@ -3,7 +3,7 @@ import { stableId } from "../dom/naming";
 import type { Adapter } from "../frameworks/adapter";
 
 const ICON_CLASS =
-  /^(?:lucide|fa|bi|mdi|ion|pi|ti|ri|icon|anticon|feather|i-\w+)[-:](?!solid$|regular$|fw$|\w\w$)(.+)/;
+  /^(?:lucide|fa|bi|mdi|ion|pi|ti|ri|icon|anticon|feather|i-\w+)[-:](?!icon$|solid$|regular$|fw$|\w\w$)(.+)/;
 /** As in `FaRegTrashAlt`, `IconTrash` and `TrashIcon`. */
 const ICON_COMPONENT =
   /^(?:Icon|(?:[A-Z][a-z]|Vsc)(?=[A-Z])(?:Outline|Fill|Reg|Solid)?)([A-Z]\w+)$|^(\w+)Icon$/;

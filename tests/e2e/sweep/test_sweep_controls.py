@@ -382,3 +382,11 @@ def test_the_controls_of_a_sidebar_without_links_are_tried_on_one_page(z1, site)
     swept = sweep(z1, site, bar % links_to("/care"), scope="app")
 
     assert controls_in(swept) == [("/", 'the button "Clear"')]
+
+
+def test_an_icon_is_named_by_the_class_that_says_which_it_is(z1, site):
+    icon = '<svg class="lucide-icon lucide lucide-trash" width="9" height="9"></svg>'
+
+    swept = sweep(z1, site, f"<button onclick=\"send('ferns')\">{icon}</button>")
+
+    assert tried(swept) == {("DELETE /api/ferns", 'click "trash icon"')}
