@@ -7,7 +7,8 @@ import pytest
 
 from tests.harness.apps import APPS, npm_install, running_app
 from tests.harness.mishaps import writes
-from tests.harness.site import Reply, html
+from tests.harness.site import Reply, as_json, html
+from tests.harness.small_pages import APP_SCRIPT, scripted
 from tests.harness.z1_process import run_z1
 
 pytestmark = pytest.mark.timeout(400)
@@ -257,3 +258,25 @@ def test_with_a_setup_the_pages_for_signing_in_and_up_are_swept_signed_out(z1, s
         ("/signup", "silent"),
     }
     assert writes(site) == ["POST /api/login"]
+
+
+@pytest.mark.parametrize(
+    ("data", "is_read"),
+    [
+        ("/beds/__data.json?x-sveltekit-invalidated=01", True),
+        ("/beds.data?_routes=7", True),
+        ("/beds/__data.json?x-sveltekit-invalidated=01&id=7", False),
+        ("/seeds/__data.json?x-sveltekit-invalidated=01", False),
+    ],
+)
+def test_a_form_may_read_its_own_pages_data_again_before_it_writes(z1, site, data, is_read):
+    script = f"""save.onclick = () => fetch("{data}")
+      .then(() => get("/api/beds", {{method: "POST"}}))
+      .catch(() => part().textContent = "No luck")"""
+    site.routes |= APP_SCRIPT | {data.partition("?")[0]: as_json({})}
+    site.routes["/beds"] = scripted(script, "<h1>Garden</h1><button id=save>Save</button>")
+
+    swept = z1.value("sweep", url="/beds", scope="page", states=["loading"])
+
+    assert any(each.path.startswith(data.partition("?")[0]) for each in site.seen) == is_read
+    assert any(each["endpoint"] == "POST /api/beds" for each in swept["results"]) == is_read

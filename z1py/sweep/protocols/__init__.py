@@ -11,6 +11,7 @@ from typing import Any
 
 from z1py.contract.findings import FixedReply
 from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Address
 from z1py.sweep.effects import Effect
 from z1py.sweep.experiments import Answer
 from z1py.sweep.plugins import declared_in
@@ -62,6 +63,10 @@ class Protocol:
 
     def cannot_give(self, answer: Answer, reply: Any) -> str | None:
         """Why its server would never answer so."""
+        return None
+
+    def page_of(self, request: Request) -> Address | None:
+        """The page whose data it asks for, which a load of that page has read as well."""
         return None
 
     def addressed_to(self, request: Request, reply: Any) -> Any:

@@ -3,6 +3,7 @@
 from z1py.contract.steps import Move, Moves
 from z1py.core.rules.conditions import Request
 from z1py.sweep.evidence.visit import Sent
+from z1py.sweep.protocols import protocol_of
 from z1py.sweep.records import topics_of
 from z1py.sweep.safety.gets import Prompt
 from z1py.sweep.traffic.policy import Policy
@@ -32,6 +33,10 @@ def prompt_for(request: Request, policy: Policy, step: int, calls: list[Sent]) -
         and not each.is_write
         and each.request.address.segments == address.segments
     )
+    page = protocol_of(request).page_of(request)
+    loaded = page and address.method == "GET" and policy.recording.page_at(page)
+    if loaded and not loaded.is_write:
+        read_before += (address.query,)
     return Prompt(
         labels=tuple(_name_in(move) for move in moves if move.step.click and move.label),
         is_confirmed=any(m.step.interact and m.step.interact.action == "dialog" for m in moves),
