@@ -53,7 +53,9 @@ export function valueAfter(message: string, old: string): string | undefined {
   );
   if (example) return example[1]?.replace(/[.,]$/, "");
   const [first, second] = (said.match(/\d+/g) ?? []).map(Number);
-  const isAtMost = /at most|max|no more|exceed|or (less|fewer)|too long|höchstens/.test(said);
+  const isAtMost = /at most|max|no more|exceed|or (less|fewer)|too (long|big)|<|höchstens/.test(
+    said,
+  );
   if (first !== undefined && first < 2000) {
     if (/digit|ziffer|chiffre/.test(said)) return "".padEnd(first, "1234567890");
     if (/char|letter|long|length|zeichen|caract/.test(said)) {
@@ -63,8 +65,8 @@ export function valueAfter(message: string, old: string): string | undefined {
         .slice(0, length)
         .replace(/ $/, "s");
     }
-    const isStrict = /greater|more than|above|over|less than|below|under/.test(said);
-    const step = /less than|below|under/.test(said) ? -1 : 1;
+    const isStrict = /greater|more than|above|over|less than|below|under|[<>](?!=)/.test(said);
+    const step = /less than|below|under|</.test(said) ? -1 : 1;
     return String(first + (isStrict && !/equal|no more/.test(said) ? step : 0));
   }
   if (/upper|capital|special|symbol/.test(said)) return PASSWORD;
