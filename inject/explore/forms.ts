@@ -142,7 +142,8 @@ export function otherOptions(select: HTMLSelectElement): string[] {
 }
 
 export function fieldName(field: Element): string {
-  const kind = isEditor(field) ? "textbox" : roleOf(field) || field.localName;
+  const role = field.matches("[type=file]") ? "file" : roleOf(field);
+  const kind = isEditor(field) ? "textbox" : role || field.localName;
   const name = nameOf(field) || field.getAttribute("name") || kind;
   return shorten(name.replace(/[\s*:]+$/, ""), 40);
 }

@@ -233,3 +233,14 @@ def test_a_success_message_for_one_write_claims_nothing_of_the_next(z1, serve):
     serve(script, "<button id=save>Save</button>")
 
     assert verdicts(z1, "error") == [("error", "ok"), ("error", "ok")]
+
+
+def test_choosing_a_file_twice_is_no_double_submit(z1, serve):
+    script = """photo.onchange = () => { out.textContent = "One moment";
+      get("/api/photos", {method: "POST"}).then(() => out.textContent = "Done") }"""
+    serve(script, "<input type=file id=photo><p id=out></p>")
+
+    swept = z1.value("sweep", url="/", scope="page", states=["loading", "repeat"])
+
+    assert [each["verdict"] for each in swept["results"]] == ["ok", "skipped"]
+    assert swept["results"][0]["steps"] == ['choose a file in "file"']

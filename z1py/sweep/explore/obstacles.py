@@ -84,6 +84,13 @@ def _lack_of_steps(target: Target, experiment: Experiment, policy: Policy) -> st
     last = policy.moves[-1].step if policy.moves else None
     if "autosave" in experiment.needs and not (last and last.fill and not last.fill.submit):
         return "typing does not send it"
+    if (
+        experiment.then == "act again"
+        and last
+        and last.interact
+        and last.interact.action == "upload"
+    ):
+        return "nobody chooses a file twice by accident"
     is_at_hand = (
         last
         and last.click
