@@ -32,7 +32,13 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     is_broken = evidence.has_unmounted(state) or evidence.error_page(state)
     fields = [m for m in visit.final.marks if m.is_field and m.text not in _untyped(visit.loaded)]
     telling = sent_input(evidence)
+    # Such as a name that confirms a deletion, which can be copied again.
+    at_hand = (
+        {m.text for m in evidence.load.settled.marks if not m.is_field} if evidence.load else ()
+    )
     for text in [] if is_broken else telling or _short_input(evidence):
+        if text in telling and text in at_hand:
+            continue
         sought = " ".join(text.split())[:_COMPARED_LENGTH]
         if not (any(sought in each for each in kept) if telling else fields):
             shown = summary_of(evidence.added(state)[0])
