@@ -8,6 +8,7 @@ import { isOfTheApp, OUTERMOST, type Surroundings, surroundingsOf } from "./surr
 
 const MAX_MARKS = 10_000;
 const MAX_TEXT_LENGTH = 200;
+const MAX_CLASSES_LENGTH = 400;
 const GRAPHICS = /^(svg|img|canvas|progress|video)$/;
 const STATE_ATTRIBUTES = ["role", "aria-busy", "aria-invalid", "data-state", "data-status"];
 const CHOSEN = "input:checked, option:checked, [aria-checked=true], [aria-pressed=true]";
@@ -108,7 +109,10 @@ function nameOf(element: Element): string {
   if (Number((element as HTMLElement).style?.opacity || 1) < 1) states.push("[dimmed]");
   // Ids that a framework generates depend on what was rendered before.
   const id = /^[a-z][a-z_-]*$/i.test(element.getAttribute("id") ?? "") ? `#${element.id}` : "";
-  return cut([element.localName, id, ...classes, ...states].join(""), 400);
+  const all = classes.join("");
+  // Utility classes run to great lengths, and a state's own may come last.
+  const short = all.length > MAX_CLASSES_LENGTH ? `.${hash(all).toString(36)}` : "";
+  return [element.localName, id, all.slice(0, MAX_CLASSES_LENGTH), short, ...states].join("");
 }
 
 function ownText(element: Element): string {

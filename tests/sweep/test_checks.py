@@ -3,9 +3,10 @@
 import pytest
 
 from tests.harness.visits import sent, view, visit
-from z1py.contract.views import Reach
+from z1py.contract.views import Mark, Reach
 from z1py.sweep.checks import checks, outdated
 from z1py.sweep.evidence.evidence import Evidence
+from z1py.sweep.evidence.views import is_disabled, is_named_for_waiting
 from z1py.sweep.evidence.visit import Reload
 from z1py.sweep.judging.verdicts import Judgement, confirmed, judge
 
@@ -391,3 +392,20 @@ def test_a_filler_that_stays_from_the_wait_is_no_spinner(text, verdict):
     waiting = visit(TITLE, text)
 
     assert judged("error", waiting, references={"loading": waiting}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("element", "waits", "is_off"),
+    [
+        ("div.placeholder", True, False),
+        ("div.uploading", True, False),
+        ("svg.lucide-download", False, False),
+        ("input.placeholder:italic.data-[placeholder]:text-gray", False, False),
+        ("button.data-[disabled]:opacity-50", False, False),
+        ("button.data-[disabled]:opacity-50[role=tab][disabled]", False, True),
+    ],
+)
+def test_a_class_that_only_waits_for_a_state_does_not_show_it(element, waits, is_off):
+    mark = Mark(slot=1, element=element, text="", is_shape=True, count=1)
+
+    assert (is_named_for_waiting(mark), is_disabled(mark)) == (waits, is_off)

@@ -244,3 +244,22 @@ def test_choosing_a_file_twice_is_no_double_submit(z1, serve):
 
     assert [each["verdict"] for each in swept["results"]] == ["ok", "skipped"]
     assert swept["results"][0]["steps"] == ['choose a file in "file"']
+
+
+@pytest.mark.parametrize("sign", ["drop.disabled = true", 'drop.classList.add("pale")'])
+def test_a_button_with_very_many_classes_shows_that_it_waits(z1, serve, sign):
+    classes = " ".join(f"utility-{each}" for each in range(60))
+    icon = '<svg width="9" height="9"></svg>'
+    script = f"""drop.onclick = () => {{ {sign}; get("/api/beds/1", {{method: "DELETE"}})
+      .then(() => drop.remove()) }}"""
+    style = "<style>.pale { opacity: 0.5 }</style>"
+    serve(script, f'{style}<button id=drop class="{classes}">{icon}</button>')
+
+    assert verdicts(z1, "loading") == [("loading", "ok")]
+
+
+def test_a_name_that_was_typed_only_to_confirm_is_no_lost_input(z1, serve):
+    script = SAVING % {"before": "", "unlock": "", "failed": 'field.value = ""'}
+    serve(script, f"<div><p>Type <b>North bed</b> to confirm</p>{FORM}</div>")
+
+    assert verdicts(z1, "error") == [("error", "ok")]

@@ -8,7 +8,14 @@ from z1py.contract.sweep_results import Severity, State
 from z1py.contract.views import Mark, View
 from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
-from z1py.sweep.evidence.views import is_a_question, is_prose, summary_of, tag_of, wording
+from z1py.sweep.evidence.views import (
+    is_a_question,
+    is_disabled,
+    is_prose,
+    summary_of,
+    tag_of,
+    wording,
+)
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import difference, sent_input
 from z1py.sweep.experiments import Trait, has
@@ -166,7 +173,7 @@ def _shows_a_sign(evidence: Evidence, visit: Visit) -> bool:
     typed = [text for text in visit.typed if text not in visit.loaded.typed]
     filled = {m.slot for m in visit.final.marks if m.is_field and m.text in typed}
     return bool(change.choices) or any(
-        not (is_a_question(m) or m.slot in filled) or "[disabled]" in m.element for m in marks
+        not (is_a_question(m) or m.slot in filled) or is_disabled(m) for m in marks
     )
 
 

@@ -7,6 +7,7 @@ from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import (
     is_a_still_icon,
+    is_disabled,
     is_plainly_busy,
     looks_busy,
     retry_control,
@@ -103,7 +104,7 @@ def _may_be_a_spinner(mark: Mark) -> bool:
 def _is_waiting(mark: Mark, evidence: Evidence) -> bool:
     """With no success to compare, what a step has changed may be its result and no spinner."""
     is_typed = mark.is_field or any(text in mark.text for text in sent_input(evidence))
-    is_sign = is_plainly_busy(mark) or "[disabled]" in mark.element
+    is_sign = is_plainly_busy(mark) or is_disabled(mark)
     return not is_typed and (bool(evidence.successes) or is_sign)
 
 

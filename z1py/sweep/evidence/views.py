@@ -14,8 +14,12 @@ CACHED_TEXTS = 2048  # Every view of a page has much the same ones.
 _NUMBER = re.compile(r"\d+")
 _TOKEN = re.compile(r"\w+|[^\w\s,:!]+")
 # From the page's markup, as inject/sweep/marks.ts writes it.
-_IN_A_STATE = re.compile(r"\[(disabled|dimmed|aria-busy|aria-invalid|role=alert)")
-_NAMED_FOR_WAITING = re.compile(r"load|spin|skel|shimmer|progress|placeholder", re.IGNORECASE)
+_IN_A_STATE = re.compile(r"(?<![-&*_:(])\[(disabled|dimmed|aria-busy|aria-invalid|role=alert)")
+_NAMED_FOR_WAITING = re.compile(
+    r"(?<!up)(?<!down)load|loading|spin|skel|shimmer|progress|placeholder", re.IGNORECASE
+)
+# Such as Tailwind's `placeholder:italic` and `data-[disabled]:opacity-50`, which wait for a state.
+_CONDITIONAL_CLASS = re.compile(r"\.[^.]*:[\w-]*")
 _DRAWINGS = ("svg", "path", "use", "g", "circle", "rect", "line", "polyline", "polygon", "i")
 _INITIALS = re.compile(r"[A-ZÀ-ÞА-Я?]{1,2}")
 _QUESTION = re.compile(r"(\w+ )?(confirm|prompt)\b")
@@ -42,7 +46,11 @@ def is_plainly_busy(mark: Mark) -> bool:
 
 
 def is_named_for_waiting(mark: Mark) -> bool:
-    return bool(_NAMED_FOR_WAITING.search(mark.element))
+    return bool(_NAMED_FOR_WAITING.search(_CONDITIONAL_CLASS.sub("", mark.element)))
+
+
+def is_disabled(mark: Mark) -> bool:
+    return "disabled" in _IN_A_STATE.findall(mark.element)
 
 
 def is_a_still_icon(mark: Mark) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
 from z1py.sweep.evidence.evidence import Evidence, shows_any
-from z1py.sweep.evidence.views import is_prose, tag_of, wording
+from z1py.sweep.evidence.views import is_disabled, is_prose, tag_of, wording
 from z1py.sweep.evidence.visit import Sent, Visit
 from z1py.sweep.experiments import Trait
 from z1py.sweep.records import leaves, topics_of
@@ -193,7 +193,7 @@ def _replacements(meant: Difference) -> dict[Shown, Mark]:
         and mark.layer == "page"
         and not (mark.is_announced or mark.is_field)
         if mark.is_in_row or tag_of(mark) in ("button", "svg", "i")
-        if "[disabled]" not in mark.element or mark.text not in {text for _, text in meant.removed}
+        if not is_disabled(mark) or mark.text not in {text for _, text in meant.removed}
     }
 
 
