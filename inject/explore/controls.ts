@@ -86,7 +86,7 @@ export function controls(
     if (twin) twin.alike = others;
     else if (found.size >= MAX_CONTROLS) leftOut.add(likeness);
     if ((twin && !twin.obstacle) || leftOut.has(likeness)) continue;
-    const is_in_layout = isInLayout(element);
+    const is_in_layout = isInLayout(element, codeOf(element) !== 0);
     const is_in_dialog = Boolean(element.closest("dialog, [role$=dialog], [class*=modal i]"));
     const particular = describe(element, formsByButton.get(element), neighbours);
     const row = isShown(element) ? undefined : revealerOf(element);

@@ -8,11 +8,14 @@ const MARGIN = 16;
 const TEXTS_OF_A_RECORD = 3;
 const NOTICES = "[role=alert], [role=status], [role=region], [aria-live]";
 
-/** A narrow column or a low bar around the navigation is part of it, whatever its tag. */
-export function isInLayout(element: Element): boolean {
+/**
+ * A narrow column or a low bar around the navigation is part of it, whatever its tag. One without
+ * links may be a page's own, so its controls count only where their code tells them apart.
+ */
+export function isInLayout(element: Element, isItsCodeKnown: boolean): boolean {
   const isABar = (box: Element) =>
     (box.clientWidth < innerWidth * 0.3 || box.clientHeight < innerHeight * 0.15) &&
-    (Boolean(box.querySelector("nav a[href]")) || isASidebar(box)) &&
+    (Boolean(box.querySelector("nav a[href]")) || (isItsCodeKnown && isASidebar(box))) &&
     !box.querySelector(`form :is(${forms.FIELDS})`) &&
     lineage(box).some(hasAVisibleSibling); // Or it is all of a short page.
   const isShared = (box: Element) => box.matches(LAYOUT) || isABar(box) || isANotice(box);

@@ -90,8 +90,10 @@ function phraseToConfirm(field: TextField): string | undefined {
   for (const each of box?.querySelectorAll("p, label") ?? []) {
     const text = each.textContent ?? "";
     if (!(/\b(type|enter)\b/i.test(text) && /confirm/i.test(text))) continue;
+    if (/\b(code|sent)\b/i.test(text)) continue; // Then it names where that has gone.
     const set = [...each.querySelectorAll("b, strong, code, kbd, em, span")].at(-1)?.textContent;
-    return (/["“']([^"”']+)["”'](?!\w)/.exec(text)?.[1] ?? set)?.trim();
+    const phrase = /["“']([^"”']+)["”'](?!\w)/.exec(text)?.[1] ?? set;
+    if (phrase && /\p{L}/u.test(phrase)) return phrase.trim();
   }
 }
 

@@ -44,6 +44,12 @@ def request_name(endpoint: str, side: Side) -> str:
     return endpoint + (" [server]" if side == "server" else "")
 
 
+class LesserFault(Model):
+    verdict: str
+    reason: str
+    severity: Severity
+
+
 class StateResult(Model):
     id: str  # The same for as long as page, endpoint, steps, state and verdict are.
     page: str  # Such as `/orders/:id`.
@@ -57,7 +63,7 @@ class StateResult(Model):
     rank: int | None = None  # Of a finding. The worst has the lowest.
     reason: str | None = None  # `ok` seldom has one.
     shown: str | None = None  # The text that appeared.
-    also: dict[str, str] = {}  # The reasons of lesser faults in the same state, by their verdicts.
+    also: list[LesserFault] = []  # In the same state.
     remedy: str | None = None
     component: str | None = None
     source: str | None = None

@@ -6,7 +6,7 @@ from z1py.clients.gate import Gate
 from z1py.contract.coverage import NEEDLESS, STOPPED_FIRST, Covered
 from z1py.contract.errors import Z1Error
 from z1py.contract.sweep import Swept
-from z1py.contract.sweep_results import Problem, StateResult
+from z1py.contract.sweep_results import LesserFault, Problem, StateResult
 from z1py.core.findings.baseline import Standing, parse_baseline
 
 VERSION_1 = """{
@@ -222,9 +222,11 @@ def test_a_finding_is_known_after_its_control_was_renamed(is_still_there, new):
 @pytest.mark.parametrize(("text", "new"), [(VERSION_1, []), (VERSION_2, ["a"])])
 def test_a_lesser_fault_is_new_unless_the_baseline_is_too_old_to_have_any(text, new):
     now = swept(a="stuck", b="stuck", c="ok")
-    now.results[0].also = {"silent": "nothing says that it failed"}
+    now.results[0].also = [LesserFault(verdict="silent", reason="it is silent", severity="minor")]
 
     standing = Standing.of(now, parse_baseline(text.encode(), "b.json"))
 
     assert [each.id for each in standing.new] == new
+    assert not Gate(fail_on="major").fails(standing)
+    assert Gate(fail_on="minor").fails(standing) == bool(new)
     assert Standing.of(now, standing.accepted).new == []

@@ -215,6 +215,16 @@ fetch("/api/beds").then((reply) => reply.ok ? reply.json() : {read})
     assert verdicts(z1, "loading", "error") == [("loading", "ok"), ("error", verdict)]
 
 
+def test_an_error_that_goes_uncaught_behind_z1s_own_json_is_a_crash(z1, serve):
+    serve("""const out = part();
+fetch("/api/beds").then(async (reply) => {
+  out.textContent = await reply.text();
+  if (!reply.ok) throw Error("Refused");
+});""")
+
+    assert verdicts(z1, "error") == [("error", "crashed")]
+
+
 def test_a_divider_whose_parent_has_another_class_is_no_spinner(z1, serve):
     body = '<div id=bar><hr style="width: 9px; height: 9px; background: red"></div>'
     script = (
@@ -260,6 +270,6 @@ def test_a_button_with_very_many_classes_shows_that_it_waits(z1, serve, sign):
 
 def test_a_name_that_was_typed_only_to_confirm_is_no_lost_input(z1, serve):
     script = SAVING % {"before": "", "unlock": "", "failed": 'field.value = ""'}
-    serve(script, f"<div><p>Type <b>North bed</b> to confirm</p>{FORM}</div>")
+    serve(script, f'<div><p>Type "North bed" to confirm</p>{FORM}</div>')
 
     assert verdicts(z1, "error") == [("error", "ok")]

@@ -390,3 +390,31 @@ def test_an_icon_is_named_by_the_class_that_says_which_it_is(z1, site):
     swept = sweep(z1, site, f"<button onclick=\"send('ferns')\">{icon}</button>")
 
     assert tried(swept) == {("DELETE /api/ferns", 'click "trash icon"')}
+
+
+def test_a_lone_undo_beside_an_editor_is_tried(z1, site):
+    body = """<p><button onclick="send('undo')">Undo</button></p><div contenteditable=true></div>"""
+
+    assert "DELETE /api/undo" in {each[0] for each in tried(sweep(z1, site, body))}
+
+
+def test_two_pages_own_side_panels_are_both_tried_if_their_code_is_unknown(z1, site):
+    bar = """<div style="position: fixed; inset: 0 auto 0 0; width: 200px">
+      <button id=drop>Clear</button></div><div style="margin-left: 210px">%s</div>"""
+    listen = 'drop.addEventListener("click", () => send("%s"))'
+    site.routes["/care"] = scripted(f"{SEND};{listen % 'tools'}", "<h1>Garden</h1>" + bar % "Care")
+
+    swept = sweep(z1, site, bar % links_to("/care"), listen % "beds", scope="app")
+
+    assert {each[0] for each in tried(swept)} == {"DELETE /api/beds", "DELETE /api/tools"}
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["Enter your email to confirm <span>*</span>", "To confirm, enter the code sent to <b>Ada</b>"],
+)
+def test_a_field_that_asks_for_no_phrase_gets_a_value_of_its_kind(z1, site, label):
+    body = f"""<form onsubmit="send('beds'); return false"><label for=own>{label}</label>
+      <input id=own type=email required><button>Go</button></form>"""
+
+    assert tried(sweep(z1, site, body)) == {("DELETE /api/beds", "fill form", 'click "Go"')}

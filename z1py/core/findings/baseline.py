@@ -16,6 +16,8 @@ from z1py.contract.sweep import Swept
 from z1py.contract.sweep_results import (
     LEADS_TO_SIGN_IN,
     NEED_SHOWN_DATA,
+    SEVERITIES,
+    LesserFault,
     Problem,
     StateResult,
     request_name,
@@ -43,7 +45,7 @@ class Accepted(Model):
     @classmethod
     def of(cls, result: StateResult, title: str = "") -> "Accepted":
         fields = result.model_dump(include=set(cls.model_fields))
-        fields |= {"title": title, "also": sorted(result.also)}
+        fields |= {"title": title, "also": sorted(each.verdict for each in result.also)}
         return cls.model_validate(fields | {"endpoint": _LOOPBACK_ORIGIN.sub("", result.endpoint)})
 
     @property
@@ -106,7 +108,7 @@ class Standing:
     known: list[Problem]
     fixed: list[list[Accepted]]  # The findings of each.
     new_findings: set[str]
-    worsened: dict[str, str]  # Why accepted findings are among those, by their ids.
+    worsened: dict[str, LesserFault]  # Why accepted findings are among those, by their ids.
     accepted: Baseline  # Once this run is.
     lost: list[Lost]
     has_baseline: bool
@@ -132,7 +134,9 @@ class Standing:
         gone = {each.judged.place for each in lost} | coverage.proven
         kept = [e for e in before.judged if e.sweep not in ("", swept.task) or e.place not in gone]
         return cls(
-            new=[each for each in swept.problems if new.intersection(each.findings)],
+            new=[
+                _as_news(e, new, worsened) for e in swept.problems if new.intersection(e.findings)
+            ],
             known=[each for each in swept.problems if new.isdisjoint(each.findings)],
             fixed=_fixed_problems(before.findings, [e for e in absent if e not in unvisited]),
             new_findings=new,
@@ -149,23 +153,34 @@ class Standing:
         """Why a problem that the baseline has is new."""
         new = [each for each in problem.findings if each in self.new_findings]
         if new and all(each in self.worsened for each in new):
-            return f"A known problem has a further fault ({self.worsened[new[0]]})"
+            return f"A known problem has a further fault ({self.worsened[new[0]].reason})"
         return "A known problem has spread" if 0 < len(new) < len(problem.findings) else None
 
 
-def _further_faults(swept: Swept, accepted: list[Accepted], new: set[str]) -> dict[str, str]:
-    """Lesser ones, which the request has had in no state."""
+def _further_faults(
+    swept: Swept, accepted: list[Accepted], new: set[str]
+) -> dict[str, LesserFault]:
+    """Lesser ones, which the request has had in no state. Of each finding, the gravest."""
     known: dict[tuple[str, str], set[str]] = {}
     for each in accepted:
         known.setdefault(each.place, set()).update([each.verdict, *(each.also or ())])
     unrecorded = {each.place for each in accepted if each.also is None}
     places = ((e, Accepted.of(e).place) for e in swept.results if e.also and e.id not in new)
     return {
-        result.id: reason
+        result.id: fault
         for result, place in places
-        for verdict, reason in result.also.items()
-        if place not in unrecorded and verdict not in known.get(place, ())
+        for fault in sorted(result.also, key=lambda e: -SEVERITIES.index(e.severity))
+        if place not in unrecorded and fault.verdict not in known.get(place, ())
     }
+
+
+def _as_news(problem: Problem, new: set[str], worsened: dict[str, LesserFault]) -> Problem:
+    """One that only has a further fault is as grave as that is."""
+    own = new.intersection(problem.findings)
+    if not own <= worsened.keys():
+        return problem
+    severity = min((worsened[each].severity for each in own), key=SEVERITIES.index)
+    return problem.model_copy(update={"severity": severity})
 
 
 def _fixed_problems(accepted: list[Accepted], fixed: list[Accepted]) -> list[list[Accepted]]:

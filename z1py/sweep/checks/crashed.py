@@ -3,7 +3,7 @@ from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
-from z1py.sweep.evidence.garbage import is_a_script_error
+from z1py.sweep.evidence.garbage import is_a_script_error, is_z1s_own
 from z1py.sweep.evidence.views import summary_of, wording
 from z1py.sweep.experiments import Trait, has
 
@@ -14,7 +14,8 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     error, framework = evidence.new_error(state), evidence.error_page(state)
     added = evidence.added(state)[0]
     shown, texts = summary_of(added), [mark for mark in added if mark.text]
-    is_garbled = bool(evidence.garbage(state))
+    garbage = evidence.garbage(state)
+    is_garbled = garbage and not is_z1s_own(garbage[0].text)
     lost = has(state, Trait.FAILED) and _taken_down(evidence, state)
     if framework:
         return Fault(

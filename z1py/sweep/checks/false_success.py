@@ -12,6 +12,7 @@ from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import (
     difference,
     is_indifferent,
+    is_named_as_a_report,
     optimistic_change,
     reads_again,
     sent_input,
@@ -79,7 +80,10 @@ def find(evidence: Evidence, state: State) -> Fault | None:
 def _follows_a_write(evidence: Evidence) -> bool:
     """Then what the page says meanwhile may be true of that one."""
     step, sent = evidence.request.step, evidence.healthy[0].sent
-    first = next((each for each in sent if each.is_write and each.step == step), None)
+    writes = (each for each in sent if each.is_write and each.step == step)
+    first = next(
+        (e for e in writes if evidence.is_the_request(e) or not is_named_as_a_report(e)), None
+    )
     return first is not None and not evidence.is_the_request(first)
 
 

@@ -2,11 +2,9 @@ from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
 from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
-from z1py.sweep.evidence.garbage import MISSING_VALUE, garbage_in
+from z1py.sweep.evidence.garbage import MISSING_VALUE, garbage_in, is_z1s_own
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.experiments import Trait, has
-
-_START_OF_Z1S_ERROR = '{"error": "'  # A page that parses it and writes it out drops the space.
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
@@ -32,7 +30,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if not mark or not (found := garbage_in(mark.text)):
         return None
     kind, text = found
-    if _START_OF_Z1S_ERROR in mark.text:
+    if is_z1s_own(mark.text):
         reason = "shows the error's body as it came, which is right if the server's errors are text"
         return Fault(reason, Proof(expects="never_shown", text=text), mark.text, is_sure=False)
     proof, title = Proof(expects="never_shown", text=text), f'The page shows "{text[:30]}"'

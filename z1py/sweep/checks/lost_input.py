@@ -1,3 +1,5 @@
+import re
+
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
 from z1py.contract.views import View
@@ -8,6 +10,7 @@ from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import TYPED_LATER, sent_input, signs_in
 from z1py.sweep.experiments import Trait, has
 
+_ASKS_TO_CONFIRM = re.compile(r"(?i)(?=.*\b(type|enter)\b).*confirm.*")
 _COMPARED_LENGTH = 100  # A mark holds only the start of a long text.
 
 
@@ -32,18 +35,20 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     is_broken = evidence.has_unmounted(state) or evidence.error_page(state)
     fields = [m for m in visit.final.marks if m.is_field and m.text not in _untyped(visit.loaded)]
     telling = sent_input(evidence)
-    # Such as a name that confirms a deletion, which can be copied again.
-    at_hand = (
-        {m.text for m in evidence.load.settled.marks if not m.is_field} if evidence.load else ()
-    )
     for text in [] if is_broken else telling or _short_input(evidence):
-        if text in telling and text in at_hand:
+        if _only_confirms(text, visit.loaded):
             continue
         sought = " ".join(text.split())[:_COMPARED_LENGTH]
         if not (any(sought in each for each in kept) if telling else fields):
             shown = summary_of(evidence.added(state)[0])
             return Fault("what was typed is gone", Proof(expects="input_kept", text=text), shown)
     return None
+
+
+def _only_confirms(typed: str, view: View) -> bool:
+    """The page has asked for these very words, so they are soon typed again."""
+    said = [mark.text for mark in view.marks if not mark.is_field]
+    return any(map(_ASKS_TO_CONFIRM.fullmatch, said)) and any(typed in each for each in said)
 
 
 def _erased_by_the_reply(visit: Visit) -> Fault | None:

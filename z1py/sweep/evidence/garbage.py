@@ -28,6 +28,11 @@ def garbage_in(text: str) -> tuple[str, str] | None:
     return next(((kind, match[0]) for kind, match in found if match), None)
 
 
+def is_z1s_own(text: str) -> bool:
+    """The body of a forced error. A page that parses it and writes it out drops the space."""
+    return '{"error": "' in text
+
+
 def is_a_script_error(text: str) -> bool:
     return bool(_PATTERNS[_SCRIPT_ERROR].search(text))
 

@@ -90,7 +90,7 @@ def is_a_report(evidence: Evidence) -> bool:
     request, healthy = evidence.request, evidence.healthy[0]
     if request.method != "POST" or request.operation or "*" in evidence.pattern:
         return False
-    if evidence.is_sent_by_htmx and not _is_named_as_a_report(request):
+    if evidence.is_sent_by_htmx and not is_named_as_a_report(request):
         return False  # The markup names it as what the control does.
     read = {topic for s in healthy.sent if not s.is_write for topic in topics_of(s.segments)}
     if read & topics_of(request.segments[-2:]) or not is_indifferent(evidence):
@@ -98,16 +98,16 @@ def is_a_report(evidence: Evidence) -> bool:
     is_alone = all(
         map(evidence.is_the_request, (s for s in healthy.sent if s.step == request.step))
     )
-    reads_it = any(view.missed_in_reply for view in healthy.views)
+    reads_it = bool(set(healthy.final.missed_in_reply) - set(healthy.loaded.missed_in_reply))
     is_the_point = (
         sent_input(evidence)
         or _announces_it(evidence)
-        or (reads_it and not _is_named_as_a_report(request))
+        or (reads_it and not is_named_as_a_report(request))
     )
     return not (is_alone and is_the_point and not evidence.is_search)
 
 
-def _is_named_as_a_report(request: Sent) -> bool:
+def is_named_as_a_report(request: Sent) -> bool:
     names = [*request.segments, *(name for name, _ in leaves(request.data))]
     return not REPORTING.isdisjoint(e.removesuffix("s") for name in names for e in words_in(name))
 
@@ -115,7 +115,7 @@ def _is_named_as_a_report(request: Sent) -> bool:
 def _announces_it(evidence: Evidence) -> bool:
     """As with "Paid". Only a request's words tell that from a tab that opens, and is counted."""
     request, healthy = evidence.request, evidence.healthy[0]
-    if _is_named_as_a_report(request) or any(
+    if is_named_as_a_report(request) or any(
         evidence.is_the_request(each) for each in healthy.sent if each.step < request.step
     ):
         return False

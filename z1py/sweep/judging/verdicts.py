@@ -1,9 +1,10 @@
 """Runs the checks on one state, and gives it the worst verdict."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from z1py.contract.coverage import NEEDLESS
-from z1py.contract.sweep_results import LEADS_TO_SIGN_IN, NOT_FINDINGS, State
+from z1py.contract.sweep_results import LEADS_TO_SIGN_IN, NOT_FINDINGS, LesserFault, State
 from z1py.contract.views import View
 from z1py.sweep.checks import Blame, Check, Fault, checks
 from z1py.sweep.evidence.evidence import Evidence
@@ -24,7 +25,7 @@ class Judgement:
     view: View | None = None  # The one to picture.
     fault: Fault | None = None
     check: Check | None = None
-    also: dict[str, str] = field(default_factory=dict)  # See `with_lesser_faults`.
+    also: Sequence[LesserFault] = ()
 
     @property
     def is_finding(self) -> bool:
@@ -75,14 +76,21 @@ def judge(evidence: Evidence, state: State) -> Judgement:
     return doubt or Judgement("ok", why, summary_of(added), view)
 
 
-def with_lesser_faults(evidence: Evidence, state: State, worst: Judgement) -> Judgement:
+def lesser_faults(evidence: Evidence, state: State, worst: Judgement) -> list[LesserFault]:
     """A baseline keeps them, or a finding that it accepts would hide the next fault."""
     visit = evidence.forced.get(state)
     if not (visit and worst.check) or visit.left_for or visit.waited_for or visit.is_frozen:
-        return worst
+        return []
+    if evidence.is_write and is_a_report(evidence):
+        return []
     lesser = (each for each in checks() if each.rank > worst.check.rank and each.judges(state))
-    faults = ((each.verdict, each.find(evidence, state)) for each in lesser)
-    return replace(worst, also={name: e.reason for name, e in faults if e and e.is_sure})
+    return [
+        LesserFault(
+            verdict=check.verdict, reason=fault.reason, severity=fault.severity or check.severity
+        )
+        for check in lesser
+        if (fault := check.find(evidence, state)) and fault.is_sure
+    ]
 
 
 def _leads_to_signing_in(visit: Visit, before: View) -> bool:

@@ -300,5 +300,5 @@ def _as_fields(judgement: Judgement) -> dict[str, Any]:
         "rank": check.rank,
         "severity": severity,
         "remedy": remedy,
-        "also": judgement.also,
+        "also": list(judgement.also),
     }

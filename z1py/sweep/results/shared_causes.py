@@ -15,6 +15,7 @@ _AXIOS_REMEDY = (
     "`transitional: {silentJSONParsing: false}`."
 )
 _RTK_QUERY_SET_UP = r"\bfetchBaseQuery\("  # It is in no request's stack.
+_OWN_CALL = r"\bfetch\("
 _PARSER_REMEDY = "Catch a reply that is no JSON here, and fail with a message of your own."
 _TESTS_FOR_A_SERVER_ERROR = r"(>=?|={2,3})\s*(500|499)\b|\bcase 500\b"
 _STATUS_REMEDY = "Show a message for every status of failure here, and not only for a 500."
@@ -42,8 +43,11 @@ def _parsed_by_the_client(outcome: Outcome, files: SourceFiles) -> Outcome | Non
     kind, _ = garbage_in(outcome.judgement.shown or "") or ("", "")
     if (outcome.judgement.verdict, kind) != ("garbled", PARSER_ERROR):
         return None
-    places = map(files.resolved, shared_client_of(outcome.target.place))
-    place = files.best_match(_RTK_QUERY_SET_UP) or next(places, None)
+    request = outcome.target.place
+    place = next(map(files.resolved, shared_client_of(request)), None)
+    sender = split_place(files.resolved(place or request.source or ""))[0]
+    if not files.line_with(_OWN_CALL, sender):
+        place = files.best_match(_RTK_QUERY_SET_UP) or place
     return _blamed(outcome, place, remedy=_PARSER_REMEDY) if place else None
 
 

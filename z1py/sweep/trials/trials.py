@@ -14,7 +14,7 @@ from z1py.sweep.judging.verdicts import (
     confirmed,
     is_the_same_fault,
     judge,
-    with_lesser_faults,
+    lesser_faults,
 )
 from z1py.sweep.lanes.queue import Priority
 from z1py.sweep.results.outcome import Outcome
@@ -75,10 +75,14 @@ class Trial:
             await self._add_references()
             await self._add_layout()
         await self._find_the_fields()
+        first = self.evidence()
         judgements, stand_ins = await self._confirm(self._judge(self.states))
-        evidence = self.evidence()
-        for state in set(stand_ins.values()):  # Only those were seen on a fresh load.
-            judgements[state] = with_lesser_faults(evidence, state, judgements[state])
+        second = self.evidence()
+        for state in set(stand_ins.values()):  # Only those were seen twice.
+            worst = judgements[state]
+            seen = {each.verdict for each in lesser_faults(first, state, worst)}
+            also = [e for e in lesser_faults(second, state, worst) if e.verdict in seen]
+            judgements[state] = replace(worst, also=also)
         self.outcomes = [
             self._outcome(state, each, stand_ins.get(state, state))
             for state, each in judgements.items()
