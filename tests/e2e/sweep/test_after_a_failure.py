@@ -273,3 +273,17 @@ def test_a_name_that_was_typed_only_to_confirm_is_no_lost_input(z1, serve):
     serve(script, f'<div><p>Type "North bed" to confirm</p>{FORM}</div>')
 
     assert verdicts(z1, "error") == [("error", "ok")]
+
+
+def test_what_only_a_success_stores_is_not_forgotten_by_a_failure(z1, site, serve):
+    script = """if (location.hash) part().textContent = "No luck";
+more.onclick = () => get("/api/beds").then(
+  (all) => { localStorage.look = "a-long-and-telling-word"; show(part())(all) },
+  () => { location.hash = "/failed"; location.reload() });
+if (!sessionStorage.seen) get("/api/seeds").then(show(part()), () => {});
+sessionStorage.seen = 1;"""
+    serve(script, "<button id=more>More</button>")
+
+    swept = z1.value("sweep", url="/", trigger="#more", states=["error"])
+
+    assert [each["verdict"] for each in swept["results"]] == ["ok"]

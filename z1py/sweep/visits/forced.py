@@ -243,7 +243,9 @@ class ForcedVisitor(Visitor):
 
     def _has_forgotten(self) -> bool:
         view, healthy = self.watcher.views[-1], set(self._healthy.stored)
-        had = healthy if self.watcher.has_changed_document else healthy & set(view.ever_stored)
+        had = healthy & set(view.ever_stored)
+        if self.watcher.has_changed_document:  # What only a success stores has never been had.
+            had = healthy & set(before.stored) if (before := self.visit.before_trigger) else healthy
         return bool(had.difference(view.stored))
 
     async def _see_what_it_remembers(self) -> None:
