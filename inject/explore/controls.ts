@@ -17,12 +17,12 @@ import type { Adapter } from "../frameworks/adapter";
 import type { Control, ScreenContent } from "../protocol.gen";
 import { isOfTheApp, isRow, OVERLAYS } from "../sweep/surroundings";
 import { coverTest } from "./covers";
-import { onlyFormats } from "./editors";
+import { EDITORS_TOOLBARS, onlyFormats } from "./editors";
 import * as forms from "./forms";
 import { codeReader } from "./handlers";
 import { hoverTest } from "./hovering";
 import { iconOf } from "./icons";
-import { blockReader, isInLayout } from "./layout";
+import { blockReader, isInLayout, TEXTS_OF_A_RECORD } from "./layout";
 import { ASKS_FOR_A_FRAGMENT, actsOnThePage, filterOf } from "./links";
 import { locatorOf, tagPathOf } from "./locators";
 import { valueFor } from "./values";
@@ -38,7 +38,6 @@ const A_ROW = "a row";
 /** As in z1py/contract/controls.py. */
 const COVERED = "a dialog covers it";
 const MOST_UNLIKE = 8; // More buttons than this in one place are a list of records.
-const TEXTS_OF_A_RECORD = 3;
 const MOST_ALIKE = 40;
 const MAX_CONTROLS = 500;
 
@@ -122,7 +121,7 @@ function byPlace(elements: Element[]): Map<string, Element[]> {
 function isControl(element: Element): boolean {
   if (is(element, "a") && element.href) return element.role === "tab" || actsOnThePage(element);
   if (element.matches("[type=reset], [readonly], [aria-hidden=true]")) return false;
-  if (element.parentElement?.closest(DRAWINGS)) return false;
+  if (element.parentElement?.closest(`${DRAWINGS}, ${EDITORS_TOOLBARS}`)) return false;
   // One with a trigger of its own is sent by a timer, a field or the view.
   const isUntouched = element.matches(
     "[hx-trigger]:not([hx-trigger*=click], button, input, select)",

@@ -5,7 +5,7 @@ import { isRow, LAYOUT } from "../sweep/surroundings";
 import * as forms from "./forms";
 
 const MARGIN = 16;
-const TEXTS_OF_A_RECORD = 3;
+export const TEXTS_OF_A_RECORD = 3;
 const NOTICES = "[role=alert], [role=status], [role=region], [aria-live]";
 
 /**

@@ -13,6 +13,7 @@ from z1py.system import lock
 
 ROOT = Path(__file__).parents[2]
 APPS = ROOT / "tests" / "apps"
+ESBUILD = shutil.which("esbuild", path=ROOT / "node_modules" / ".bin")
 TEAM = ROOT / "examples" / "team"
 _NOT_SOURCE = shutil.ignore_patterns(
     "node_modules", ".runs", ".next", ".mcp.json", "package-lock.json"

@@ -1,16 +1,14 @@
 """An app whose pages and libraries are all in one bundle, as Create React App serves it."""
 
 import os
-import shutil
 import subprocess
 
 import pytest
 
-from tests.harness.apps import APPS, ROOT
+from tests.harness.apps import APPS, ESBUILD
 from tests.harness.site import as_json, html
 from tests.harness.small_pages import script_reply
 
-ESBUILD = shutil.which("esbuild", path=ROOT / "node_modules" / ".bin")
 OF_THE_TOAST = 'The page shows "[object Object]" when "trash alt icon"'
 API = """import { createApi, fetchBaseQuery } from "@reduxjs/toolkit/query/react";
 const plain = fetchBaseQuery({ baseUrl: "/api/" });

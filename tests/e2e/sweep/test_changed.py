@@ -1,14 +1,12 @@
 """A sweep of what has changed gives what a whole one would, on fewer pages."""
 
 import json
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from tests.harness.apps import APPS, app_copy, free_port
+from tests.harness.apps import APPS, ESBUILD, app_copy, free_port
 from tests.harness.chromium import open_tab
 from tests.harness.site import Reply, as_json, html
 from tests.harness.waiting import until
@@ -17,7 +15,6 @@ from z1py.contract.timing import LOAD_SECONDS
 from z1py.workspace.state import state_path
 
 pytestmark = pytest.mark.timeout(300)
-ESBUILD = shutil.which("esbuild", path=Path(__file__).parents[3] / "node_modules" / ".bin")
 ASKED = {"scope": "app", "url": "/", "states": ["error"]}
 
 

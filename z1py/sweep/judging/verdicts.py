@@ -76,8 +76,17 @@ def judge(evidence: Evidence, state: State) -> Judgement:
     return doubt or Judgement("ok", why, summary_of(added), view)
 
 
-def lesser_faults(evidence: Evidence, state: State, worst: Judgement) -> list[LesserFault]:
-    """A baseline keeps them, or a finding that it accepts would hide the next fault."""
+def with_lesser_faults(
+    first: Evidence, second: Evidence, state: State, worst: Judgement
+) -> Judgement:
+    """Those of both visits. Without them, an accepted finding would hide the next fault."""
+    seen = {each.verdict for each in _lesser_faults(first, state, worst)}
+    return replace(
+        worst, also=[e for e in _lesser_faults(second, state, worst) if e.verdict in seen]
+    )
+
+
+def _lesser_faults(evidence: Evidence, state: State, worst: Judgement) -> list[LesserFault]:
     visit = evidence.forced.get(state)
     if not (visit and worst.check) or visit.left_for or visit.waited_for or visit.is_frozen:
         return []

@@ -14,7 +14,7 @@ from z1py.sweep.judging.verdicts import (
     confirmed,
     is_the_same_fault,
     judge,
-    lesser_faults,
+    with_lesser_faults,
 )
 from z1py.sweep.lanes.queue import Priority
 from z1py.sweep.results.outcome import Outcome
@@ -77,12 +77,10 @@ class Trial:
         await self._find_the_fields()
         first = self.evidence()
         judgements, stand_ins = await self._confirm(self._judge(self.states))
-        second = self.evidence()
-        for state in set(stand_ins.values()):  # Only those were seen twice.
-            worst = judgements[state]
-            seen = {each.verdict for each in lesser_faults(first, state, worst)}
-            also = [e for e in lesser_faults(second, state, worst) if e.verdict in seen]
-            judgements[state] = replace(worst, also=also)
+        if stand_ins:  # Only those were seen twice.
+            second = self.evidence()
+            for state in set(stand_ins.values()):
+                judgements[state] = with_lesser_faults(first, second, state, judgements[state])
         self.outcomes = [
             self._outcome(state, each, stand_ins.get(state, state))
             for state, each in judgements.items()
