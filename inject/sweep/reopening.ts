@@ -5,20 +5,36 @@ import type { Reopened, ReopenRoute } from "../protocol.gen";
 
 const NOWHERE = "/z1-has-no-such-page";
 const ROUTER_MS = 100;
+/** Only Z1 can see when a route's lazily loaded code has come. */
+const AWAITING_CODE: Reopened = { has_left: false, remembers: false, awaits_code: true };
+
+type Steps<Result> = AsyncGenerator<Reopened, Result>;
+let underWay: Steps<Reopened> | undefined;
 
 export async function reopenRoute(asked: ReopenRoute, rest: Rest): Promise<Reopened> {
+  if (!(asked.goes_on && underWay)) underWay = reopening(asked, rest);
+  return (await underWay.next()).value;
+}
+
+async function* reopening(asked: ReopenRoute, rest: Rest): Steps<Reopened> {
   const url = new URL(asked.url);
   const isByHash = /^#!?\//.test(location.hash);
   const [state, page] = [history.state, pathOf(url)];
 
-  /** Whether a part of the page has gone. */
-  async function go(to: string, given: unknown = null): Promise<boolean> {
-    const before = [...document.body.querySelectorAll("*")];
+  async function go(to: string, given: unknown): Promise<void> {
     history.replaceState(given, "", to);
     dispatchEvent(new PopStateEvent("popstate", { state: given }));
     if (isByHash) dispatchEvent(new Event("hashchange"));
     await rest.pause(ROUTER_MS);
-    return before.some((each) => !each.isConnected);
+  }
+
+  /** Whether a part of the page has gone. */
+  async function* leaveFor(to: string, given: unknown = null): Steps<boolean> {
+    const before = [...document.body.querySelectorAll("*")];
+    const hasLeft = () => before.some((each) => !each.isConnected);
+    await go(to, given);
+    if (!hasLeft()) yield AWAITING_CODE;
+    return hasLeft();
   }
 
   /** A page whose store still holds an error shows it as it mounts, until it has begun to load. */
@@ -38,11 +54,19 @@ export async function reopenRoute(asked: ReopenRoute, rest: Rest): Promise<Reope
   }
 
   // The failure has led elsewhere, and that page's own texts are none of this one's.
-  if (pathOf(location) !== page && (await go(url.href)))
+  if (pathOf(location) !== page && (yield* leaveFor(url.href, nextEntry(state))))
     return { has_left: true, remembers: false };
   // A router with no page for unknown addresses stays where it is.
   const other = everyLink().find((each) => pathOf(each).split("?")[0] !== page.split("?")[0]);
   const nowhere = isByHash ? location.hash.replace(/\/.*/, NOWHERE) : NOWHERE;
-  const hasLeft = (await go(nowhere)) || (other !== undefined && (await go(other.href)));
+  const hasLeft =
+    (yield* leaveFor(nowhere)) ||
+    (other !== undefined && (yield* leaveFor(other.href, nextEntry(state))));
   return { has_left: hasLeft, remembers: await comeBack() };
+}
+
+/** A router that numbers its entries, as SvelteKit's does, ignores an entry with no number. */
+function nextEntry(state: unknown): unknown {
+  const numbers = Object.entries(state ?? {}).filter(([, each]) => typeof each === "number");
+  return numbers.length ? Object.fromEntries(numbers.map(([key, each]) => [key, each + 1])) : null;
 }

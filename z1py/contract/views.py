@@ -105,6 +105,7 @@ class MeasureReach(Command[Reach]):
 class Reopened(Model):
     has_left: bool  # The page has shown something else in between.
     remembers: bool  # One of the messages has come back, if only for an instant.
+    awaits_code: bool = False  # The page is still there, and the next one may be loading.
 
 
 class ReadAgain(Command[Done]):
@@ -124,3 +125,4 @@ class ReopenRoute(Command[Reopened]):
 
     url: str
     messages: list[str] = []  # Texts that the page has shown for a failure.
+    goes_on: bool = False  # From where it has awaited code.

@@ -10,7 +10,7 @@ import pytest
 
 from tests.harness.apps import APPS
 from tests.harness.site import Reply, as_json, html
-from tests.harness.small_pages import APP_SCRIPT, links_to, scripted
+from tests.harness.small_pages import APP_SCRIPT, links_to, script_reply, scripted
 from tests.harness.z1_process import run_z1
 
 ROUTER = """const main = document.querySelector("main");
@@ -45,6 +45,25 @@ def test_with_a_router_all_states_share_a_load_and_a_problem_is_confirmed_once(
         verdicts,
         loads,
     )
+
+
+def test_states_share_a_load_where_the_router_loads_its_other_pages_lazily(z1, site):
+    router = """const main = document.querySelector("main");
+      (onpopstate = async () => {
+        const isHome = location.pathname === "/";
+        if (!isHome) await import("/elsewhere.js");
+        if (isHome !== (location.pathname === "/") || (isHome && main.firstChild)) return;
+        main.replaceChildren();
+        if (isHome) careful("/api/news", main.appendChild(document.createElement("p")));
+      })();"""
+    site.routes["/elsewhere.js"] = script_reply('import "/deeper.js"')
+    site.routes["/deeper.js"] = script_reply('import "/deepest.js"')
+    site.routes["/deepest.js"] = script_reply("")
+    site.routes["/"] = scripted(router, "<h1>Garden</h1><main></main>")
+
+    swept = z1.value("sweep", url="/")
+
+    assert ({each["verdict"] for each in swept["results"]}, swept["loads"]) == ({"ok"}, 3)
 
 
 def test_the_message_of_one_failure_does_not_excuse_the_next(z1, site):

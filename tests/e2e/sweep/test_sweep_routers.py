@@ -43,12 +43,27 @@ def test_react_routers_loaders_and_each_intent_of_an_action_are_judged():
     assert all("Unexpected Server Error" in shown[each] for each in failing)
 
 
-def test_sveltekits_data_is_emptied_in_its_own_format():
+@pytest.fixture(scope="module")
+def sveltekit():
     with running_app(RENDERING, APPS / "rendering-sveltekit", APPS / "sweep-sveltekit") as z1:
         z1.call("navigate", url="/garden/bed")
-        asked = {"trigger": "text=The north bed", "states": ["empty", "long"], "timeout_ms": 60_000}
+        yield z1
 
-        swept = z1.value("sweep", url="/garden", **asked)
+
+def test_one_load_serves_several_states_of_a_sveltekit_page(sveltekit):
+    asked = {"url": "/garden/seeds", "timeout_ms": 60_000}
+
+    two = sveltekit.value("sweep", states=["loading", "error"], **asked)
+    four = sveltekit.value("sweep", states=["loading", "error", "offline", "malformed"], **asked)
+
+    assert [each["verdict"] for each in four["results"]] == ["ok"] * 4
+    assert four["loads"] == two["loads"]
+
+
+def test_sveltekits_data_is_emptied_in_its_own_format(sveltekit):
+    asked = {"trigger": "text=The north bed", "states": ["empty", "long"], "timeout_ms": 60_000}
+
+    swept = sveltekit.value("sweep", url="/garden", **asked)
 
     data = "GET /garden/bed/__data.json"
     assert verdicts_in(swept) == {(data, "empty"): "garbled", (data, "long"): "ok"}

@@ -92,9 +92,10 @@ class Visitor:
         traffic = self.traffic
         traffic.begin_again()
         traffic.begin_step(0)
-        reopened = await self.watcher.ask(
-            ReopenRoute(url=traffic.policy.start.url, messages=[*messages])
-        )
+        asked = ReopenRoute(url=traffic.policy.start.url, messages=[*messages])
+        while (reopened := await self.watcher.ask(asked)) and reopened.awaits_code:
+            asked.goes_on = True
+            await self.watcher.look()
         if not (reopened and reopened.has_left):
             return None
         await self.watcher.settle()
