@@ -425,3 +425,16 @@ add.onclick = () => get("/api/seeds", {method: "POST"}).then(() => {
 
     reads = {e["page"]: e["status"] for e in swept["coverage"] if e["name"] == "GET /api/seeds"}
     assert reads == {"/": "same", "/seeds": "judged"}
+
+
+def test_scripts_that_fail_to_load_are_one_problem(z1, site, serve):
+    site.routes |= {f"/{e}.js": script_reply(f'export default "The {e}"') for e in ("map", "chart")}
+    script = """const add = (module) => part().textContent = module.default;
+map.onclick = () => import("/map.js").then(add);
+chart.onclick = () => import("/chart.js").then(add);"""
+    serve(script, "<button id=map>Map</button><button id=chart>Chart</button>")
+
+    [problem] = z1.value("sweep", url="/", scope="page", states=["offline"])["problems"]
+
+    assert len(problem["findings"]) == 2
+    assert "once for the whole app" in problem["remedy"]

@@ -18,6 +18,10 @@ _RTK_QUERY_SET_UP = r"\bfetchBaseQuery\("  # It is in no request's stack.
 _OWN_CALL = r"\bfetch\("
 _PARSER_REMEDY = "Catch a reply that is no JSON here, and fail with a message of your own."
 _TESTS_FOR_A_SERVER_ERROR = r"(>=?|={2,3})\s*(500|499)\b|\bcase 500\b"
+_LAZY_CODE_REMEDY = (
+    "Handle code that fails to load once for the whole app, as in the router's error handler or a "
+    "boundary inside the layout, and offer to reload."
+)
 _STATUS_REMEDY = "Show a message for every status of failure here, and not only for a 500."
 
 
@@ -26,13 +30,15 @@ def blamed_on_the_client(outcome: Outcome, others: list[Outcome], files: SourceF
     failed = next((each for each in others if each.state == state_with(Trait.FAILED)), None)
     if not (outcome.judgement.fault and has(outcome.state, Trait.FAILED)):
         return outcome
+    if outcome.target.healthy.capture.kind == "asset":
+        return _blamed(outcome, None, remedy=_LAZY_CODE_REMEDY, cause="lazily loaded code fails")
     found = failed and (
         _passed_on_by_axios(outcome, failed, files) or _status_left_out(outcome, failed, files)
     )
     return found or _parsed_by_the_client(outcome, files) or outcome
 
 
-def _blamed(outcome: Outcome, place: str, **said: Any) -> Outcome:
+def _blamed(outcome: Outcome, place: str | None, **said: Any) -> Outcome:
     assert outcome.judgement.fault
     fault = replace(outcome.judgement.fault, **said)
     return replace(outcome, judgement=replace(outcome.judgement, fault=fault), place=place)
