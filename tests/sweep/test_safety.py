@@ -310,3 +310,19 @@ def test_the_match_that_is_offered_lets_that_write_through_once_and_no_other(lin
     assert not guard.takes_permit(request("POST /api/orders/7/pay"))
     assert not guard.takes_permit(request("GET /x.php?wipe=7"))
     assert [guard.takes_permit(write), guard.takes_permit(write)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("target", "headers", "expected"),
+    [
+        ("/beds/7", {"sec-fetch-dest": "document"}, "write"),
+        ("/beds/7", {"sec-fetch-dest": "empty", "rsc": "1"}, "write"),
+        ("/beds/7/__data.json", {"sec-fetch-dest": "empty"}, "write"),
+        ("/beds/7", {"sec-fetch-dest": "empty"}, "read"),
+        ("/beds/__data.json", {"sec-fetch-dest": "empty"}, "read"),
+    ],
+)
+def test_the_data_of_a_page_that_writes_is_a_write_too(target, headers, expected):
+    guard = Guard(writing_pages={Pattern.parse("/beds/:id", exact=True): "+page.server.js"})
+
+    assert guard.effect_of(request(f"GET {target}", headers=headers), None).kind == expected

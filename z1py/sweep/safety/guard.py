@@ -8,6 +8,7 @@ from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import WEBSOCKET, Pattern
 from z1py.sweep.effects import PLAIN_READ, READ_BY_NAME, SIGN_OUT, Effect
 from z1py.sweep.endpoints import Endpoint
+from z1py.sweep.protocols import protocol_of
 from z1py.sweep.protocols.sails import WrappedRequest
 from z1py.sweep.routes import route_of
 from z1py.sweep.safety.gets import (
@@ -105,14 +106,12 @@ class Guard:
 
     def _doubt_about_page(self, request: Request) -> str | None:
         """Also where a router asks only for the page's data."""
-        path = tuple(each for each in request.address.segments if each != "__data.json")
-        is_a_page = request.side == "browser" and (
-            request.headers.get("sec-fetch-dest", "document") == "document"
-            or "rsc" in request.headers
-            or path != request.address.segments
-        )
-        files = (file for page, file in self.writing_pages.items() if page.matches_path(path))
-        file = next(files, None) if is_a_page else None
+        is_a_document = request.headers.get("sec-fetch-dest", "document") == "document"
+        page = protocol_of(request).page_of(request) or (request.address if is_a_document else None)
+        if not page or request.side != "browser":
+            return None
+        writing = self.writing_pages.items()
+        file = next((file for each, file in writing if each.matches_path(page.segments)), None)
         return file and f"{file} writes while it renders"
 
     def _unless_listed(self, request: Request, effect: Effect) -> Effect:

@@ -1,8 +1,6 @@
-"""Routes each request of one visit: to the recorder, to the recording, or to the forced state."""
+"""Routes each request of one visit: to the recorder, to the replayer, or on to its server."""
 
 import asyncio
-from collections import Counter
-from collections.abc import Hashable
 
 from z1py.contract.steps import labels_of
 from z1py.core.rules.conditions import Request
@@ -12,19 +10,17 @@ from z1py.page.rest import BROWSER_CONNECTIONS
 from z1py.proxy.exchange import Exchange
 from z1py.proxy.http_exchange import HttpExchange
 from z1py.proxy.messages import BrokenReply, Reply
-from z1py.sweep.effects import PLAIN_READ, SIGN_OUT, Effect
-from z1py.sweep.endpoints import Endpoint
-from z1py.sweep.evidence.visit import Sent
+from z1py.sweep.effects import SIGN_OUT, Effect
 from z1py.sweep.safety.requests import is_a_file
 from z1py.sweep.traffic.answers import BrokenOff
 from z1py.sweep.traffic.forcing import Forcing
-from z1py.sweep.traffic.gate import guard_image, may_leave_unrecorded, may_load
+from z1py.sweep.traffic.gate import guard_image, may_load
 from z1py.sweep.traffic.policy import Policy
 from z1py.sweep.traffic.prompts import prompt_for
 from z1py.sweep.traffic.recorder import Recorder
-from z1py.sweep.traffic.recording import HOLDER, MAX_REPLY_BYTES, Recorded, hold
+from z1py.sweep.traffic.recording import HOLDER, MAX_REPLY_BYTES, hold
+from z1py.sweep.traffic.replayer import Replayer
 from z1py.sweep.traffic.sent_log import SentLog, describe
-from z1py.sweep.traffic.socket_calls import SocketCall
 from z1py.sweep.traffic.sockets import Sockets
 
 KEPT_BACK = "kept back by the sweep"
@@ -34,7 +30,6 @@ class Traffic:
     def __init__(
         self, policy: Policy, forcing: Forcing | None = None, *, holds_made_up_replies: bool = False
     ) -> None:
-        self._holds_made_up_replies = holds_made_up_replies
         self.policy = policy
         self.forcing = forcing
         self.is_first = not policy.recording.is_finished
@@ -47,10 +42,16 @@ class Traffic:
         self.has_missed_a_server = False
         self.sockets = Sockets(policy, lambda: self._is_recording, self.serve)
         self.recorder = Recorder(policy, self._keep_back)
+        self._replayer = Replayer(
+            policy,
+            forcing,
+            self.recorder,
+            self._keep_back,
+            holds_made_up_replies=holds_made_up_replies,
+        )
         self._recording = policy.recording
         self._has_matched = False
         self._is_over = False
-        self._replayed: Counter[Hashable] = Counter()
         self._failing = asyncio.Event()
         self._first_id: int | None = None
         self._serving: set[asyncio.Task[object]] = set()
@@ -92,7 +93,7 @@ class Traffic:
 
     @property
     def is_disturbed(self) -> bool:
-        return self.forcing is not None and self.forcing.has_ever_forced
+        return self._replayer.is_disturbed
 
     @property
     def has_started(self) -> bool:
@@ -121,7 +122,7 @@ class Traffic:
 
     def begin_again(self) -> None:
         """The page is about to send the same once more."""
-        self._replayed.clear()
+        self._replayer.rewind()
         self.forget_what_was_kept_back()
 
     def forget_what_was_kept_back(self) -> None:
@@ -205,7 +206,9 @@ class Traffic:
             if self._is_recording and not (is_reload and not effect.is_write):
                 await self.recorder.record(exchange, request, effect, self.step)
             else:
-                await self._answer(exchange, request, effect, sent)
+                await self._replayer.answer(
+                    exchange, request, effect, sent, self.sockets.debug_channel
+                )
 
     def _effect_of(self, request: Request) -> Effect:
         prompt = prompt_for(request, self.policy, self.step, self.log.calls)
@@ -219,7 +222,7 @@ class Traffic:
     async def _pass_on(self, exchange: HttpExchange, request: Request) -> None:
         policy, is_recording = self.policy, self._is_recording
         may_be_a_call = request.address.method != "OPTIONS" and not is_a_file(request)
-        is_forced = self.forcing and self._to_force(request, self.forcing)
+        is_forced = self._replayer.endpoint_to_force(request, self.step)
         if exchange.client.is_websocket:
             if not self.sockets.admits(exchange, request, self.step):
                 await exchange.send_network_error("network error made by the sweep")
@@ -237,87 +240,6 @@ class Traffic:
             guard_image(policy, exchange, is_recording=is_recording)
         await exchange.forward()
 
-    async def _answer(
-        self, exchange: Exchange, request: Request, effect: Effect, sent: Sent
-    ) -> None:
-        likeness, alike = self._recording.alike(request, self.step)
-        recorded, forcing = self._next_recorded(request, likeness, alike), self.forcing
-        is_elsewhere = exchange.is_navigation and self.is_disturbed and not effect.is_write
-        if recorded and (is_elsewhere or (effect.is_write and not recorded.is_write)):
-            # `/index.php?del=7` is like `/index.php`, which may be sent again.
-            recorded = recorded if recorded.request.address == request.address else None
-        if effect.kind == "renewal" and not self.is_disturbed:  # Its token has run out since.
-            recorded = recorded or self.policy.shared.renewals.get(request.address.segments)
-        endpoint = forcing and self._to_force(request, forcing)
-        if forcing and endpoint and exchange.is_navigation:
-            forcing.note(sent)
-            await self._keep_back(exchange)  # The page stays as it would while the browser waits.
-        elif forcing and endpoint:
-            await forcing.answer(exchange, endpoint, recorded, sent)
-        elif forcing and recorded and forcing.delayed == self._recording.ids.asked_for(request):
-            forcing.note(sent)
-            await recorded.send_only_the_head(exchange)
-        elif (
-            forcing and forcing.refuses(request, alike) and _is_a_call_of_the_app(exchange, forcing)
-        ):
-            await forcing.refuse(exchange, request, recorded)
-        elif isinstance(exchange, SocketCall) and not effect.is_write:
-            await exchange.forward()  # The server may keep what it says for this connection.
-        elif recorded and recorded.is_made_up and self._holds_made_up_replies:
-            await hold(exchange)
-        elif recorded and forcing and self._is_rendered_anew(recorded, forcing):
-            self.policy.note_sent(request, effect if recorded.step else PLAIN_READ)
-            exchange.before_reply = _forbid_caching
-            await exchange.forward()
-        elif (
-            recorded and recorded.is_made_up and recorded.is_write and recorded.step and not forcing
-        ):
-            await (
-                recorded.with_other_status().for_call(request).replay(exchange)
-            )  # In the second healthy visit.
-        elif (
-            recorded
-            and (recorded.is_complete or not recorded.kept_back)
-            and not recorded.is_too_large
-        ):
-            self.sockets.debug_channel.replay(recorded.request, request)
-            await recorded.for_call(request).replay(exchange)
-        elif self._may_leave(exchange, request, effect, recorded):
-            await self.recorder.send_unrecorded(exchange, request, effect)
-        else:
-            self.policy.note_kept_back(request, effect, is_new=False)
-            await self._keep_back(exchange)
-
-    def _may_leave(
-        self, exchange: Exchange, request: Request, effect: Effect, recorded: Recorded | None
-    ) -> bool:
-        if recorded:
-            return not (recorded.kept_back or recorded.is_write)  # It is too large to keep.
-        is_due = effect.kind == "renewal" and not self.is_disturbed
-        return is_due or may_leave_unrecorded(self.policy, exchange, request, effect)
-
-    def _is_rendered_anew(self, recorded: Recorded, forcing: Forcing) -> bool:
-        """A call of the server's can be forced only while that server is at work."""
-        may_be_sent = not recorded.is_write or self.policy.guard.allows_every_write
-        return may_be_sent and recorded.capture in forcing.causes
-
-    def _to_force(self, request: Request, forcing: Forcing) -> Endpoint | None:
-        policy = self.policy
-        is_due = self.step == policy.target_step and not forcing.is_stopped
-        if not is_due or (policy.match and not policy.match.covers(request)):
-            return None
-        endpoint = self._recording.ids.asked_for(request)
-        return endpoint if endpoint in forcing.healthy else None
-
-    def _next_recorded(
-        self, request: Request, likeness: Hashable, alike: list[Recorded]
-    ) -> Recorded | None:
-        self._replayed[likeness] += 1
-        recorded = alike[min(self._replayed[likeness], len(alike)) - 1] if alike else None
-        if recorded and recorded.is_refused:
-            return self._recording.granted_instead_of(recorded, request) or recorded
-        return recorded
-
     async def _keep_back(self, exchange: Exchange) -> None:
         capture = exchange.capture
         if exchange.is_navigation:
@@ -332,23 +254,8 @@ class Traffic:
         await exchange.send_network_error(KEPT_BACK)
 
 
-def _is_a_call_of_the_app(exchange: Exchange, forcing: Forcing) -> bool:
-    capture = exchange.capture
-    is_plain = (
-        capture.kind == "api"
-        and capture.method != WEBSOCKET
-        and not capture.target.startswith("/__")
-    )
-    return is_plain and any(each.capture.side == capture.side for each in forcing.healthy.values())
-
-
 def _needs_no_record(exchange: HttpExchange) -> bool:
     """Sockets, files and preflights go to the server in every visit, with a guard on some."""
     method = exchange.client.request.method
     is_file = exchange.capture.kind == "asset" and method in ("GET", "HEAD")
     return exchange.client.is_websocket or is_file or method == "OPTIONS"
-
-
-async def _forbid_caching(reply: Reply) -> None:
-    """Or a later visit would not ask again."""
-    reply.forbid_caching()
