@@ -16,7 +16,7 @@ import { is, isVisible, lineage } from "../dom/tree";
 import type { Adapter } from "../frameworks/adapter";
 import type { Control, ScreenContent } from "../protocol.gen";
 import { isOfTheApp, isRow, OVERLAYS } from "../sweep/surroundings";
-import { coverTest } from "./covers";
+import { coverTest, dialogTest } from "./covers";
 import { EDITORS_TOOLBARS, onlyFormats } from "./editors";
 import * as forms from "./forms";
 import { codeReader } from "./handlers";
@@ -67,6 +67,7 @@ export function controls(
   const found = new Map<string, Control>();
   const leftOut = new Set<string>();
   const isCovered = coverTest();
+  const isInADialog = dialogTest(shown);
   const blockOf = blockReader();
   for (const element of alone) {
     const neighbours = alike.get(tagPathOf(element)) ?? [];
@@ -86,7 +87,6 @@ export function controls(
     else if (found.size >= MAX_CONTROLS) leftOut.add(likeness);
     if ((twin && !twin.obstacle) || leftOut.has(likeness)) continue;
     const is_in_layout = isInLayout(element, codeOf(element) !== 0);
-    const is_in_dialog = Boolean(element.closest("dialog, [role$=dialog], [class*=modal i]"));
     const particular = describe(element, formsByButton.get(element), neighbours);
     const row = isShown(element) ? undefined : revealerOf(element);
     const where = row
@@ -97,7 +97,7 @@ export function controls(
       ...common,
       ...particular,
       obstacle,
-      is_in_dialog,
+      is_in_dialog: isInADialog(element),
       block: blockOf(element),
     });
   }

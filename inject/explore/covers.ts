@@ -3,6 +3,8 @@ import { isVisible, lineage } from "../dom/tree";
 import { isOfTheApp, OVERLAYS } from "../sweep/surroundings";
 
 const MODALS = "dialog:modal, [aria-modal=true]";
+const DIALOGS = "dialog, [role$=dialog], [class*=modal i]";
+const OUT_OF_USE = "[inert], [aria-hidden=true]";
 const CORNERS = [0.05, 0.95].flatMap((x) => [0.05, 0.95].map((y) => [x, y] as const));
 
 /** Gives a test of whether an element is out of reach behind one. */
@@ -10,12 +12,19 @@ export function coverTest(): (element: Element) => boolean {
   const modals = [...document.querySelectorAll(MODALS)].filter(isVisible);
   const layer = modals.length ? undefined : plainLayer();
   return (element) => {
-    if (element.closest("[inert], [aria-hidden=true]")) return true;
+    if (element.closest(OUT_OF_USE)) return true;
     // A menu or a list that a dialog opens lies beside it.
     if (element.closest("[role=menu], [role=listbox]")) return false;
     if (modals.length) return !modals.some((modal) => modal.contains(element));
     return layer !== undefined && !layer.contains(element) && !isAbove(element, layer);
   };
+}
+
+/** Gives a test of whether an element is in one. A plain layer is one if it hides a control. */
+export function dialogTest(controls: Element[]): (element: Element) => boolean {
+  const isCovered = coverTest();
+  const isPlain = plainLayer() && controls.some((e) => !e.closest(OUT_OF_USE) && isCovered(e));
+  return (element) => Boolean(element.closest(DIALOGS) || (isPlain && !isCovered(element)));
 }
 
 /** An app's own frame may be fixed too, but nothing lies behind that. */

@@ -79,8 +79,9 @@ export function valueAfter(message: string, old: string): string | undefined {
 export function sampleFileFor(field: Element): string {
   const accepted = field.getAttribute("accept") ?? "";
   const named = /\b(png|csv|json|pdf|txt)\b/.exec(accepted)?.[1];
-  const usual = /image/.test(accepted) ? "png" : /\.(\w+)/.exec(accepted)?.[1];
-  return `zinnia.${named ?? usual ?? "txt"}`;
+  const other = /image/.test(accepted) ? undefined : /\.(\w+)/.exec(accepted)?.[1];
+  // Where any file may be chosen, a picture suits most often.
+  return `zinnia.${named ?? other ?? (/text/.test(accepted) ? "txt" : "png")}`;
 }
 
 /** As in `Type "Ferns" to confirm`, near a field that has no other beside it. */

@@ -54,6 +54,18 @@ def test_a_dialogs_button_is_not_taken_for_the_one_that_has_opened_it(z1, site):
     assert tried(swept) == {("DELETE /api/ferns", 'click "Delete"', 'click "Delete"')}
 
 
+def test_a_confirmation_of_plain_elements_is_tried_for_each_control_that_opens_it(z1, site):
+    body = """<button onclick="ask('beds')">Drop beds</button>
+      <button onclick="ask('seeds')">Drop seeds</button>
+      <div id=layer hidden style="position: fixed; inset: 0; background: white">
+        <button onclick="layer.hidden = true, send(asked)">Yes</button></div>"""
+    script = "let asked; const ask = (name) => (asked = name, layer.hidden = false)"
+
+    assert tried(sweep(z1, site, body, script)) == {
+        (f"DELETE /api/{each}", f'click "Drop {each}"', 'click "Yes"') for each in ("beds", "seeds")
+    }
+
+
 def test_a_form_is_sent_although_its_box_cannot_be_ticked(z1, site):
     box = '<input type=checkbox style="pointer-events: none" aria-label=Public>'
     form = f"""<form onsubmit="send('beds', 'POST'); return false">
