@@ -1,5 +1,14 @@
 // The fields that belong to a button, and what to put into them.
-import { fieldValue, isDisabled, isEditor, isToggle, nameOf, roleOf, shorten } from "../dom/naming";
+import {
+  fieldValue,
+  isDisabled,
+  isEditor,
+  isToggle,
+  nameOf,
+  roleOf,
+  shorten,
+  textOf,
+} from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { selectorFor } from "../dom/stable-selector";
 import { is, isVisible, lineage } from "../dom/tree";
@@ -54,7 +63,7 @@ export function isFurtherText(field: Element): boolean {
 export function formOf(button: Element): Element | undefined {
   const { form, type } = button as HTMLButtonElement;
   if (form && /submit|image/.test(type)) return form;
-  if (form && hasASubmitButton(form)) return;
+  if ((form && hasASubmitButton(form)) || helpsOneField(button)) return;
   if (!button.matches("button, input, [role=button]") || button.matches(SENDS_NO_FIELD)) return;
   // A search has one button. Those around it sort, filter or open menus.
   const isSmall = (box: Element) =>
@@ -71,15 +80,45 @@ export function formOf(button: Element): Element | undefined {
     form,
     ...near.filter((box) => isSmall(box) && fieldsIn(box).some((each) => maySend(button, each))),
     isAForm && (isLast || !button.matches("button")) ? dialog : null,
+    boxOfTheFormAbove(button),
   ];
   return boxes.find((box) => box && fieldsIn(box).some(isText)) ?? undefined;
+}
+
+/** An icon that steps a number, clears a field or shows a password. */
+function helpsOneField(button: Element): boolean {
+  const form = button.closest("form");
+  if (!form || textOf(button)) return false;
+  const box = lineage(button).find((each) => each.querySelector(FIELDS)) ?? form;
+  return textsIn(box) === 1 && textsIn(form) > 1;
+}
+
+/** A card or a drawer has its buttons in a footer, outside a form that has none. */
+function boxOfTheFormAbove(button: Element): Element | undefined {
+  if (!button.matches("button") || button.closest("form, table, nav")) return;
+  const box = lineage(button).find((each) => each.querySelector("form"));
+  const [form, other] = box?.querySelectorAll("form") ?? [];
+  if (!box || !form || other || hasASubmitButton(form) || textsIn(form) < 2) return;
+  const below = [...box.querySelectorAll("button")].filter((each) => follows(form, each));
+  const isNear = fieldsIn(form).some((each) => maySend(button, each));
+  return isNear && below.includes(button as HTMLButtonElement) && below.length <= MOST_BUTTONS
+    ? box
+    : undefined;
+}
+
+function textsIn(box: Element): number {
+  return fieldsIn(box).filter((each) => isText(each) && !isSearch(each)).length;
+}
+
+function follows(one: Element, other: Element): boolean {
+  return one.compareDocumentPosition(other) === Node.DOCUMENT_POSITION_FOLLOWING;
 }
 
 /** A form may have its button below it. A list may lie between a field and its own "More". */
 function maySend(button: Element, field: Element): boolean {
   const form = field.closest("form");
-  const isBelow = field.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING;
-  if (form && !form.contains(button) && (hasASubmitButton(form) || !isBelow)) return false;
+  if (form && !form.contains(button) && (hasASubmitButton(form) || !follows(field, button)))
+    return false;
   const [one, other] = [field.getBoundingClientRect(), button.getBoundingClientRect()];
   return Math.max(other.top - one.bottom, one.top - other.bottom) < innerHeight / 3;
 }

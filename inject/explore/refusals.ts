@@ -13,17 +13,18 @@ const COMPLAINTS = `[role=alert], [class*=error i], [class*=invalid i], [class*=
 const MOST_LEVELS = 4;
 
 export function refusals(): Refusal[] {
-  return everyElement(document, FIELDS)
-    .filter(isVisible)
-    .flatMap((field) => {
-      const said = complaintAbout(field);
-      if (!said && !field.matches(INVALID)) return [];
-      const message = shorten(said || Reflect.get(field, "validationMessage") || "", 120);
-      const old = String(fieldValue(field) ?? "");
-      const value = isText(field) ? valueAfter(message, old) : undefined;
-      const better = value && value !== old ? { selector: selectorOf(field), value } : null;
-      return [{ name: fieldName(field), message, better }];
-    });
+  const fields = everyElement(document, FIELDS).filter(isVisible);
+  // A library that marks the invalid ones may show every field's help as an alert.
+  const marked = fields.filter((each) => each.matches("[aria-invalid=true]"));
+  return [...marked, ...fields.filter((each) => !marked.includes(each))].flatMap((field) => {
+    const said = complaintAbout(field);
+    if (!said && !field.matches(INVALID)) return [];
+    const message = shorten(said || Reflect.get(field, "validationMessage") || "", 120);
+    const old = String(fieldValue(field) ?? "");
+    const value = isText(field) ? valueAfter(message, old) : undefined;
+    const better = value && value !== old ? { selector: selectorOf(field), value } : null;
+    return [{ name: fieldName(field), message, better }];
+  });
 }
 
 /** In the element that it names, or in the box that holds this field and no other. */

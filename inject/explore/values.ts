@@ -42,7 +42,9 @@ export function valueFor(field: TextField, place: number): string {
   const usual = [hinted ?? prose, word, word.toLowerCase()].map((each) => fitted(each, field));
   if (!pattern) return usual[0] ?? "";
   const fits = (value: string) => attempt(() => RegExp(`^(?:${pattern})$`, "u").test(value));
-  return [...usual, field.placeholder].find((e) => e && fits(e)) ?? matching(pattern, field);
+  return (
+    [...usual, field.placeholder].find((e) => e && fits(e)) ?? matching(pattern, field.minLength)
+  );
 }
 
 /** Going by what the app has said of the old one. */
@@ -52,6 +54,8 @@ export function valueAfter(message: string, old: string): string | undefined {
     message,
   );
   if (example) return example[1]?.replace(/[.,]$/, "");
+  const pattern = /\/(\^.+\$)\//.exec(message)?.[1];
+  if (pattern) return matching(pattern);
   const [first, second] = (said.match(/\d+/g) ?? []).map(Number);
   const isAtMost = /at most|max|no more|exceed|or (less|fewer)|too (long|big)|<|höchstens/.test(
     said,
@@ -79,9 +83,10 @@ export function valueAfter(message: string, old: string): string | undefined {
 export function sampleFileFor(field: Element): string {
   const accepted = field.getAttribute("accept") ?? "";
   const named = /\b(png|csv|json|pdf|txt)\b/.exec(accepted)?.[1];
-  const other = /image/.test(accepted) ? undefined : /\.(\w+)/.exec(accepted)?.[1];
+  if (/image/.test(accepted) && !named) return "zinnia.png";
+  const other = /(?:^|[\s,])\.(\w+)/.exec(accepted) ?? /\/(?!plain)(\w+)\s*(?:,|$)/.exec(accepted);
   // Where any file may be chosen, a picture suits most often.
-  return `zinnia.${named ?? other ?? (/text/.test(accepted) ? "txt" : "png")}`;
+  return `zinnia.${named ?? other?.[1] ?? (accepted ? "txt" : "png")}`;
 }
 
 /** As in `Type "Ferns" to confirm`, near a field that has no other beside it. */
@@ -111,10 +116,10 @@ function fitted(value: string, { minLength, maxLength }: TextField): string {
 }
 
 /** The same one on every load. */
-function matching(pattern: string, field: TextField): string {
+function matching(pattern: string, minLength = 0): string {
   const generator = attempt(() => new RandExp(pattern));
   if (!generator) return "";
-  generator.max = Math.max(field.minLength, 4);
+  generator.max = Math.max(minLength, 4);
   generator.randInt = (_, most) => most;
   return generator.gen();
 }

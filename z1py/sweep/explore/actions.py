@@ -135,6 +135,8 @@ class Explorer:
             screen.leave_out(screen.targets, "excluded", "its control signs out")
             return []
         has_written = screen.has_written
+        if has_written and leaves_by_a_write(screen):  # Only the sweep has kept the page here.
+            return []
         is_ours = left_for and screen.visitor.watcher.navigation.is_of_the_app(left_for)
         if is_ours and not has_written and not leaves_by_a_write(screen):
             path = screen.left_for_target

@@ -1,0 +1,89 @@
+"""Which button sends a form, and what goes into its fields."""
+
+import pytest
+
+from tests.harness.site import html
+
+FIELDS = "<p><input aria-label=Name name=bed id=named></p><p><input aria-label=Town></p>"
+SAVE = """const save = () => named.value &&
+  get("/api/beds", {method: "POST"}).catch(() => part().textContent = "No luck");"""
+
+
+def sweep(z1, *states):
+    return z1.value("sweep", url="/", scope="page", states=list(states or ["error"]))
+
+
+def steps_in(swept):
+    return {tuple(each["steps"]) for each in swept["results"]}
+
+
+def controls_in(swept):
+    return {e["name"]: e["status"] for e in swept["coverage"] if e["kind"] == "control"}
+
+
+def test_a_form_is_sent_by_the_button_in_its_cards_footer(z1, serve):
+    button = "<button onclick='save()'>Save</button>"
+    footer = f"<ul><li style='cursor: pointer'><span><span><span>{button}</ul>"
+    serve(SAVE, f"<section><div><form>{FIELDS}</form></div>{footer}</section>")
+
+    swept = sweep(z1)
+
+    assert steps_in(swept) == {("fill form", 'click "Save"')}
+    assert controls_in(swept) == {'the form "Save"': "judged"}
+
+
+def test_an_icon_beside_one_field_does_not_stand_for_the_form(z1, serve):
+    icon = "<span role=button aria-label=More><svg width=9 height=9></svg></span>"
+    count = f"<p><input aria-label=Count>{icon}</p>"
+    serve(SAVE, f"<form>{FIELDS}{count}<button type=button onclick='save()'>Save</button></form>")
+
+    assert controls_in(sweep(z1)) == {'the button "More"': "judged", 'the form "Save"': "judged"}
+
+
+def test_a_value_is_corrected_by_the_pattern_that_the_message_gives(z1, serve):
+    script = """document.forms[0].onsubmit = () => {
+  if (/^[A-Z]{3}$/.test(named.value)) save();
+  else said.textContent = "It does not match /^[A-Z]{3}$/";
+  return false;
+};"""
+    field = "<p><input aria-label=Code id=named><span id=said role=alert></span></p>"
+    serve(SAVE + script, f"<form>{field}<button>Save</button></form>")
+
+    assert steps_in(sweep(z1)) == {("fill form", 'click "Save"')}
+
+
+def test_the_field_that_is_marked_as_invalid_is_named_and_not_one_with_help(z1, serve):
+    helped = "<p><input aria-label=Name><span role=alert>As it is on the packet</span></p>"
+    refusing = "town.ariaInvalid = 'true'; return false"
+    town = "<p><input aria-label=Town id=town></p>"
+    serve("", f'<form onsubmit="{refusing}">{helped}{town}<button>Save</button></form>')
+
+    swept = z1.value("sweep", url="/", scope="page", states=["healthy"])
+
+    [gap] = (each for each in swept["coverage"] if each["kind"] == "control")
+    assert gap["reason"] == "its Town field refused the value"
+
+
+@pytest.mark.parametrize(
+    ("accept", "kind"),
+    [("", "image/png"), ("text/html", "text/html"), ("text/plain", "text/plain")],
+)
+def test_a_file_field_gets_a_file_that_it_takes(z1, serve, accept, kind):
+    script = f"""file.onchange = () => file.files[0].type === "{kind}" &&
+      get("/api/files", {{method: "POST"}}).catch(() => part().textContent = "No luck")"""
+    serve(script, f"<input type=file aria-label=File id=file accept='{accept}'>")
+
+    assert steps_in(sweep(z1)) == {('choose a file in "File"',)}
+
+
+def test_a_page_that_the_browser_has_posted_is_not_used_further(z1, site):
+    swapping = "go.hidden = true, wait.hidden = false"
+    buttons = "<button id=go>Save</button><button id=wait type=button hidden disabled>Wait</button>"
+    site.routes["/"] = html(
+        f'<h1>Garden</h1><form method=post action=/beds onsubmit="{swapping}">{FIELDS}{buttons}</form>'
+    )
+
+    swept = sweep(z1, "repeat")
+
+    assert controls_in(swept) == {'the form "Save"': "judged"}
+    assert swept["problems"] == []
