@@ -19,9 +19,10 @@ import { isOfTheApp, isRow, OVERLAYS } from "../sweep/surroundings";
 import { coverTest, dialogTest } from "./covers";
 import { EDITORS_TOOLBARS, onlyFormats } from "./editors";
 import * as forms from "./forms";
-import { codeReader } from "./handlers";
+import { clickCodeIn, codeReader } from "./handlers";
 import { hoverTest } from "./hovering";
 import { iconOf } from "./icons";
+import { choosesALanguage } from "./languages";
 import { blockReader, isInLayout, TEXTS_OF_A_RECORD } from "./layout";
 import { ASKS_FOR_A_FRAGMENT, actsOnThePage, filterOf } from "./links";
 import { locatorOf, tagPathOf } from "./locators";
@@ -127,7 +128,7 @@ function isControl(element: Element): boolean {
     "[hx-trigger]:not([hx-trigger*=click], button, input, select)",
   );
   if (isUntouched || element.matches("form")) return false;
-  if (element.matches(`${PRESSED}, ${forms.FIELDS}`)) return true;
+  if (element.matches(`${PRESSED}, ${forms.FIELDS}`) || clickCodeIn(element)) return true;
   // React gives `onclick` to whatever has a handler.
   if (element.matches("li, tr") && (element as HTMLElement).onclick) return true;
   // Such as a card with a click handler.
@@ -136,7 +137,16 @@ function isControl(element: Element): boolean {
   const isPart =
     element.matches("label, option, [role=alert]") ||
     element.querySelector("a[href], input, [role=alert]");
-  return Boolean(points(element) && !points(element.parentElement) && !isPart);
+  return Boolean(
+    points(element) && !points(element.parentElement) && !isPart && !onlyWraps(element),
+  );
+}
+
+/** All that it says is said by the controls inside it. */
+function onlyWraps(element: Element): boolean {
+  const inner = [...element.querySelectorAll(PRESSED)];
+  const bare = (each: Element[]) => each.map(textOf).join("").replace(/\s/g, "");
+  return inner.length > 0 && bare(inner) === bare([element]);
 }
 
 function isOffered(element: Element): boolean {
@@ -194,6 +204,7 @@ function fieldOf(element: Element): Pick<Control, "kind"> & Partial<Control> {
 function likenessOf(element: Element, name: string, neighbours: Element[], form?: Element): string {
   const filter = is(element, "a") && filterOf(element);
   if (filter) return `${tagPathOf(element)} ${filter}`;
+  if (choosesALanguage(neighbours)) return `${tagPathOf(element)} a language`;
   if (element.closest("[role=listbox] [role=option]")) return `${tagPathOf(element)} an option`;
   const fields = form && !rowOf(element) ? forms.fieldsIn(form).map(forms.fieldName) : [];
   const place =

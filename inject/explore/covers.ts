@@ -30,7 +30,6 @@ export function dialogTest(controls: Element[]): (element: Element) => boolean {
 /** An app's own frame may be fixed too, but nothing lies behind that. */
 function plainLayer(): Element | undefined {
   const hits = CORNERS.map(([x, y]) => document.elementFromPoint(x * innerWidth, y * innerHeight));
-  const isFixed = (each: Element) => getComputedStyle(each).position === "fixed";
   const layers = hits.map((hit) => hit && lineage(hit).find(isFixed));
   const layer = layers.find((one) => one && layers.filter((other) => other === one).length > 1);
   const { width, height } = layer?.getBoundingClientRect() ?? { width: 0, height: 0 };
@@ -43,8 +42,16 @@ function isAbove(element: Element, layer: Element): boolean {
   const floats = (each: Element) =>
     each.matches(OVERLAYS) || /fixed|absolute/.test(getComputedStyle(each).position);
   const box = lineage(element).findLast((each) => floats(each) && !each.contains(layer));
-  if (!box) return false;
+  if (box) return !layer.contains(hitOn(box));
+  const sibling = lineage(element).find((each) => each.parentElement === layer.parentElement);
+  return Boolean(sibling?.contains(hitOn(sibling)) && isFixed(sibling.parentElement));
+}
+
+function hitOn(box: Element): Element | null {
   const { left, top, width, height } = box.getBoundingClientRect();
-  const hit = document.elementFromPoint(left + width / 2, top + Math.min(height, innerHeight) / 2);
-  return !layer.contains(hit);
+  return document.elementFromPoint(left + width / 2, top + Math.min(height, innerHeight) / 2);
+}
+
+function isFixed(element: Element | null): boolean {
+  return element !== null && getComputedStyle(element).position === "fixed";
 }

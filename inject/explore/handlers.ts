@@ -3,6 +3,7 @@ import type { Adapter } from "../frameworks/adapter";
 import { hash } from "../sweep/hash";
 
 const OF_A_USE = /^on(Click|Press|Select|Submit|Command|Toggle|\w*Change|Update:\w+)$/;
+const ON_CLICK = /^(@|x-on:|wire:|data-on[-:])click(?!.*(away|outside|self|window|document))/;
 /** The rows of a list may each have their record written into the same code. */
 const VALUES = /"[^"]*"|'[^']*'|\d+/g;
 
@@ -24,5 +25,13 @@ function handlersOf(element: Element, adapters: Adapter[]): string {
   const handlers = given.flatMap(([name, value]) => (OF_A_USE.test(name) ? value : []));
   return [(element as HTMLElement).onclick, ...handlers]
     .filter((each) => typeof each === "function")
-    .join();
+    .join()
+    .concat(clickCodeIn(element));
+}
+
+/** As Alpine, Livewire, Datastar and Stimulus have it in an attribute. */
+export function clickCodeIn(element: Element): string {
+  const isCode = ({ name, value }: Attr) =>
+    ON_CLICK.test(name) || (name === "data-action" && value.includes("click->"));
+  return [...element.attributes].find(isCode)?.value ?? "";
 }

@@ -430,3 +430,34 @@ def test_a_field_that_asks_for_no_phrase_gets_a_value_of_its_kind(z1, site, labe
       <input id=own type=email required><button>Go</button></form>"""
 
     assert tried(sweep(z1, site, body)) == {("DELETE /api/beds", "fill form", 'click "Go"')}
+
+
+def test_a_dialog_that_lies_beside_its_backdrop_in_one_layer_is_not_covered(z1, site):
+    whole = "position: fixed; inset: 0"
+    body = f"""<button onclick="layer.hidden = false">Open</button>
+      <div id=layer hidden style="{whole}"><div style="{whole}"></div>
+        <div style="position: relative; margin: 99px; background: white">
+          <button onclick="send('beds')">Drop</button></div></div>"""
+
+    assert tried(sweep(z1, site, body)) == {("DELETE /api/beds", 'click "Open"', 'click "Drop"')}
+
+
+@pytest.mark.parametrize(
+    ("attribute", "is_tried"),
+    [("@click", True), ("x-on:click.prevent", True), ("@click.outside", False)],
+)
+def test_an_element_with_its_code_in_an_attribute_is_a_control(z1, site, attribute, is_tried):
+    body = f"<span id=drop {attribute}='drop()'>Drop</span>"
+
+    swept = sweep(z1, site, body, 'careful("/api/news"); drop.onclick = () => send("beds")')
+
+    assert (("DELETE /api/beds", 'click "Drop"') in tried(swept)) == is_tried
+
+
+def test_of_a_menu_of_languages_one_is_tried(z1, site):
+    names = ("English", "Deutsch", "Français", "Norsk bokmål", "简体中文")
+    items = "".join(f"<div role=menuitem tabindex=0>{each}</div>" for each in names)
+
+    swept = sweep(z1, site, f"<div role=menu>{items}</div>", 'careful("/api/news")')
+
+    assert controls_in(swept) == [("/", 'the button "English"')]
