@@ -322,3 +322,25 @@ def test_failures_that_differ_only_in_the_servers_words_are_confirmed_once(z1, s
 
     assert [each["verdict"] for each in three["results"]] == ["lost_input"] * 3
     assert three["loads"] == one["loads"]
+
+
+def test_with_no_router_the_states_of_a_menus_item_share_a_load(z1, site):
+    script = """more.onclick = () => drop.hidden = false;
+      drop.onclick = () => {
+        drop.hidden = true;
+        out.textContent = "One moment";
+        get("/api/beds/1", {method: "DELETE"}).then(() => "Done", () => "No luck").then((said) => {
+          out.textContent = said;
+          setTimeout(() => out.textContent = "", 3000);
+        });
+      }"""
+    body = "<button id=more>More</button><button id=drop hidden>Drop</button><p id=out></p>"
+    site.routes["/"] = scripted(script, body)
+
+    def swept(*states):
+        return z1.value("sweep", url="/", scope="page", states=["loading", *states])
+
+    one, three = swept("error"), swept("error", "offline", "forbidden")
+
+    assert [each["verdict"] for each in three["results"]] == ["ok"] * 4
+    assert three["loads"] == one["loads"]

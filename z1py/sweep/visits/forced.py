@@ -41,6 +41,7 @@ class ForcedVisitor(Visitor):
         self._healthy = healthy.settled
         self._is_pictured = pictured
         self._may_go_on = False
+        self._before_any_step: View | None = None
         self._earlier_calls = slice(0, 0)  # Those of the states before.
 
     async def visit_first(self) -> Visit:
@@ -65,6 +66,7 @@ class ForcedVisitor(Visitor):
 
     async def _visit_first(self) -> Visit:
         await self.load()
+        self._before_any_step = self.visit.views[-1]
         if self._forcing.experiment.then == "act early":
             await act_early(self)
             await self._finish()
@@ -147,7 +149,13 @@ class ForcedVisitor(Visitor):
         first = len(moves) - is_confirmed
         if _overlay_texts(watcher.views[-1]) - _overlay_texts(pending.final, pending.loaded):
             await self.press_escape()
-        if not (moves and is_in_the_same_state(await watcher.look(), pending.loaded)):
+        now, start = await watcher.look() if moves else None, self._before_any_step
+        if now and is_in_the_same_state(now, pending.loaded):
+            pass
+        elif now and start and is_in_the_same_state(now, start):  # Its menu or dialog has closed.
+            traffic.begin_again()
+            first = 1
+        else:
             usual = {mark.text for view in (*pending.views, self._healthy) for mark in view.marks}
             messages = {mark.text for mark in self.visit.final.marks if mark.text} - usual
             reopened = await self.reopen(0, messages)
