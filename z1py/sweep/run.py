@@ -219,7 +219,7 @@ class SweepRun:
             if page.is_another_record:
                 return None
             if isinstance(error, Unseen):
-                error = beside_the_session(error, self._asked.signed_out)
+                error = beside_the_session(error, self._asked.signed_out, is_linked=page.is_linked)
             self._results.note_unseen(page.pattern, error)
             return None
 

@@ -287,3 +287,16 @@ sessionStorage.seen = 1;"""
     swept = z1.value("sweep", url="/", trigger="#more", states=["error"])
 
     assert [each["verdict"] for each in swept["results"]] == ["ok"]
+
+
+def test_a_rows_menu_that_closes_has_removed_no_record(z1, serve):
+    menu = "<div id=menu hidden><p>Share</p><a href=# id=star>Star</a></div>"
+    script = """more.onclick = () => menu.hidden = false;
+star.onclick = () => {
+  menu.hidden = true;
+  get("/api/beds/1", {method: "PUT"}).then(() => location.reload(), () => part().append("Oops"));
+  return false;
+};"""
+    serve(script, f"<p>Share</p><ul><li>Ferns<button id=more>More</button>{menu}</ul>")
+
+    assert verdicts(z1, "error") == [("error", "ok")]

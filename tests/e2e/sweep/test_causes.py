@@ -73,6 +73,9 @@ client.get("seeds").then(({data}) => show(other)(data), () => other.textContent 
         ("/", f"{SIGN_IN}<input type=password aria-label=Again>", "users", ["minor"]),
         ("/", "<input aria-label=Name value=Ada><input aria-label=Town>", "me/save", []),
         ("/", "<input aria-label=Name><input aria-label=Town>", "me/save", ["critical"]),
+        ("/", "<input aria-label=Name>", "beds/edit/7/name", []),
+        ("/", "<input aria-label=Name>", "beds/edit/7/add-note", ["critical"]),
+        ("/", "<input aria-label=Name>", "change-requests/7/comments", ["critical"]),
         ("/", "<input aria-label=Name value=Ada><input aria-label=Town>", "orders", ["critical"]),
     ],
 )
@@ -438,3 +441,50 @@ chart.onclick = () => import("/chart.js").then(add);"""
 
     assert len(problem["findings"]) == 2
     assert "once for the whole app" in problem["remedy"]
+
+
+@pytest.mark.parametrize(
+    ("check", "places"),
+    [("", ["own.js:1"]), ("if (!reply.ok) return {};", ["own.js:6", "own.js:7"])],
+)
+def test_an_error_that_is_taken_for_data_is_placed_at_its_fetch(z1, serve, check, places):
+    serve(f"""const read = async (name) => {{ const reply = await fetch(`/api/${{name}}`);
+  {check}
+  return reply.json();
+}};
+const told = () => void (part().textContent = "No luck");
+read("beds").catch(told).then((all) => all && part().append(all.join()));
+read("seeds").catch(told).then((all) => all && part().append(all.join()));""")
+
+    assert sorted(each[1] for each in problems(z1, "error", "offline")) == places
+
+
+def test_a_form_is_placed_in_the_template_that_has_its_buttons_classes(z1, site):
+    form = (
+        '<form method=post action=/beds><input name=bed>\n<button class="%s">Submit</button></form>'
+    )
+    for name in ("add", "wide"):
+        (z1.project / f"{name}.html").write_text(form % f"button {name}")
+    site.routes["/"] = html("<h1>Garden</h1>" + form % "button wide")
+
+    assert problems(z1, "repeat") == [("critical", "wide.html:2", 1)]
+
+
+@pytest.mark.parametrize(
+    ("status", "setup", "exit_code"),
+    [(403, ["--setup=in.yaml"], 0), (403, [], 3), (401, ["--setup=in.yaml"], 3)],
+)
+def test_a_page_for_another_role_is_a_gap_and_no_lost_session(
+    z1, site, serve, status, setup, exit_code
+):
+    serve('careful("/api/beds")', links_to("/users"))
+    site.routes["/users"] = Reply("<h1>Not for you</h1>", status=status, headers=HTML)
+    site.routes["/login"] = html(f"<form>{SIGN_IN}</form>")
+    steps = "  - navigate: /login\n  - navigate: /\n"
+    (z1.project / "in.yaml").write_text(f"version: 1\nname: In\nsteps:\n{steps}")
+
+    flags = ("--scope=app", "--url=/", "--state=error", "--json")
+    run = run_z1("sweep", *flags, *setup, cwd=z1.project)
+
+    assert run.returncode == exit_code, run.stderr
+    assert "/users" in [each["page"] for each in json.loads(run.stdout)["not_reached"]]

@@ -79,9 +79,8 @@ def test_a_file_field_gets_a_file_that_it_takes(z1, serve, accept, kind):
 def test_a_page_that_the_browser_has_posted_is_not_used_further(z1, site):
     swapping = "go.hidden = true, wait.hidden = false"
     buttons = "<button id=go>Save</button><button id=wait type=button hidden disabled>Wait</button>"
-    site.routes["/"] = html(
-        f'<h1>Garden</h1><form method=post action=/beds onsubmit="{swapping}">{FIELDS}{buttons}</form>'
-    )
+    form = f'<form method=post action=/beds onsubmit="{swapping}">{FIELDS}{buttons}</form>'
+    site.routes["/"] = html(f"<h1>Garden</h1>{form}")
 
     swept = sweep(z1, "repeat")
 

@@ -7,8 +7,9 @@ from z1py.sweep.evidence.visit import Sent, Visit
 from z1py.sweep.evidence.writes import sent_input, signs_in
 from z1py.sweep.experiments import Trait, has
 from z1py.sweep.records import ids_in, leaves, records_in
-from z1py.sweep.words import DONE_EACH_TIME, SETTING, words_in
+from z1py.sweep.words import DONE_EACH_TIME, OPENING, SETTING, words_in
 
+_EDITING = SETTING - {"save", "settings", "archive"}
 _BEFORE_ONCE_AND_TWICE = 3
 _SHORTEST_MINTED_ID = 12  # One that the page has made for the new record.
 
@@ -66,6 +67,10 @@ def _is_named_for_setting(write: Sent, evidence: Evidence) -> bool:
     verbs = SETTING.intersection(words_in(name))
     # In `board.update` and `updateBoard`, the word can only be a verb.
     if (words[1:] or "." in name) and (SETTING - {"save", "settings"}).intersection(words[:1]):
+        return True
+    # As in `/notes/edit/7/title`, where the last segment names what is set.
+    before = {e for each in write.segments[-3:-1] if each[-1:] != "s" for e in words_in(each)[:1]}
+    if before & _EDITING and not (write.operation or (OPENING | {"new"}).intersection(words)):
         return True
     if "*" in evidence.pattern or _was_filled_by_the_app(write, evidence):
         return bool(verbs)

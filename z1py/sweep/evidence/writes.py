@@ -144,7 +144,8 @@ def optimistic_change(evidence: Evidence, state: State) -> Difference:
         meant &= difference(evidence, success)
     # The server has not had the write, so a page that reads again gets its old data back.
     is_known = bool(evidence.successes) and not reads_again(evidence)
-    removed = _removed_records(evidence, meant if is_known else stays, late, early)
+    now = evidence.forced[state].settled
+    removed = _removed_records(evidence, meant if is_known else stays, late, early, now)
     added = _replacements(meant if evidence.successes else nothing) | _recounted(stays)
     return Difference(added, removed, stays.choices)
 
@@ -157,15 +158,16 @@ def _is_a_record_of(mark: Mark, typed: list[str]) -> bool:
 
 
 def _removed_records(
-    evidence: Evidence, stays: Difference, late: Difference, early: Difference
+    evidence: Evidence, stays: Difference, late: Difference, early: Difference, now: View
 ) -> dict[Shown, Mark]:
-    at_first = {mark.text for mark in evidence.loaded.settled.marks}
+    # A row's menu that has closed takes nothing away that the page has loaded with.
+    missing = _text_counts(evidence.loaded.settled) - _text_counts(now)
     data = set(map(str, evidence.other_values))
     still_there = {mark.text for mark in late.added.values()}
 
     def is_a_record(mark: Mark) -> bool:
         is_data = mark.layer == "page" and mark.text in data
-        is_a_row = mark.is_in_row and mark.text in at_first and not _labels_a_button(mark)
+        is_a_row = mark.is_in_row and mark.text in missing and not _labels_a_button(mark)
         is_gone = bool(mark.text) and mark.text not in still_there
         return is_gone and not mark.is_field and (is_data or is_a_row)
 
@@ -230,4 +232,11 @@ def _counts(view: View) -> Counter[Shown]:
     counts: Counter[Shown] = Counter()
     for mark in view.marks:
         counts[mark.element, mark.text] += mark.count
+    return counts
+
+
+def _text_counts(view: View) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for mark in view.marks:
+        counts[mark.text] += mark.count
     return counts

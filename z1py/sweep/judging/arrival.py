@@ -1,6 +1,7 @@
 """Whether the healthy visit saw the page that was asked for. If not, a clean result would lie."""
 
 import re
+from http import HTTPStatus
 
 from z1py.contract.coverage import Hindrance
 from z1py.contract.errors import Code, Z1Error
@@ -44,6 +45,7 @@ def check_arrival(asked: str, view: View, status: int | None, *, was_refused: bo
 class Unseen(Z1Error):
     url = reason = sign_in_page = ""
     hindrance: Hindrance | None = None
+    status = 0
     is_broken = False  # It may be the page's own fault.
 
 
@@ -61,8 +63,14 @@ def not_reached(
     return error
 
 
-def beside_the_session(unseen: Unseen, setup_page: str | None) -> Unseen:
-    """An area with its own sign-in, as Django's admin is, says nothing of the user's session."""
+def beside_the_session(unseen: Unseen, setup_page: str | None, *, is_linked: bool) -> Unseen:
+    """A page for another role says nothing of the user's session.
+
+    Nor does an area with its own sign-in, as Django's admin is.
+    """
+    if unseen.status == HTTPStatus.FORBIDDEN and (setup_page or not is_linked):
+        remedy = "Sweep it in a run of its own, with the --setup of a user who may open it."
+        return not_reached(unseen.url, unseen.reason, remedy)
     area, *below = route_of(unseen.sign_in_page) or [""]
     has_its_own = below and route_of(unseen.url)[:1] == (area,)
     if not (has_its_own and setup_page and route_of(setup_page)[:1] not in ((), (area,))):
@@ -95,7 +103,9 @@ def _answered(asked: str, status: int, reason: str) -> Unseen:
     remedy = SIGN_IN_REMEDY if status in (401, 403) else "Check the URL and the dev server."
     if status in GATEWAY_FAILURES:
         return not_reached(asked, reason, remedy, "server")
-    return not_reached(asked, reason, remedy, broken=status >= 500)
+    error = not_reached(asked, reason, remedy, broken=status >= 500)
+    error.status = status
+    return error
 
 
 def _stands_in_the_way(asked: str, view: View) -> bool:

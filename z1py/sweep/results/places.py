@@ -42,13 +42,13 @@ def place_to_fix(
         "control": control,
         "marks": None if _is_a_shared_toast(outcome) else shows_it,
         "boundary": boundary or (thrown and thrown.source) or shows_it,
-        "start": next(reversed(_places_in(request)), None),
+        "start": next(reversed(places_in(request)), None),
         "storage": where.found.forgets_at,
     }
     error = judgement.fault and judgement.fault.error
     places = (blamed[judgement.blames or "request"], request.source, control, shows_it)
     found = next(
-        filter(None, (*places, error.source if error else None, *_places_in(request)[-1:])), None
+        filter(None, (*places, error.source if error else None, *places_in(request)[-1:])), None
     )
     if found:
         return written_at(found, screen, files)
@@ -81,7 +81,7 @@ def own_error(outcome: Outcome) -> PageError | None:
     if not (fault and fault.error and fault.error.source):
         return None
     file = _file_of(fault.error.source)
-    is_in_sender = any(_file_of(each) == file for each in _places_in(request)[:1])
+    is_in_sender = any(_file_of(each) == file for each in places_in(request)[:1])
     is_a_wrapper = is_in_sender and request.source and _file_of(request.source) != file
     return None if is_a_wrapper else fault.error
 
@@ -89,7 +89,7 @@ def own_error(outcome: Outcome) -> PageError | None:
 def shared_client_of(request: Capture) -> list[str]:
     """The places that the request has gone through, beneath the file that asked for it."""
     own = request.source and _file_of(request.source)
-    return list(takewhile(lambda place: _file_of(place) != own, _places_in(request))) if own else []
+    return list(takewhile(lambda place: _file_of(place) != own, places_in(request))) if own else []
 
 
 def areas_to_mark(outcome: Outcome) -> list[Region]:
@@ -122,7 +122,7 @@ def _first_uncaught(outcome: Outcome, others: list[Outcome]) -> Outcome:
 
 def _handler_without_a_catch(outcome: Outcome) -> str | None:
     """The function that sends a write is meant to throw, and the handler that awaits it is not."""
-    thrown, places = own_error(outcome), _places_in(outcome.target.place)
+    thrown, places = own_error(outcome), places_in(outcome.target.place)
     is_meant = thrown and has(outcome.state, Trait.FAILED) and not is_a_script_error(thrown.text)
     if not (is_meant and thrown and thrown.source and outcome.target.healthy.is_write):
         return None
@@ -155,7 +155,7 @@ def _definition_of(component: str | None, files: SourceFiles) -> str | None:
     return component and files.best_match(rf"\b(function|const|class) {re.escape(component)}\b")
 
 
-def _places_in(request: Capture) -> list[str]:
+def places_in(request: Capture) -> list[str]:
     """Innermost first."""
     found = filter(None, map(_PLACE_OF_A_FRAME.search, request.stack))
     return [each[1] or each[2] for each in found]

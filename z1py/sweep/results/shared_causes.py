@@ -1,15 +1,20 @@
 """Faults of several requests that one edit mends, in the client that all of them go through."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
-from z1py.sweep.evidence.garbage import PARSER_ERROR, garbage_in
+from z1py.sweep.evidence.garbage import PARSER_ERROR, garbage_in, is_a_script_error
 from z1py.sweep.experiments import Trait, experiments, has, state_with
 from z1py.sweep.results.outcome import Outcome
-from z1py.sweep.results.places import shared_client_of
+from z1py.sweep.results.places import places_in, shared_client_of
 from z1py.workspace.source_files import SourceFiles, split_place
 
-_AXIOS_SET_UP = (r"\b[aA]xios\.create\(", r"""^import (?!type)\w.* from ["']axios["']""")
+_AXIOS_SET_UP = (
+    r"\b[aA]xios\.create\(",
+    r"""^import (?!type)\w.* from ["']axios["']""",
+    r"^import \{.*\baxios\w+",  # A library's own instance.
+)
 _AXIOS_REMEDY = (
     "Have axios reject such a reply: set `responseType: 'json'` and "
     "`transitional: {silentJSONParsing: false}`."
@@ -17,6 +22,10 @@ _AXIOS_REMEDY = (
 _RTK_QUERY_SET_UP = r"\bfetchBaseQuery\("  # It is in no request's stack.
 _OWN_CALL = r"\bfetch\("
 _PARSER_REMEDY = "Catch a reply that is no JSON here, and fail with a message of your own."
+_LINES_OF_A_CALL = 12
+_UNCHECKED_CALL = re.compile(rf"[^\n]*{_OWN_CALL}.*\.json\(\)", re.DOTALL)
+_CHECKS_THE_STATUS = re.compile(r"\b(ok|status)\b")
+_UNCHECKED_REMEDY = "Fail here unless the reply is `ok`, so that no error is taken for data."
 _TESTS_FOR_A_SERVER_ERROR = r"(>=?|={2,3})\s*(500|499)\b|\bcase 500\b"
 _LAZY_CODE_REMEDY = (
     "Handle code that fails to load once for the whole app, as in the router's error handler or a "
@@ -35,6 +44,7 @@ def blamed_on_the_client(outcome: Outcome, others: list[Outcome], files: SourceF
     found = failed and (
         _passed_on_by_axios(outcome, failed, files) or _status_left_out(outcome, failed, files)
     )
+    found = found or _taken_for_data(outcome, others, files)
     return found or _parsed_by_the_client(outcome, files) or outcome
 
 
@@ -55,6 +65,24 @@ def _parsed_by_the_client(outcome: Outcome, files: SourceFiles) -> Outcome | Non
     if not files.line_with(_OWN_CALL, sender):
         place = files.best_match(_RTK_QUERY_SET_UP) or place
     return _blamed(outcome, place, remedy=_PARSER_REMEDY) if place else None
+
+
+def _taken_for_data(outcome: Outcome, others: list[Outcome], files: SourceFiles) -> Outcome | None:
+    """A `fetch` whose status is never looked at hands the error's body to all who use its data."""
+    fault, answer = outcome.judgement.fault, experiments()[outcome.state].answer
+    is_a_slip = fault and fault.error and is_a_script_error(fault.error.text)
+    if not (answer and answer.kind == "error" and is_a_slip):
+        return None
+    cut_off = (each.judgement.fault for each in others if has(each.state, Trait.CUT_OFF))
+    if any(each and each.error for each in cut_off):  # Then nothing would catch it either.
+        return None
+    request = outcome.target.place
+    place = files.resolved(next(iter(places_in(request)), request.source or ""))
+    file, number = split_place(place)
+    code = "\n".join(files.lines(file)[number - 1 : number + _LINES_OF_A_CALL]) if number else ""
+    if not _UNCHECKED_CALL.match(code) or _CHECKS_THE_STATUS.search(code):
+        return None
+    return _blamed(outcome, place, remedy=_UNCHECKED_REMEDY)
 
 
 def _passed_on_by_axios(outcome: Outcome, failed: Outcome, files: SourceFiles) -> Outcome | None:

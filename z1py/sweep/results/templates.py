@@ -3,7 +3,7 @@
 import re
 
 from z1py.contract.steps import labels_of
-from z1py.contract.views import View
+from z1py.contract.views import Mark, View
 from z1py.sweep.endpoints import Endpoint, telling_name
 from z1py.sweep.explore.screens import Screen
 from z1py.sweep.words import words_in
@@ -57,7 +57,11 @@ def place_that_names(
     # A template names a route, as in `{% url 'tag_list' %}`, most often by the words of its path.
     words = (e.removesuffix("s") for each in pattern.segments for e in words_in(each))
     has_each = "".join(rf"(?=[\w.:-]*{re.escape(each)})" for each in words)
-    routes = [rf"""{attribute}["'].{{0,4}}url(_for)?[ (]["']{has_each}"""] * bool(has_each)
+    of_a_route = rf"""{attribute}["'].{{0,4}}url(_for)?[ (]["']"""
+    routes = [of_a_route + has_each] * bool(has_each)
+    routes += [
+        rf"""{of_a_route}([\w.:]*[.:])?{re.escape(e.split("/")[0])}["']""" for e in ends[-1:]
+    ]
     clues = [
         *named,
         *(attribute + each for each in paths[:1]),
@@ -67,7 +71,7 @@ def place_that_names(
     ]
     differing = _what_differs(screen.visitor.visit.settled, view) if view else []
     clues += ["|".join(map(re.escape, differing))] * bool(differing)
-    hints = differing, _texts_of(screen)
+    hints = differing, _classes_of_the_control(screen), _texts_of(screen)
     return next(filter(None, (files.best_match(each, *hints) for each in clues)), None)
 
 
@@ -75,8 +79,7 @@ def _what_differs(one: View, other: View) -> list[str]:
     """Texts and lists of classes, as the source has them."""
 
     def written(view: View) -> set[str]:
-        classes = (" ".join(_STATES.sub("", mark.element).split(".")[1:]) for mark in view.marks)
-        return {*classes, *(mark.text for mark in view.marks)}
+        return {*map(_classes_of, view.marks), *(mark.text for mark in view.marks)}
 
     differing = written(one) ^ written(other)
     return sorted(each for each in differing if len(each) >= _SHORTEST_TELLING_LINE)[:_MOST_HINTS]
@@ -98,8 +101,22 @@ def _use_of_a_document(operation: str, files: SourceFiles) -> str | None:
 
 def _labels_of(screen: Screen) -> list[str]:
     """Patterns for the last control's label, as a template has it."""
-    names = re.findall('"(.+)"', "".join(labels_of(screen.policy.moves)[-1:]))
+    names = _names_of_the_control(screen)
     return [rf"""(^\s*|[>"'])\s*{re.escape(each)}\s*([<"']|$)""" for each in names]
+
+
+def _names_of_the_control(screen: Screen) -> list[str]:
+    return re.findall('"(.+)"', "".join(labels_of(screen.policy.moves)[-1:]))
+
+
+def _classes_of_the_control(screen: Screen) -> set[str]:
+    """They tell apart the templates that have the same label."""
+    names, marks = _names_of_the_control(screen), screen.visitor.visit.loaded.marks
+    return {f'"{own}"' for each in marks if each.text in names and (own := _classes_of(each))}
+
+
+def _classes_of(mark: Mark) -> str:
+    return " ".join(_STATES.sub("", mark.element).split(".")[1:])
 
 
 def _texts_of(screen: Screen) -> set[str]:
