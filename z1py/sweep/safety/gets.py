@@ -34,6 +34,7 @@ _CHOOSES_A_VIEW = re.compile(
     re.IGNORECASE,
 )
 _SEARCHES = re.compile(r"[qsk]|.*(query|search|filter|term|keyword|find|where).*", re.IGNORECASE)
+_LEADS_BACK = re.compile(r"next|redirect|return|callback|continue", re.IGNORECASE)
 # What a record has, as opposed to what is done to it. Plurals need no listing.
 _PARTS_OF_A_RECORD = listed(
     """edit new view show list index detail overview summary history profile preview info about
@@ -75,6 +76,8 @@ def doubt_about_prompt(segments: tuple[str, ...], query: str, prompt: Prompt) ->
     acts = _has_a_record(segments, query) and not is_a_list
     if doubt := _doubt_about_labels(prompt.labels, segments, has_a_record=acts):
         return doubt
+    if any(_is_handed_over(name, value) for name, value in parse_qsl(query)):
+        return "it hands the server an address, as a bookmarklet or a share button does"
     carriers = [name for name, value in parse_qsl(query) if value in prompt.submitted]
     is_a_search = bool(prompt.read_before) or (
         bool(carriers) and all(map(_SEARCHES.fullmatch, carriers))
@@ -171,6 +174,10 @@ def _doubt_about_labels(
         if (verbs and has_a_record) or is_repeated or says_change(label, WORDS_IN_A_LABEL):
             return f'its control says "{label}"'
     return None
+
+
+def _is_handed_over(name: str, value: str) -> bool:
+    return value.startswith(("http://", "https://")) and not _LEADS_BACK.search(name)
 
 
 def _has_a_record(segments: tuple[str, ...], query: str) -> bool:
