@@ -300,3 +300,28 @@ star.onclick = () => {
     serve(script, f"<p>Share</p><ul><li>Ferns<button id=more>More</button>{menu}</ul>")
 
     assert verdicts(z1, "error") == [("error", "ok")]
+
+
+@pytest.mark.parametrize(
+    ("waiting", "failed", "found"),
+    [
+        ("<progress></progress>", "", ["The page never stops loading"]),
+        ("<progress></progress>", "out.replaceChildren()", []),
+        ("<progress></progress>", "part().append('Trying again')", []),
+        ("No such bed", "", ["Waiting and failing look the same"]),
+    ],
+)
+def test_a_toast_does_not_excuse_a_page_that_goes_on_waiting(
+    z1, site, serve, waiting, failed, found
+):
+    site.routes["/api/bed"] = as_json({"name": "North bed", "soil": "Clay", "size": "Large"})
+    serve(f"""const out = part();
+out.innerHTML = "{waiting}";
+get("/api/bed").then((bed) => out.innerHTML = "<p>" + Object.values(bed).join("<p>"), () => {{
+  part().outerHTML = '<div role=alert style="position: fixed">No luck</div>';
+  {failed};
+}});""")
+
+    swept = z1.value("sweep", url="/", states=["error"])
+
+    assert [each["title"].partition(" when")[0] for each in swept["problems"]] == found

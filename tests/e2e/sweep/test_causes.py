@@ -488,3 +488,12 @@ def test_a_page_for_another_role_is_a_gap_and_no_lost_session(
 
     assert run.returncode == exit_code, run.stderr
     assert "/users" in [each["page"] for each in json.loads(run.stdout)["not_reached"]]
+
+
+def test_an_axios_that_the_page_does_not_send_by_is_not_blamed(z1, serve):
+    (z1.project / "scraper.js").write_text('import axios from "axios";')
+    serve("""const out = part();
+fetch("/api/beds").then((reply) => reply.ok ? reply.json().catch(() => []) : ["No luck"])
+  .then(show(out));""")
+
+    assert problems(z1, "error", "malformed") == [("major", "own.js:2", 1)]

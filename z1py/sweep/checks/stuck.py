@@ -1,3 +1,4 @@
+from dataclasses import replace
 from http import HTTPStatus
 
 from z1py.contract.findings import Proof
@@ -9,6 +10,7 @@ from z1py.sweep.evidence.views import (
     is_a_still_icon,
     is_disabled,
     is_plainly_busy,
+    is_prose,
     looks_busy,
     retry_control,
     summary_of,
@@ -35,8 +37,30 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if not has(state, Trait.FAILED):
         return None
     said = evidence.added(state)[0]
-    waiting = None if said else _still_loading(evidence, state)
-    return waiting or _still_locked(evidence, state, said)
+    if not said:
+        return _still_loading(evidence, state) or _still_locked(evidence, state, said)
+    return _still_locked(evidence, state, said) or _waits_behind_a_toast(evidence, state, said)
+
+
+def _waits_behind_a_toast(evidence: Evidence, state: State, said: list[Mark]) -> Fault | None:
+    """A toast tells of the failure, and leaves the page where its data should be as it was."""
+    final = evidence.forced[state].final
+    if evidence.is_write or any(mark.layer == "page" and mark in final.marks for mark in said):
+        return None
+    fault = _still_loading(evidence, state)
+    if fault and any(map(is_plainly_busy, fault.marks)):
+        return replace(fault, remedy="End the loading state when the request fails too.")
+    own = {m.text for m in evidence.healthy[0].settled.marks if m.text and not m.is_navigation}
+    lacks_most = len(own - {mark.text for mark in final.marks}) > len(own) / 2
+    if not (fault and lacks_most and any(map(is_prose, fault.marks))):
+        return None
+    return replace(
+        fault,
+        reason="says the same while it waits as once it has failed",
+        title="Waiting and failing look the same",
+        severity="minor",
+        remedy="Show a spinner while the request is open, and these words only once it has failed.",
+    )
 
 
 def _still_locked(evidence: Evidence, state: State, said: list[Mark]) -> Fault | None:

@@ -28,7 +28,8 @@ def fields_of(request: Request) -> Any:
     if isinstance(request.json, dict | list):
         return request.json
     text = (request.body or b"").decode(errors="replace")
-    return dict(_MULTIPART_FIELD.findall(text) or parse_qsl(text))
+    is_multipart = request.headers.get("content-type", "").startswith("multipart/")
+    return dict(_MULTIPART_FIELD.findall(text) if is_multipart else parse_qsl(text))
 
 
 def record_for(request: Request, sent: Record, reads: list[Read]) -> Record:

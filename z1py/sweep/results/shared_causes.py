@@ -54,6 +54,12 @@ def _blamed(outcome: Outcome, place: str | None, **said: Any) -> Outcome:
     return replace(outcome, judgement=replace(outcome.judgement, fault=fault), place=place)
 
 
+def _sender_of(outcome: Outcome, files: SourceFiles) -> str:
+    """The innermost of the app's own lines."""
+    request = outcome.target.place
+    return files.resolved(next(iter(places_in(request)), request.source or ""))
+
+
 def _parsed_by_the_client(outcome: Outcome, files: SourceFiles) -> Outcome | None:
     """Its callers show the message of whatever it fails with, which is right for other failures."""
     kind, _ = garbage_in(outcome.judgement.shown or "") or ("", "")
@@ -76,8 +82,7 @@ def _taken_for_data(outcome: Outcome, others: list[Outcome], files: SourceFiles)
     cut_off = (each.judgement.fault for each in others if has(each.state, Trait.CUT_OFF))
     if any(each and each.error for each in cut_off):  # Then nothing would catch it either.
         return None
-    request = outcome.target.place
-    place = files.resolved(next(iter(places_in(request)), request.source or ""))
+    place = _sender_of(outcome, files)
     file, number = split_place(place)
     code = "\n".join(files.lines(file)[number - 1 : number + _LINES_OF_A_CALL]) if number else ""
     if not _UNCHECKED_CALL.match(code) or _CHECKS_THE_STATUS.search(code):
@@ -92,6 +97,8 @@ def _passed_on_by_axios(outcome: Outcome, failed: Outcome, files: SourceFiles) -
     was_parsed = "JSON" in f"{fault.reason} {fault.shown}"
     if not answer or answer.kind != "text" or was_parsed or failed.judgement.verdict != "ok":
         return None
+    if files.line_with(_OWN_CALL, split_place(_sender_of(outcome, files))[0]):
+        return None  # Only the app's server may use axios.
     place = next(filter(None, map(files.best_match, _AXIOS_SET_UP)), None)
     return _blamed(outcome, place, remedy=_AXIOS_REMEDY, severity="minor") if place else None
 
