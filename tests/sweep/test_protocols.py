@@ -7,6 +7,7 @@ from z1py.contract.origin import Origin
 from z1py.core.rules.conditions import Request
 from z1py.core.rules.matching import Address
 from z1py.sweep.protocols import Read, protocol_of
+from z1py.sweep.protocols.rest import fields_of
 
 QUESTION = {"model": "gardener", "messages": []}
 
@@ -44,3 +45,11 @@ def test_the_ai_sdk_gets_the_stream_of_its_version(message, start):
     reply = success(3000, "/api/chat", id="c1", messages=[{"role": "user"} | message])
 
     assert reply.body.startswith(start)
+
+
+def test_an_upload_with_only_a_file_has_no_fields():
+    body = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.png"\r\n\r\nx\r\n--b--'
+    headers = {"content-type": "multipart/form-data; boundary=b"}
+    address = Address.of("POST", Origin("http", "localhost", 3000), "/api/photos")
+
+    assert fields_of(Request(address, headers, body)) == {}

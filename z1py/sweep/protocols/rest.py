@@ -9,7 +9,7 @@ from z1py.core.rules.conditions import Request
 from z1py.sweep.protocols import Protocol, Read
 from z1py.sweep.records import MAX_RECORDS, NEW_NUMBER, Record, new_id, records_in, topics_of
 
-_MULTIPART_FIELD = re.compile(r'name="([^"]+)"\r\n\r\n(.*?)\r\n--', re.DOTALL)
+_MULTIPART_FIELD = re.compile(r'\bname="([^"]+)"\r\n\r\n(.*?)\r\n--', re.DOTALL)
 
 
 class Rest(Protocol):
