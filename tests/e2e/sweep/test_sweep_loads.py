@@ -344,3 +344,15 @@ def test_with_no_router_the_states_of_a_menus_item_share_a_load(z1, site):
 
     assert [each["verdict"] for each in three["results"]] == ["ok"] * 4
     assert three["loads"] == one["loads"]
+
+
+@pytest.mark.parametrize(("path", "is_a_file"), [("/locales/en.json", True), ("/api/news", False)])
+def test_a_static_file_gets_only_the_states_that_its_server_can_give(z1, site, path, is_a_file):
+    site.routes[path] = as_json(["Frost"])
+    site.routes[path].headers["Last-Modified"] = "Mon, 01 Jun 2026 08:00:00 GMT"
+    site.routes["/"] = scripted(f'careful("{path}")')
+
+    results = z1.value("sweep", url="/")["results"]
+
+    failures = {e["state"] for e in results if e["verdict"] == "ok"}.intersection(FAILURES)
+    assert failures == ({"error", "offline"} if is_a_file else set(FAILURES))

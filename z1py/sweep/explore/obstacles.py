@@ -14,6 +14,7 @@ from z1py.sweep.protocols.rest import fields_of
 from z1py.sweep.records import leaves, names_an_id, topics_of
 from z1py.sweep.traffic.answers import obstacle_to
 from z1py.sweep.traffic.policy import Policy
+from z1py.sweep.traffic.recording import Recorded
 
 _FEWEST_SHARED_FIELDS = 2
 _VALUE_IN_A_MESSAGE = re.compile(
@@ -73,11 +74,21 @@ def _obstacle(target: Target, experiment: Experiment, policy: Policy, visit: Vis
             return None if Trait.CUT_OFF in experiment.traits else "it is a script"
     if not healthy.kept_back and not healthy.is_complete:
         return "it stays open, or is slower than timeout_ms"
+    needs_a_server = "json" in experiment.needs or (experiment.is_rare and not experiment.then)
+    if needs_a_server and _is_a_file(healthy):
+        return "it is a static file"
     if target.causes and experiment.is_rare and Trait.ODD not in experiment.traits:
         return "the server sends it, and not the user"
     return _lack_of_steps(target, experiment, policy) or obstacle_to(
         experiment, healthy, is_reply_used=any(each.has_used_reply for each in visit.views)
     )
+
+
+def _is_a_file(healthy: Recorded) -> bool:
+    """As a page's translations are. Its server neither refuses a user nor has odd data."""
+    has_a_suffix = "." in "".join(healthy.request.address.segments[-1:])
+    is_open = not (healthy.is_write or "authorization" in healthy.request.headers)
+    return has_a_suffix and is_open and bool(healthy.header(b"last-modified"))
 
 
 def _lack_of_steps(target: Target, experiment: Experiment, policy: Policy) -> str | None:
