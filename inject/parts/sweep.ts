@@ -55,7 +55,7 @@ export default function sweep(agent: Agent): Parts["sweep"] {
         return { files: await Promise.all(named) };
       },
       measure_reach: reach,
-      reopen_route: (asked) => reopenRoute(asked, watch.rest),
+      reopen_route: (asked) => reopenRoute(agent, asked, watch.rest),
       read_again({ paths }) {
         readAgain(paths);
         return {};

@@ -1,7 +1,9 @@
 // Has the app's router leave a page and come back to it, as the browser's back button would.
+import type { Agent } from "../api";
 import { everyLink, pathOf } from "../explore/links";
 import type { Rest } from "../lane/rest";
 import type { Reopened, ReopenRoute } from "../protocol.gen";
+import { forgetReplies } from "./forgetting";
 
 const NOWHERE = "/z1-has-no-such-page";
 const ROUTER_MS = 100;
@@ -11,12 +13,12 @@ const AWAITING_CODE: Reopened = { has_left: false, remembers: false, awaits_code
 type Steps<Result> = AsyncGenerator<Reopened, Result>;
 let underWay: Steps<Reopened> | undefined;
 
-export async function reopenRoute(asked: ReopenRoute, rest: Rest): Promise<Reopened> {
-  if (!(asked.goes_on && underWay)) underWay = reopening(asked, rest);
+export async function reopenRoute(agent: Agent, asked: ReopenRoute, rest: Rest): Promise<Reopened> {
+  if (!(asked.goes_on && underWay)) underWay = reopening(agent, asked, rest);
   return (await underWay.next()).value;
 }
 
-async function* reopening(asked: ReopenRoute, rest: Rest): Steps<Reopened> {
+async function* reopening(agent: Agent, asked: ReopenRoute, rest: Rest): Steps<Reopened> {
   const url = new URL(asked.url);
   const isByHash = /^#!?\//.test(location.hash);
   const [state, page] = [history.state, pathOf(url)];
@@ -62,6 +64,7 @@ async function* reopening(asked: ReopenRoute, rest: Rest): Steps<Reopened> {
   const hasLeft =
     (yield* leaveFor(nowhere)) ||
     (other !== undefined && (yield* leaveFor(other.href, nextEntry(state))));
+  if (asked.forgets_replies) await forgetReplies(agent);
   return { has_left: hasLeft, remembers: await comeBack() };
 }
 

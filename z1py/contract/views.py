@@ -125,4 +125,5 @@ class ReopenRoute(Command[Reopened]):
 
     url: str
     messages: list[str] = []  # Texts that the page has shown for a failure.
+    forgets_replies: bool = False  # Those in the cache of a query library.
     goes_on: bool = False  # From where it has awaited code.

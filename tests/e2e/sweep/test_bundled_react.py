@@ -67,11 +67,11 @@ createRoot(root).render(<Provider store={store}><Beds /><Seeds /><Drop /><Toasts
 
 
 @pytest.fixture
-def problems(z1, site):
+def bundle(z1, site):
     site.routes |= {f"/api/{each}": as_json([f"Old {each}"]) for each in ("beds", "seeds")}
     site.routes["/"] = html("<h1>Garden</h1><div id=root></div><script src=/bundle.js></script>")
 
-    def problems(state, **files):
+    def bundle(**files):
         for name, text in (
             {"api": API, "lists": LISTS, "toasts": TOASTS, "main": MAIN} | files
         ).items():
@@ -88,6 +88,14 @@ def problems(z1, site):
         site.routes["/bundle.js"] = script_reply(
             subprocess.check_output(command, cwd=z1.project, env=env)
         )
+
+    return bundle
+
+
+@pytest.fixture
+def problems(z1, bundle):
+    def problems(state, **files):
+        bundle(**files)
         swept = z1.value("sweep", url="/", scope="page", states=[state])
         return {each["fix_at"]: each["title"] for each in swept["problems"]}
 
@@ -130,3 +138,43 @@ createRoot(root).render(<Drop />);
 
 def test_what_a_sender_throws_is_placed_at_the_handler_that_awaits_it(problems):
     assert list(problems("error", api=SENDER, main=HANDLER)) == ["main.jsx:8"]
+
+
+ROUTED = """import { useState } from "react";
+import { createRoot } from "react-dom/client";
+%s
+function Page() {
+  const { data } = useBeds();
+  return <p>{data ? data.map((each) => each.name).join() || "No beds" : "One moment"}</p>;
+}
+function Router() {
+  const [path, setPath] = useState("/");
+  window.onpopstate = () => setPath(location.pathname);
+  return path === "/" ? <Page /> : <b>Nowhere</b>;
+}
+createRoot(root).render(<Provider {...given}><Router /></Provider>);
+"""
+CACHES = {
+    "TanStack Query": """import { QueryClient, QueryClientProvider as Provider, useQuery }
+  from "@tanstack/react-query";
+const given = { client: new QueryClient() };
+const queryFn = () => fetch("/api/beds").then((reply) => reply.json());
+const useBeds = () => useQuery({ queryKey: ["beds"], queryFn });""",
+    "RTK Query": """import { configureStore } from "@reduxjs/toolkit";
+import { Provider } from "react-redux";
+import { api, useBedsQuery as useBeds } from "./api";
+const middleware = (usual) => usual().concat(api.middleware);
+const given = { store: configureStore({ reducer: { api: api.reducer }, middleware }) };""",
+}
+
+
+@pytest.mark.parametrize("library", CACHES)
+def test_a_reply_that_a_library_has_cached_costs_the_next_state_no_load(z1, site, bundle, library):
+    site.routes["/api/beds"] = as_json([{"id": 1, "name": "The north bed"}])
+    bundle(main=ROUTED % CACHES[library])
+
+    two = z1.value("sweep", url="/", states=["loading", "empty"])
+    three = z1.value("sweep", url="/", states=["loading", "empty", "long"])
+
+    assert [each["verdict"] for each in three["results"]] == ["ok"] * 3
+    assert three["loads"] == two["loads"]

@@ -181,7 +181,8 @@ def is_in_the_same_state(one: View, other: View) -> bool:
     def state(view: View) -> tuple[object, ...]:
         marks = {(mark.slot, wording(mark.text), mark.count) for mark in view.marks}
         dialogs = list(map(wording, view.dialogs))
-        return marks, dialogs, view.path, view.choices, view.has_stored_input, view.mounted_roots
+        is_mounted = view.mounted_roots > 0  # A library may keep a root for its toasts.
+        return marks, dialogs, view.path, view.choices, view.has_stored_input, is_mounted
 
     return state(one) == state(other)
 

@@ -95,6 +95,12 @@ class Visiting:
             left = [each for each in left if each not in seen]
             if self.is_a_quiet_refresh(targets, seen):
                 return
+        # What has kept the page from going on after a failure may not do so after good data.
+        with_data = [each for each in left if has(each, Trait.EMPTY | Trait.ODD)]
+        is_untried = not any(has(each, Trait.EMPTY | Trait.ODD) for each in seen)
+        if with_data[1:] and is_untried and self.may_share_loads(targets):
+            await self.visit(targets, with_data, seen, priority, pictured=pictured)
+            left = [each for each in left if each not in seen]
         last = [each for each in left if experiments()[each].is_only_a_status and not pictured]
         last = last if last and all(map(self._is_sent_by_the_project, targets)) else []
         others = (each for each in left + alone if each not in last)

@@ -138,6 +138,8 @@ class ForcedVisitor(Visitor):
     async def _resend(self, pending: Visit) -> bool:
         traffic, watcher, moves = self.traffic, self.watcher, self.traffic.policy.moves
         self.has_sent_again = self.cannot_send_again = True
+        answer = self._forcing.experiment.answer
+        may_be_cached = bool(answer and answer.kind in ("emptied", "prepared", "text"))
         self._forcing.begin(experiments()[state_with(Trait.PENDING)])
         traffic.forget_what_was_kept_back()
         watcher.forget_dialogs()
@@ -158,7 +160,7 @@ class ForcedVisitor(Visitor):
         else:
             usual = {mark.text for view in (*pending.views, self._healthy) for mark in view.marks}
             messages = {mark.text for mark in self.visit.final.marks if mark.text} - usual
-            reopened = await self.reopen(0, messages)
+            reopened = await self.reopen(0, messages, forgets_replies=may_be_cached)
             if reopened and reopened.remembers:
                 return False
             first = 1 if reopened else first

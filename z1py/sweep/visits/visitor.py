@@ -87,12 +87,16 @@ class Visitor:
             self.has_reloaded = self.lane.tab.document is not document
             self.note_views()
 
-    async def reopen(self, steps: int, messages: Iterable[str] = ()) -> Reopened | None:
+    async def reopen(
+        self, steps: int, messages: Iterable[str] = (), *, forgets_replies: bool = False
+    ) -> Reopened | None:
         """Mounts the page anew with no load, and takes so many steps. None if it has no router."""
         traffic = self.traffic
         traffic.begin_again()
         traffic.begin_step(0)
-        asked = ReopenRoute(url=traffic.policy.start.url, messages=[*messages])
+        asked = ReopenRoute(
+            url=traffic.policy.start.url, messages=[*messages], forgets_replies=forgets_replies
+        )
         while (reopened := await self.watcher.ask(asked)) and reopened.awaits_code:
             asked.goes_on = True
             await self.watcher.look()
