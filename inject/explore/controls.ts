@@ -68,7 +68,7 @@ export function controls(
   const found = new Map<string, Control>();
   const leftOut = new Set<string>();
   const isCovered = coverTest();
-  const isInADialog = dialogTest(shown);
+  const isInADialog = dialogTest(shown, isCovered);
   const blockOf = blockReader();
   for (const element of alone) {
     const neighbours = alike.get(tagPathOf(element)) ?? [];
@@ -146,7 +146,9 @@ function isControl(element: Element): boolean {
 function onlyWraps(element: Element): boolean {
   const inner = [...element.querySelectorAll(PRESSED)];
   const bare = (each: Element[]) => each.map(textOf).join("").replace(/\s/g, "");
-  return inner.length > 0 && bare(inner) === bare([element]);
+  const pictures = [...element.querySelectorAll("img, video, canvas")];
+  const showsMore = pictures.some((each) => !inner.some((control) => control.contains(each)));
+  return inner.length > 0 && !showsMore && bare(inner) === bare([element]);
 }
 
 function isOffered(element: Element): boolean {
@@ -204,7 +206,7 @@ function fieldOf(element: Element): Pick<Control, "kind"> & Partial<Control> {
 function likenessOf(element: Element, name: string, neighbours: Element[], form?: Element): string {
   const filter = is(element, "a") && filterOf(element);
   if (filter) return `${tagPathOf(element)} ${filter}`;
-  if (choosesALanguage(neighbours)) return `${tagPathOf(element)} a language`;
+  if (choosesALanguage(element, neighbours)) return `${tagPathOf(element)} a language`;
   if (element.closest("[role=listbox] [role=option]")) return `${tagPathOf(element)} an option`;
   const fields = form && !rowOf(element) ? forms.fieldsIn(form).map(forms.fieldName) : [];
   const place =

@@ -7,8 +7,10 @@ const DIALOGS = "dialog, [role$=dialog], [class*=modal i]";
 const OUT_OF_USE = "[inert], [aria-hidden=true]";
 const CORNERS = [0.05, 0.95].flatMap((x) => [0.05, 0.95].map((y) => [x, y] as const));
 
+type Test = (element: Element) => boolean;
+
 /** Gives a test of whether an element is out of reach behind one. */
-export function coverTest(): (element: Element) => boolean {
+export function coverTest(): Test {
   const modals = [...document.querySelectorAll(MODALS)].filter(isVisible);
   const layer = modals.length ? undefined : plainLayer();
   return (element) => {
@@ -21,8 +23,7 @@ export function coverTest(): (element: Element) => boolean {
 }
 
 /** Gives a test of whether an element is in one. A plain layer is one if it hides a control. */
-export function dialogTest(controls: Element[]): (element: Element) => boolean {
-  const isCovered = coverTest();
+export function dialogTest(controls: Element[], isCovered: Test): Test {
   const isPlain = plainLayer() && controls.some((e) => !e.closest(OUT_OF_USE) && isCovered(e));
   return (element) => Boolean(element.closest(DIALOGS) || (isPlain && !isCovered(element)));
 }

@@ -88,7 +88,8 @@ export function formOf(button: Element): Element | undefined {
 /** An icon that steps a number, clears a field or shows a password. */
 function helpsOneField(button: Element): boolean {
   const form = button.closest("form");
-  if (!form || textOf(button)) return false;
+  if (!form || textOf(button) || is(button, "input")) return false;
+  if (button === [...form.querySelectorAll("button")].at(-1)) return false;
   const box = lineage(button).find((each) => each.querySelector(FIELDS)) ?? form;
   return textsIn(box) === 1 && textsIn(form) > 1;
 }
@@ -99,6 +100,7 @@ function boxOfTheFormAbove(button: Element): Element | undefined {
   const box = lineage(button).find((each) => each.querySelector("form"));
   const [form, other] = box?.querySelectorAll("form") ?? [];
   if (!box || !form || other || hasASubmitButton(form) || textsIn(form) < 2) return;
+  if (fieldsIn(box).length > fieldsIn(form).length) return;
   const below = [...box.querySelectorAll("button")].filter((each) => follows(form, each));
   const isNear = fieldsIn(form).some((each) => maySend(button, each));
   return isNear && below.includes(button as HTMLButtonElement) && below.length <= MOST_BUTTONS

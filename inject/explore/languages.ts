@@ -1,17 +1,20 @@
 // A menu of languages, whose items all do the same.
 import { nameOf } from "../dom/naming";
 
-const CODES = "ar cs da de el en es fi fr he hi hu id it ja ko nl pl pt ro ru sv th tr uk vi zh";
+const CODES = "ar cs da de el en es fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh";
 const FEWEST = 3;
 let ownNames: string[] | undefined;
 
-/** Whether most of them name one, in that language. */
-export function choosesALanguage(items: Element[]): boolean {
-  if (items.length < FEWEST) return false;
+/** Whether it names one, in that language, as some of its neighbours do. */
+export function choosesALanguage(item: Element, neighbours: Element[]): boolean {
+  if (neighbours.length < FEWEST || !languageOf(item)) return false;
+  return new Set(neighbours.map(languageOf).filter(Boolean)).size >= FEWEST;
+}
+
+function languageOf(item: Element): string | undefined {
   ownNames ??= CODES.split(" ").map(ownNameOf);
-  const names = new Set(items.map((each) => nameOf(each).toLowerCase()));
-  const found = ownNames.filter((own) => [...names].some((name) => name.includes(own)));
-  return found.length >= FEWEST && found.length > names.size / 2;
+  const name = nameOf(item).toLowerCase();
+  return ownNames.find((each) => name.includes(each));
 }
 
 function ownNameOf(code: string): string {

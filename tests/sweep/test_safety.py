@@ -199,6 +199,7 @@ def test_a_get_of_the_load_is_weighed_by_its_shape(target, expected):
         ("/guestbook?name=Zinnia", Prompt(("Go",), submitted=("Zinnia",)), "write"),
         ("/api/keeper/v1?url=http%3A%2F%2Flocalhost%2Fbeds", Prompt(("+ Keeper",)), "write"),
         ("/api/preview/get?url=https://example.com", Prompt(("Show",)), "read"),
+        ("/api/links?q=https://example.com", Prompt(("Go",)), "read"),
         ("/beds?returnTo=http%3A%2F%2Flocalhost%2F", Prompt(("Beds",)), "read"),
         ("/plants?q=Zinnia", Prompt(("Go",), submitted=("Zinnia",)), "read"),
         ("/plants?name=Zinnia", Prompt(submitted=("Zinnia",), read_before=("",)), "read"),

@@ -308,6 +308,8 @@ star.onclick = () => {
         ("<progress></progress>", "", ["The page never stops loading"]),
         ("<progress></progress>", "out.replaceChildren()", []),
         ("<progress></progress>", "part().append('Trying again')", []),
+        ("<button>Select…</button>", "", []),
+        ("<hr class=select-placeholder>", "", []),
         ("No such bed", "", ["Waiting and failing look the same"]),
     ],
 )

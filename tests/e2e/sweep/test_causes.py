@@ -75,7 +75,8 @@ client.get("seeds").then(({data}) => show(other)(data), () => other.textContent 
         ("/", "<input aria-label=Name><input aria-label=Town>", "me/save", ["critical"]),
         ("/", "<input aria-label=Name>", "beds/edit/7/name", []),
         ("/", "<input aria-label=Name>", "beds/edit/7/add-note", ["critical"]),
-        ("/", "<input aria-label=Name>", "change-requests/7/comments", ["critical"]),
+        ("/", "<input aria-label=Name>", "change-request/7/notes", ["critical"]),
+        ("/", "<input aria-label=Name>", "orders/edit/7/payments", ["critical"]),
         ("/", "<input aria-label=Name value=Ada><input aria-label=Town>", "orders", ["critical"]),
     ],
 )

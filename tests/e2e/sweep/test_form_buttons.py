@@ -86,3 +86,23 @@ def test_a_page_that_the_browser_has_posted_is_not_used_further(z1, site):
 
     assert controls_in(swept) == {'the form "Save"': "judged"}
     assert swept["problems"] == []
+
+
+def test_a_search_beside_a_form_does_not_let_its_made_up_input_through(z1, site, serve):
+    script = "go.onclick = () => named.value && get(`/guestbook?name=${named.value}`)"
+    body = f"<input type=search aria-label=Find><form>{FIELDS}</form><button id=go>Go</button>"
+    serve(f'careful("/api/beds"); {script}', body)
+
+    sweep(z1)
+
+    assert [each.path for each in site.seen if "guestbook" in each.path] == []
+
+
+@pytest.mark.parametrize(
+    "button",
+    ["<input type=button value=Save %s>", "<button type=button aria-label=Save %s></button>"],
+)
+def test_the_button_beside_a_forms_last_field_sends_it(z1, serve, button):
+    serve(SAVE, f"<form>{FIELDS}<p><input aria-label=Soil>{button % 'onclick=save()'}</p></form>")
+
+    assert steps_in(sweep(z1)) == {("fill form", 'click "Save"')}

@@ -455,9 +455,19 @@ def test_an_element_with_its_code_in_an_attribute_is_a_control(z1, site, attribu
 
 
 def test_of_a_menu_of_languages_one_is_tried(z1, site):
-    names = ("English", "Deutsch", "Français", "Norsk bokmål", "简体中文")
+    names = ("English", "Deutsch", "Français", "Norsk bokmål", "简体中文", "Leave")
     items = "".join(f"<div role=menuitem tabindex=0>{each}</div>" for each in names)
 
     swept = sweep(z1, site, f"<div role=menu>{items}</div>", 'careful("/api/news")')
 
-    assert controls_in(swept) == [("/", 'the button "English"')]
+    assert controls_in(swept) == [("/", f'the button "{each}"') for each in ("English", "Leave")]
+
+
+def test_a_picture_with_a_button_on_it_is_a_control_of_its_own(z1, site):
+    like = "<button aria-label=Like></button>"
+    tile = f"<div id=tile style='cursor: pointer'><img alt=Fern width=400 height=99>{like}</div>"
+    script = (
+        """tile.addEventListener("click", ({target}) => target.closest("button") || send("a"))"""
+    )
+
+    assert "DELETE /api/a" in {each[0] for each in tried(sweep(z1, site, tile, script))}

@@ -346,13 +346,31 @@ def test_with_no_router_the_states_of_a_menus_item_share_a_load(z1, site):
     assert three["loads"] == one["loads"]
 
 
-@pytest.mark.parametrize(("path", "is_a_file"), [("/locales/en.json", True), ("/api/news", False)])
+@pytest.mark.parametrize(
+    ("path", "is_a_file"), [("/locales/en.json", True), ("/posts.json", False)]
+)
 def test_a_static_file_gets_only_the_states_that_its_server_can_give(z1, site, path, is_a_file):
-    site.routes[path] = as_json(["Frost"])
-    site.routes[path].headers["Last-Modified"] = "Mon, 01 Jun 2026 08:00:00 GMT"
+    site.routes[path] = as_json(["Frost"], Last_Modified="Mon, 01 Jun 2026 08:00:00 GMT")
     site.routes["/"] = scripted(f'careful("{path}")')
 
     results = z1.value("sweep", url="/")["results"]
 
     failures = {e["state"] for e in results if e["verdict"] == "ok"}.intersection(FAILURES)
     assert failures == ({"error", "offline"} if is_a_file else set(FAILURES))
+
+
+def test_a_message_that_a_closed_dialog_has_kept_does_not_excuse_the_next_failure(z1, site):
+    script = """let error = "";
+      more.onclick = () => (out.textContent = error, box.showModal());
+      drop.onclick = async () => {
+        out.textContent = "One moment";
+        await get("/api/beds/1", {method: "DELETE"}).then(
+          () => box.close(), (reply) => { if (reply.status) error = "No luck" });
+        out.textContent = error;
+      }"""
+    dialog = "<dialog id=box><button id=drop>Drop</button><p id=out></p></dialog>"
+    site.routes["/"] = scripted(script, f"<h1>Garden</h1><button id=more>More</button>{dialog}")
+
+    swept = z1.value("sweep", url="/", scope="page", states=["loading", "error", "offline"])
+
+    assert [each["verdict"] for each in swept["results"]] == ["ok", "ok", "silent"]

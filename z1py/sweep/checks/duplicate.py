@@ -9,7 +9,8 @@ from z1py.sweep.experiments import Trait, has
 from z1py.sweep.records import ids_in, leaves, records_in
 from z1py.sweep.words import DONE_EACH_TIME, OPENING, SETTING, words_in
 
-_EDITING = SETTING - {"save", "settings", "archive"}
+_EDITING = {"edit", "update", "change", "rename"}
+_MAKING = OPENING | DONE_EACH_TIME | {"new", "comment", "item"}
 _BEFORE_ONCE_AND_TWICE = 3
 _SHORTEST_MINTED_ID = 12  # One that the page has made for the new record.
 
@@ -69,13 +70,18 @@ def _is_named_for_setting(write: Sent, evidence: Evidence) -> bool:
     if (words[1:] or "." in name) and (SETTING - {"save", "settings"}).intersection(words[:1]):
         return True
     # As in `/notes/edit/7/title`, where the last segment names what is set.
-    before = {e for each in write.segments[-3:-1] if each[-1:] != "s" for e in words_in(each)[:1]}
-    if before & _EDITING and not (write.operation or (OPENING | {"new"}).intersection(words)):
-        return True
+    if not write.operation and any(map(_says_edit, write.segments[-3:-1])):
+        return _MAKING.isdisjoint(each.removesuffix("s") for each in words)
     if "*" in evidence.pattern or _was_filled_by_the_app(write, evidence):
         return bool(verbs)
     # With no record named, saving may well make one, and so may posting an "update".
     return bool(verbs - {"save"}) and not sent_input(evidence)
+
+
+def _says_edit(segment: str) -> bool:
+    """As `edit` and `change_setting` do, and not `change-request`."""
+    words = [each for each in words_in(segment) if each.removesuffix("s") != "setting"]
+    return len(words) == 1 and words[0] in _EDITING
 
 
 def _was_filled_by_the_app(write: Sent, evidence: Evidence) -> bool:

@@ -48,7 +48,7 @@ def _waits_behind_a_toast(evidence: Evidence, state: State, said: list[Mark]) ->
     if evidence.is_write or any(mark.layer == "page" and mark in final.marks for mark in said):
         return None
     fault = _still_loading(evidence, state)
-    if fault and any(map(is_plainly_busy, fault.marks)):
+    if fault and any(is_plainly_busy(m) and not (m.text and m.is_in_control) for m in fault.marks):
         return replace(fault, remedy="End the loading state when the request fails too.")
     own = {m.text for m in evidence.healthy[0].settled.marks if m.text and not m.is_navigation}
     lacks_most = len(own - {mark.text for mark in final.marks}) > len(own) / 2

@@ -15,8 +15,10 @@ _NUMBER = re.compile(r"\d+")
 _TOKEN = re.compile(r"\w+|[^\w\s,:!]+")
 # From the page's markup, as inject/sweep/marks.ts writes it.
 _IN_A_STATE = re.compile(r"(?<![-&*_:(])\[(disabled|dimmed|aria-busy|aria-invalid|role=alert)")
+# A select's or a table's placeholder, as in `select-placeholder`, says that it is empty.
 _NAMED_FOR_WAITING = re.compile(
-    r"(?<!up)(?<!down)load|loading|spin|skel|shimmer|progress|placeholder", re.IGNORECASE
+    r"(?<!up)(?<!down)load|loading|spin|skel|shimmer|progress|([.#_]|content-?)placeholder",
+    re.IGNORECASE,
 )
 # Such as Tailwind's `placeholder:italic` and `data-[disabled]:opacity-50`, which wait for a state.
 _CONDITIONAL_CLASS = re.compile(r"\.[^.]*:[\w-]*")

@@ -161,7 +161,11 @@ def _removed_records(
     evidence: Evidence, stays: Difference, late: Difference, early: Difference, now: View
 ) -> dict[Shown, Mark]:
     # A row's menu that has closed takes nothing away that the page has loaded with.
-    missing = _text_counts(evidence.loaded.settled) - _text_counts(now)
+    at_first, left = (
+        Counter(text for _, text in _counts(each).elements())
+        for each in (evidence.loaded.settled, now)
+    )
+    missing = at_first - left
     data = set(map(str, evidence.other_values))
     still_there = {mark.text for mark in late.added.values()}
 
@@ -232,11 +236,4 @@ def _counts(view: View) -> Counter[Shown]:
     counts: Counter[Shown] = Counter()
     for mark in view.marks:
         counts[mark.element, mark.text] += mark.count
-    return counts
-
-
-def _text_counts(view: View) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for mark in view.marks:
-        counts[mark.text] += mark.count
     return counts

@@ -17,6 +17,7 @@ from z1py.sweep.traffic.policy import Policy
 from z1py.sweep.traffic.recording import Recorded
 
 _FEWEST_SHARED_FIELDS = 2
+_IN_A_FOLDER_OF_FILES = re.compile(r"\b(locales?|i18n|lang|translations|assets|static)/.*\.\w+$")
 _VALUE_IN_A_MESSAGE = re.compile(
     r':\s*"([^"]{3,})"|:\s*(-?[\d.]{2,})|^([^"{\[\d][^"\n]{2,})$', re.MULTILINE
 )
@@ -86,9 +87,8 @@ def _obstacle(target: Target, experiment: Experiment, policy: Policy, visit: Vis
 
 def _is_a_file(healthy: Recorded) -> bool:
     """As a page's translations are. Its server neither refuses a user nor has odd data."""
-    has_a_suffix = "." in "".join(healthy.request.address.segments[-1:])
-    is_open = not (healthy.is_write or "authorization" in healthy.request.headers)
-    return has_a_suffix and is_open and bool(healthy.header(b"last-modified"))
+    path = "/".join(healthy.request.address.segments)
+    return bool(_IN_A_FOLDER_OF_FILES.search(path) and healthy.header(b"last-modified"))
 
 
 def _lack_of_steps(target: Target, experiment: Experiment, policy: Policy) -> str | None:

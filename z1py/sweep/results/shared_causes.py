@@ -20,7 +20,7 @@ _AXIOS_REMEDY = (
     "`transitional: {silentJSONParsing: false}`."
 )
 _RTK_QUERY_SET_UP = r"\bfetchBaseQuery\("  # It is in no request's stack.
-_OWN_CALL = r"\bfetch\("
+_OWN_CALL = r"(?<![\w$])(?<!async )(?<!\w\.)(window\.)?fetch\((?!\))"  # And no store's action.
 _PARSER_REMEDY = "Catch a reply that is no JSON here, and fail with a message of your own."
 _LINES_OF_A_CALL = 12
 _UNCHECKED_CALL = re.compile(rf"[^\n]*{_OWN_CALL}.*\.json\(\)", re.DOTALL)

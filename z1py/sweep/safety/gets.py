@@ -76,7 +76,7 @@ def doubt_about_prompt(segments: tuple[str, ...], query: str, prompt: Prompt) ->
     acts = _has_a_record(segments, query) and not is_a_list
     if doubt := _doubt_about_labels(prompt.labels, segments, has_a_record=acts):
         return doubt
-    if any(_is_handed_over(name, value) for name, value in parse_qsl(query)):
+    if not prompt.read_before and any(_is_handed_over(*each) for each in parse_qsl(query)):
         return "it hands the server an address, as a bookmarklet or a share button does"
     carriers = [name for name, value in parse_qsl(query) if value in prompt.submitted]
     is_a_search = bool(prompt.read_before) or (
@@ -177,7 +177,8 @@ def _doubt_about_labels(
 
 
 def _is_handed_over(name: str, value: str) -> bool:
-    return value.startswith(("http://", "https://")) and not _LEADS_BACK.search(name)
+    is_harmless = _LEADS_BACK.search(name) or _SEARCHES.fullmatch(name)
+    return value.startswith(("http://", "https://")) and not is_harmless
 
 
 def _has_a_record(segments: tuple[str, ...], query: str) -> bool:

@@ -145,19 +145,31 @@ class ForcedVisitor(Visitor):
         watcher.forget_dialogs()
         first_of_the_step = sum(each.step < len(moves) for each in pending.sent)
         self._earlier_calls = slice(first_of_the_step, len(traffic.log.calls))
+        if _overlay_texts(watcher.views[-1]) - _overlay_texts(pending.final, pending.loaded):
+            await self.press_escape()
+        if not await self._repeat_the_steps(pending, may_be_cached=may_be_cached):
+            return False
+        if not (moves or self._forcing.has_held_request):  # A layout outlasts its routes.
+            paths = [[*each.request.address.segments] for each in self._forcing.healthy.values()]
+            await watcher.ask(ReadAgain(paths=paths))
+            await watcher.settle()
+        is_back = self._is_on_the_page() and is_in_the_same_state(watcher.views[-1], pending.final)
+        self.cannot_send_again = not (is_back and self._forcing.has_held_request)
+        return not self.cannot_send_again
+
+    async def _repeat_the_steps(self, pending: Visit, *, may_be_cached: bool) -> bool:
+        """As few as bring the request again. False if the page remembers the last failure."""
+        moves, start = self.traffic.policy.moves, self._before_any_step
         is_confirmed = any(
             e.step.interact and e.step.interact.action == "dialog" for e in moves[-2:]
         )
-        first = len(moves) - is_confirmed
-        if _overlay_texts(watcher.views[-1]) - _overlay_texts(pending.final, pending.loaded):
-            await self.press_escape()
-        now, start = await watcher.look() if moves else None, self._before_any_step
-        if now and is_in_the_same_state(now, pending.loaded):
-            pass
-        elif now and start and is_in_the_same_state(now, start):  # Its menu or dialog has closed.
-            traffic.begin_again()
+        first, now = len(moves) - is_confirmed, await self.watcher.look() if moves else None
+        is_at_the_step = now and is_in_the_same_state(now, pending.loaded)
+        has_closed = not is_at_the_step and now and start and is_in_the_same_state(now, start)
+        if has_closed:  # Its menu or its dialog.
+            self.traffic.begin_again()
             first = 1
-        else:
+        elif not is_at_the_step:
             usual = {mark.text for view in (*pending.views, self._healthy) for mark in view.marks}
             messages = {mark.text for mark in self.visit.final.marks if mark.text} - usual
             reopened = await self.reopen(0, messages, forgets_replies=may_be_cached)
@@ -166,13 +178,7 @@ class ForcedVisitor(Visitor):
             first = 1 if reopened else first
         self.visit = Visit()  # The last one is finished.
         await self.take_steps(first or 1, is_patient=False)
-        if not (moves or self._forcing.has_held_request):  # A layout outlasts its routes.
-            paths = [[*each.request.address.segments] for each in self._forcing.healthy.values()]
-            await watcher.ask(ReadAgain(paths=paths))
-            await watcher.settle()
-        is_back = self._is_on_the_page() and is_in_the_same_state(watcher.views[-1], pending.final)
-        self.cannot_send_again = not (is_back and self._forcing.has_held_request)
-        return not self.cannot_send_again
+        return not has_closed or is_in_the_same_state(self.visit.loaded, pending.loaded)
 
     async def _finish(self) -> None:
         """Until the page is as it will stay."""
