@@ -35,6 +35,7 @@ const PRESSED = `button, summary, a[href], [onclick], [role=button], [role=switc
 /** Their controls only change what is drawn. */
 const DRAWINGS = `svg, .modebar, .apexcharts-canvas, .highcharts-container, .recharts-wrapper,
   [_echarts_instance_], .leaflet-control-container, .mapboxgl-map, .maplibregl-map, .ol-viewport`;
+const CELLS = "td, th, [role=cell], [role=gridcell]";
 const A_ROW = "a row";
 /** As in z1py/contract/controls.py. */
 const COVERED = "a dialog covers it";
@@ -230,7 +231,9 @@ function rowOf(element: Element): Element | undefined {
   const above = lineage(element);
   const dialog = above.findIndex((each) => each.matches(OVERLAYS)); // Its backdrop is no twin.
   return (dialog < 0 ? above : above.slice(0, dialog)).find(
-    (e) => (isRow(e) && (e.matches("li, tr, [role]") || isRepeated(e))) || isARepeatedComponent(e),
+    (e) =>
+      (isRow(e) && !e.matches(CELLS) && (e.matches("li, tr, [role]") || isRepeated(e))) ||
+      isARepeatedComponent(e),
   );
 }
 
@@ -254,8 +257,9 @@ function nameWithoutRecord(element: Element, neighbours: Element[], adapters: Ad
   while (walker?.nextNode()) {
     const text = tidy(walker.currentNode.nodeValue ?? "");
     texts += Number(text.length > 1);
+    const sought = /^\d+$/.test(text) ? RegExp(`(?<!\\d)${text}(?!\\d)`) : text;
     if (text.length > 1 && !element.contains(walker.currentNode))
-      general = general.replace(text, "");
+      general = general.replace(sought, "");
   }
   // The item of a menu has a label, and perhaps a hint.
   if (row === element && texts >= TEXTS_OF_A_RECORD && !element.matches(CHOICES)) return A_ROW;

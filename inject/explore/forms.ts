@@ -14,7 +14,8 @@ import { selectorFor } from "../dom/stable-selector";
 import { is, isVisible, lineage } from "../dom/tree";
 import type { Control, FieldValue } from "../protocol.gen";
 import { locatorOf, selectorOf } from "./locators";
-import { sampleFileFor, type TextField, valueFor } from "./values";
+import { listsIn, pickersIn } from "./pop-up-fields";
+import { opensACalendar, sampleFileFor, type TextField, valueFor } from "./values";
 
 const NOT_FIELDS = "[type=submit], [type=button], [type=reset], [type=image], [type=hidden]";
 export const FIELDS = `input:not(${NOT_FIELDS}), textarea, select, [contenteditable],
@@ -24,6 +25,7 @@ const SENDS_NO_FIELD = `[role=tab], [role=combobox], [role=switch], [role=checkb
   [type=radio], [type=checkbox], [hx-get]:not([hx-include])`;
 const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
 export const WHOLE = `form, ${DIALOGS}`;
+const ADDS = /^(\+|(add|new|create)\b)/i;
 const MOST_LEVELS = 3; // From a button up to the box that has its fields, where there is no <form>.
 const MOST_BUTTONS = 3;
 const MOST_CHECKBOXES = 3; // More are a list to choose from, and not terms to accept.
@@ -65,10 +67,12 @@ export function formOf(button: Element): Element | undefined {
   if (form && /submit|image/.test(type)) return form;
   if ((form && hasASubmitButton(form)) || helpsOneField(button)) return;
   if (!button.matches("button, input, [role=button]") || button.matches(SENDS_NO_FIELD)) return;
-  // A search has one button. Those around it sort, filter or open menus.
+  // A search has one button. Those around it sort, filter, add or open menus.
+  const mostOfASearch = ADDS.test(nameOf(button)) ? 0 : 1;
   const isSmall = (box: Element) =>
     !box.matches("body, html") &&
-    box.querySelectorAll("button").length <= (fieldsIn(box).every(isSearch) ? 1 : MOST_BUTTONS);
+    box.querySelectorAll("button").length <=
+      (fieldsIn(box).every(isSearch) ? mostOfASearch : MOST_BUTTONS);
   const near = lineage(button).slice(1, MOST_LEVELS + 1);
   const dialog = button.closest(DIALOGS);
   const isLast = [...(dialog?.querySelectorAll("button") ?? [])]
@@ -155,20 +159,21 @@ export function filling(form: Element): Partial<Control> {
     return toggles.includes(field) && isDue && !fieldValue(field) ? "true" : undefined;
   }
 
-  const values = fields.flatMap((field, place): FieldValue[] => {
-    const value = wanted(field, place);
+  // A calendar stays open, over other fields, until the next one takes the focus.
+  const dates = fields.some(isSearch) ? [] : fields.filter(opensACalendar);
+  const values = [...new Set([...dates, ...fields])].flatMap((field): FieldValue[] => {
+    const value = wanted(field, fields.indexOf(field));
     return value ? [{ selector: selectorOf(field), value }] : [];
   });
   const isOptional = (field: Element) =>
     field !== texts[0] && !field.matches(":required, [aria-required=true]");
   const isDue = (file: Element) => file.matches(":required") || !texts.length;
   const files = fields.filter((each) => each.matches("[type=file]") && isDue(each));
-  const readOnly = everyElement(form, "input[readonly]:not([role=combobox])").filter(isVisible);
   return {
     values,
     optional: fields.filter((e, place) => isOptional(e) && wanted(e, place)).map(selectorOf),
-    lists: fields.filter((each) => each.matches("[role=combobox]:not(select)")).map(locatorOf),
-    pickers: readOnly.filter((each) => !fieldValue(each)).map(locatorOf),
+    lists: listsIn(form).map(locatorOf),
+    pickers: pickersIn(form).map(locatorOf),
     files: files.map(fileFor),
   };
 }

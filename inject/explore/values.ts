@@ -9,6 +9,7 @@ export type TextField = HTMLInputElement | HTMLTextAreaElement;
 const PASSWORD = "Zinnia-7-Quartz!";
 const WORDS = ["Zinnia", "Quartz", "Juniper", "Basalt", "Marigold", "Obsidian", "Tamarind"];
 const LEVELS_TO_A_DIALOG = 5;
+const DATE_PICKERS = "[class*=datepicker i], [class*=date-picker], .ant-picker";
 const DAY_MS = 86_400_000;
 /** Tried on its type, autocomplete, input mode, name and label. A wrong guess is only refused. */
 const BY_HINT: [RegExp, string][] = [
@@ -35,6 +36,8 @@ export function valueFor(field: TextField, place: number): string {
   const demanded = phraseToConfirm(field);
   if (demanded) return demanded;
   const hints = hintsOf(field);
+  const date = typedDate(field, place);
+  if (date) return date;
   const word = WORDS[place % WORDS.length] ?? "";
   const prose = field.localName === "textarea" ? `${word} grows well in the sun` : `${word} Grove`;
   const hinted = BY_HINT.find(([hint]) => hint.test(hints))?.[1];
@@ -124,12 +127,32 @@ function matching(pattern: string, minLength = 0): string {
   return generator.gen();
 }
 
-/** The browser knows the field's bounds and its step. Later dates suit a range's end. */
-function steppedValue(field: HTMLInputElement, place: number): string {
-  const spare = field.cloneNode() as HTMLInputElement;
+export function opensACalendar(field: Element): boolean {
+  return Boolean(field.closest(DATE_PICKERS));
+}
+
+/** For a text field that takes one, in the format of its placeholder if that gives any. */
+function typedDate(field: TextField, place: number): string | undefined {
+  const format = /^(?=.*dd)(?=.*mm)[dmy]+\W[dmy]+\W[dmy]+$/i.exec(field.placeholder)?.[0];
+  if (field.localName !== "input" || !(format || opensACalendar(field))) return;
+  const [y, m, d] = new Date(dayFor(field, place)).toISOString().split(/[-T]/);
+  return (format ?? "yyyy-mm-dd")
+    .replace(/y+/i, y ?? "")
+    .replace(/mm/i, m ?? "")
+    .replace(/dd/i, d ?? "");
+}
+
+/** Later dates suit a range's end. */
+function dayFor(field: TextField, place: number): number {
   const isPast = /birth|bday|\bdob\b|geburt/.test(hintsOf(field));
   const today = Math.floor(Date.now() / DAY_MS) * DAY_MS;
-  const day = isPast ? Date.UTC(1990, 0, 15) : today + (7 + place) * DAY_MS;
+  return isPast ? Date.UTC(1990, 0, 15) : today + (7 + place) * DAY_MS;
+}
+
+/** The browser knows the field's bounds and its step. */
+function steppedValue(field: HTMLInputElement, place: number): string {
+  const spare = field.cloneNode() as HTMLInputElement;
+  const day = dayFor(field, place);
   if (/number|range/.test(field.type)) spare.value = "42";
   else if (field.type === "time") spare.value = `${String(9 + (place % 12)).padStart(2, "0")}:30`;
   else if (field.type === "month") spare.valueAsDate = new Date(day);

@@ -7,6 +7,7 @@ import { forgetReplies } from "./forgetting";
 
 const NOWHERE = "/z1-has-no-such-page";
 const ROUTER_MS = 100;
+const WAITS_FOR_CODE = 2; // On a busy machine, Z1 may hear of the first script late.
 /** Only Z1 can see when a route's lazily loaded code has come. */
 const AWAITING_CODE: Reopened = { has_left: false, remembers: false, awaits_code: true };
 
@@ -35,7 +36,10 @@ async function* reopening(agent: Agent, asked: ReopenRoute, rest: Rest): Steps<R
     const before = [...document.body.querySelectorAll("*")];
     const hasLeft = () => before.some((each) => !each.isConnected);
     await go(to, given);
-    if (!hasLeft()) yield AWAITING_CODE;
+    for (let turn = 0; turn < WAITS_FOR_CODE && !hasLeft(); turn++) {
+      yield AWAITING_CODE;
+      await rest.pause(0);
+    }
     return hasLeft();
   }
 

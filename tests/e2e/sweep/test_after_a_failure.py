@@ -327,3 +327,16 @@ get("/api/bed").then((bed) => out.innerHTML = "<p>" + Object.values(bed).join("<
     swept = z1.value("sweep", url="/", states=["error"])
 
     assert [each["title"].partition(" when")[0] for each in swept["problems"]] == found
+
+
+def test_a_failed_search_may_put_its_message_in_the_old_rows_place(z1, site, serve):
+    names = ["North bed", "South bed", "West bed", "East bed"]
+    site.routes["/api/beds"] = lambda seen: as_json(names[:1] if "q=" in seen.path else names)
+    script = """const load = (query) => get(`/api/beds${query}`).then(
+  (all) => list.innerHTML = all.map((each) => `<li>${each}`).join(""),
+  () => list.innerHTML = "No luck");
+field.oninput = () => load(`?q=${field.value}`);
+load("");"""
+    serve(script, "<input type=search aria-label=Find id=field><ul id=list></ul>")
+
+    assert verdicts(z1, "error") == [("error", "ok")] * 2

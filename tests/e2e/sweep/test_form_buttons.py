@@ -106,3 +106,78 @@ def test_the_button_beside_a_forms_last_field_sends_it(z1, serve, button):
     serve(SAVE, f"<form>{FIELDS}<p><input aria-label=Soil>{button % 'onclick=save()'}</p></form>")
 
     assert steps_in(sweep(z1)) == {("fill form", 'click "Save"')}
+
+
+OPTIONS = """<div id=list hidden>%s<div id=option %s>Clay</div></div>"""
+LISTS = {
+    "a button": (
+        "<button type=button id=soil aria-haspopup=listbox>Choose</button>",
+        OPTIONS % ("", "role=option"),
+    ),
+    "a field under its placeholder": (
+        """<div id=soil style="position: relative"><input role=combobox aria-label=Soil>
+          <span style="position: absolute; inset: 0">Choose</span></div>""",
+        OPTIONS % ("", "role=option"),
+    ),
+    "options for screen readers alone": (
+        "<input id=soil role=combobox readonly aria-label=Soil>",
+        OPTIONS
+        % (
+            '<div role=listbox style="height: 0px; width: 0px; overflow: hidden">'
+            "<div role=option style='width: 9px'>Clay</div></div>",
+            "class=select-item-option",
+        ),
+    ),
+    "a chosen option first": (
+        "<input id=soil role=combobox readonly aria-label=Soil value=Sand>",
+        OPTIONS % ("<div role=option aria-selected=true>Sand</div>", "role=option"),
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", LISTS)
+def test_a_required_list_of_a_librarys_own_gets_an_option(z1, serve, kind):
+    field, options = LISTS[kind]
+    script = """let chosen = false;
+soil.onclick = () => list.hidden = false;
+option.onclick = () => chosen = list.hidden = true;
+document.forms[0].onsubmit = () => (chosen && save(), false);"""
+    serve(SAVE + script, f"<form>{FIELDS}{field}<button>Save</button></form>{options}")
+
+    assert ("fill form", 'click "Save"') in steps_in(sweep(z1))
+
+
+@pytest.mark.parametrize(
+    ("attribute", "pattern"),
+    [("class=date-picker", r"\d{4}-\d\d-\d\d"), ("placeholder=DD.MM.YYYY", r"\d\d\.\d\d\.\d{4}")],
+)
+def test_a_text_field_for_a_date_gets_one(z1, serve, attribute, pattern):
+    script = (
+        f"document.forms[0].onsubmit = () => (/^{pattern}$/.test(named.value) && save(), false)"
+    )
+    field = f"<input aria-label=Sown id=named {attribute}>"
+    serve(SAVE + script, f"<form>{field}<button>Save</button></form>")
+
+    assert steps_in(sweep(z1)) == {("fill form", 'click "Save"')}
+
+
+def test_a_dialog_that_sends_nothing_is_a_gap_though_its_twin_for_editing_sends(z1, serve):
+    script = """let mayBeSent;
+const open = (may) => (mayBeSent = may, box.showModal());
+add.onclick = () => open(false);
+edit.onclick = () => open(true);
+go.onclick = () => mayBeSent && save();"""
+    dialog = f"<dialog id=box>{FIELDS}<button id=go>Save</button></dialog>"
+    serve(SAVE + script, f"<button id=add>Add</button><button id=edit>Edit</button>{dialog}")
+
+    swept = sweep(z1)
+
+    assert steps_in(swept) == {('click "Edit"', "fill form", 'click "Save"')}
+    assert controls_in(swept)['the form "Save"'] == "gap"
+
+
+def test_a_button_that_adds_does_not_send_the_search_beside_it(z1, serve):
+    adding = "<button onclick='get(`/api/beds`, {method: `POST`}).catch(() => {})'>Add bed</button>"
+    serve("", f"<p><input type=search aria-label=Find>{adding}</p>")
+
+    assert steps_in(sweep(z1)) == {('click "Add bed"',)}

@@ -471,3 +471,13 @@ def test_a_picture_with_a_button_on_it_is_a_control_of_its_own(z1, site):
     )
 
     assert "DELETE /api/a" in {each[0] for each in tried(sweep(z1, site, tile, script))}
+
+
+def test_a_cell_is_no_row_so_the_buttons_of_a_table_are_alike(z1, site):
+    cells = """<td class=cell><b>%(name)s</b><td class=cell><i>Clay</i>
+      <td class=cell><button aria-label="Drop %(name)s" onclick="send('beds')"></button>"""
+    rows = "".join(f"<tr>{cells % {'name': each}}" for each in ("Ferns", "Ivy", "Moss"))
+
+    assert tried(sweep(z1, site, f"<table>{rows}</table>")) == {
+        ("DELETE /api/beds", 'click "Drop"')
+    }

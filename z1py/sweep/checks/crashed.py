@@ -96,9 +96,9 @@ def _taken_down(evidence: Evidence, state: State) -> str | None:
     if evidence.is_write and sum(mark.text in left for mark in layout) > len(layout) / 2:
         return None
     links = [mark.text for mark in gone if mark.is_navigation]
-    others = [
-        m.text for m in gone if m.text in waiting and shows_any(m.text, evidence.other_values)
-    ]
+    # A search's old rows stay while it waits, and are this list's own data.
+    foreign = [*set(evidence.other_values).difference(evidence.listed_values)]
+    others = [m.text for m in gone if m.text in waiting and shows_any(m.text, foreign)]
     return links[0] if len(set(links)) > 1 else next(iter(others), None)
 
 

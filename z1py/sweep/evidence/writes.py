@@ -170,7 +170,10 @@ def _removed_records(
     still_there = {mark.text for mark in late.added.values()}
 
     def is_a_record(mark: Mark) -> bool:
-        is_data = mark.layer == "page" and mark.text in data
+        is_telling = (
+            mark.text in missing or not mark.text.isdecimal()
+        )  # As a calendar's day is not.
+        is_data = mark.layer == "page" and mark.text in data and is_telling
         is_a_row = mark.is_in_row and mark.text in missing and not _labels_a_button(mark)
         is_gone = bool(mark.text) and mark.text not in still_there
         return is_gone and not mark.is_field and (is_data or is_a_row)

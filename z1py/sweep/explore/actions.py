@@ -204,8 +204,8 @@ class Explorer:
         control, reason = use.control, use.failure
         if use.screens and not reason and not any(each.targets for each in use.screens):
             reason = why_nothing_was_sent(use.screens[-1], control, has_led_on=has_led_on)
-        if reason:
-            self._gaps[control.likeness] = self._entry(control, "gap", reason)
+        if reason:  # By its key, or the form for editing would close the gap of that for adding.
+            self._gaps[use.key] = self._entry(control, "gap", reason)
         elif control.kind not in ("scroll", "link"):
             self._others.append(self._entry(control, "judged", None))
         # What follows a sign-in has been swept with the session of the set-up.

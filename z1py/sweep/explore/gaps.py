@@ -23,7 +23,11 @@ def why_nothing_was_sent(screen: Screen, control: Control, *, has_led_on: bool) 
             refusal.message
         )
     has_moved = screen.offers.path != (screen.load or screen).offers.path
-    return "it sent nothing" if control.must_send and not (has_led_on or has_moved) else None
+    is_still_open = control.is_in_dialog and any(
+        each.likeness == control.likeness for each in screen.offers.controls
+    )
+    is_due = control.must_send or is_still_open
+    return "it sent nothing" if is_due and not (has_led_on or has_moved) else None
 
 
 def leaves_by_a_write(screen: Screen) -> bool:

@@ -10,9 +10,15 @@ from z1py.core.sample_files import PREFIX
 NARROWING = "zq"
 ENTER = "Enter"
 IDLE_KEY = "End"  # Filling a field presses no key, and many a search listens only for those.
-_AN_OPTION = "[role=option]:not([aria-disabled=true])"
+# A second click on the chosen one would take it back.
+_AN_OPTION = (
+    ":is([role=option], [class*=select-item-option], [class*=select-option])"
+    ":not([aria-disabled=true], [class*=option-disabled], [aria-selected=true]:not(:only-child),"
+    " [role=listbox][style*='width: 0'] *)"  # Ant Design has those for screen readers alone.
+)
 _A_DAY = (
-    ":is([role=gridcell], [data-date], [data-day], .day, [class*=-day]:not([class*=days]))"
+    ":is([role=gridcell], [data-date], [data-day], .day, td.available,"
+    " [class*=-day]:not([class*=days]))"
     ":not([aria-disabled=true], [disabled], [class*=disabled], [class*=prev], [class*=outside])"
 )
 
