@@ -26,6 +26,7 @@ import { choosesALanguage } from "./languages";
 import { blockReader, isInLayout, TEXTS_OF_A_RECORD } from "./layout";
 import { ASKS_FOR_A_FRAGMENT, actsOnThePage, filterOf } from "./links";
 import { locatorOf, tagPathOf } from "./locators";
+import { isADay } from "./pop-up-fields";
 import { valueFor } from "./values";
 
 const CHOICES = "[role=tab], [role^=menuitem], [role=radio], [type=radio]";
@@ -207,6 +208,7 @@ function fieldOf(element: Element): Pick<Control, "kind"> & Partial<Control> {
 function likenessOf(element: Element, name: string, neighbours: Element[], form?: Element): string {
   const filter = is(element, "a") && filterOf(element);
   if (filter) return `${tagPathOf(element)} ${filter}`;
+  if (isADay(element)) return `${tagPathOf(element)} a day`;
   if (choosesALanguage(element, neighbours)) return `${tagPathOf(element)} a language`;
   if (element.closest("[role=listbox] [role=option]")) return `${tagPathOf(element)} an option`;
   const fields = form && !rowOf(element) ? forms.fieldsIn(form).map(forms.fieldName) : [];

@@ -14,7 +14,7 @@ import { selectorFor } from "../dom/stable-selector";
 import { is, isVisible, lineage } from "../dom/tree";
 import type { Control, FieldValue } from "../protocol.gen";
 import { locatorOf, selectorOf } from "./locators";
-import { listsIn, pickersIn } from "./pop-up-fields";
+import { isADay, listsIn, pickersIn } from "./pop-up-fields";
 import { opensACalendar, sampleFileFor, type TextField, valueFor } from "./values";
 
 const NOT_FIELDS = "[type=submit], [type=button], [type=reset], [type=image], [type=hidden]";
@@ -66,6 +66,7 @@ export function formOf(button: Element): Element | undefined {
   const { form, type } = button as HTMLButtonElement;
   if (form && /submit|image/.test(type)) return form;
   if ((form && hasASubmitButton(form)) || helpsOneField(button)) return;
+  if (isADay(button)) return;
   if (!button.matches("button, input, [role=button]") || button.matches(SENDS_NO_FIELD)) return;
   // A search has one button. Those around it sort, filter, add or open menus.
   const mostOfASearch = ADDS.test(nameOf(button)) ? 0 : 1;

@@ -1,5 +1,5 @@
 // The fields of a form that are filled by a click in what they open: a list, or a calendar.
-import { fieldValue, isDisabled } from "../dom/naming";
+import { fieldValue, isDisabled, textOf } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { isVisible, lineage } from "../dom/tree";
 
@@ -17,6 +17,12 @@ export function listsIn(form: Element): Element[] {
 export function pickersIn(form: Element): Element[] {
   const all = everyElement(form, "input:is([readonly], [role=combobox])");
   return all.filter((each) => isVisible(each) && !each.matches(LISTS) && !fieldValue(each));
+}
+
+export function isADay(element: Element): boolean {
+  const month = element.closest("td, [role=gridcell]")?.closest("table, [role=grid]");
+  if (!month || !/^\d\d?$/.test(textOf(element))) return false;
+  return /26\s+27\s+28/.test(textOf(month));
 }
 
 /** A list's own field may be hidden, or lie under its placeholder. The box around both opens it. */

@@ -340,3 +340,17 @@ load("");"""
     serve(script, "<input type=search aria-label=Find id=field><ul id=list></ul>")
 
     assert verdicts(z1, "error") == [("error", "ok")] * 2
+
+
+def test_a_spinner_that_fades_out_tells_of_no_failure(z1, serve):
+    script = """const icon = (name) => `Drop<svg class="${name}" width=9 height=9></svg>`;
+drop.onclick = () => {
+  drop.innerHTML = icon("loading");
+  get("/api/beds/1", {method: "DELETE"}).then(() => part().append("Gone"), () => {
+    drop.innerHTML = icon("loading leaving");
+    setTimeout(() => drop.innerHTML = "Drop", 300);
+  });
+};"""
+    serve(script, "<button id=drop>Drop</button>")
+
+    assert verdicts(z1, "error") == [("error", "silent")]

@@ -481,3 +481,13 @@ def test_a_cell_is_no_row_so_the_buttons_of_a_table_are_alike(z1, site):
     assert tried(sweep(z1, site, f"<table>{rows}</table>")) == {
         ("DELETE /api/beds", 'click "Drop"')
     }
+
+
+def test_one_day_of_a_calendar_stands_for_the_others(z1, site):
+    days = [f"<td><button onclick=\"send('days')\">{each}</button>" for each in range(1, 29)]
+    weeks = "".join(f"<tr>{''.join(days[at : at + 7])}" for at in range(0, 28, 7))
+
+    swept = sweep(z1, site, f"<table>{weeks}</table>")
+
+    alike = [each["name"] for each in swept["coverage"] if each["status"] == "same"]
+    assert [each.partition(" and ")[2] for each in alike] == ["27 others like it"]

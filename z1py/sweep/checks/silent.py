@@ -11,6 +11,7 @@ from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.views import (
     is_a_question,
     is_disabled,
+    is_named_for_waiting,
     is_prose,
     summary_of,
     tag_of,
@@ -39,7 +40,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         )
     if has(state, Trait.DISCONNECTED):
         return _silence_about_a_socket(evidence, state)
-    if has(state, Trait.EMPTY) or evidence.forced[state].is_cut_cleanly or evidence.added(state)[0]:
+    if has(state, Trait.EMPTY) or evidence.forced[state].is_cut_cleanly or _tells(evidence, state):
         return None
     view = evidence.forced[state].final
     beyond_healthy = evidence.known_content(evidence.normal_views()).added_in(view)
@@ -87,6 +88,13 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         blames="control" if evidence.is_write else "request",
         cause=cause,
     )
+
+
+def _tells(evidence: Evidence, state: State) -> bool:
+    """A spinner that is fading out tells of no failure."""
+    added = evidence.added(state)[0]
+    is_a_spinner = all(mark.is_shape for mark in added) and any(map(is_named_for_waiting, added))
+    return bool(added) and not (is_a_spinner and has(state, Trait.FAILED))
 
 
 def _with_its_toasts(visit: Visit) -> View:
