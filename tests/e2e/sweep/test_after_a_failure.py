@@ -354,3 +354,18 @@ drop.onclick = () => {
     serve(script, "<button id=drop>Drop</button>")
 
     assert verdicts(z1, "error") == [("error", "silent")]
+
+
+@pytest.mark.parametrize(("broken", "verdict"), [('field.value = ""', "ok"), ("", "silent")])
+def test_a_form_that_goes_on_after_a_broken_200_has_no_failure_to_tell(z1, serve, broken, verdict):
+    script = f"""document.forms[0].onsubmit = () => {{
+  const body = JSON.stringify({{name: field.value}});
+  fetch("/api/beds", {{method: "POST", body}}).then((reply) => reply.json()).then(
+    (bed) => (field.value = "", out.textContent = `Bed ${{bed.id}} is sown`),
+    () => {{ {broken} }},
+  );
+  return false;
+}};"""
+    serve(script, FORM)
+
+    assert verdicts(z1, "malformed") == [("malformed", verdict)]

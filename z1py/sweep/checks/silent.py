@@ -163,9 +163,21 @@ def _silence_about_a_write(evidence: Evidence, state: State) -> str | None:
     # After a 200 the write has taken place, and a page may ignore what the reply says.
     is_as_after_success = any(evidence.look_alike(visit.final, v) for v in evidence.healthy_views())
     is_queued = visit.final.has_stored_input and not evidence.healthy[0].settled.has_stored_input
-    if is_queued or (not has(state, Trait.NOT_APPLIED) and is_as_after_success):
+    is_whole = not has(state, Trait.PARTIAL)  # A chat empties its field as the stream begins.
+    has_gone_on = is_as_after_success or (is_whole and _has_left_its_form(evidence, visit))
+    if is_queued or (not has(state, Trait.NOT_APPLIED) and has_gone_on):
         return None
     return "nothing says that it failed"
+
+
+def _has_left_its_form(evidence: Evidence, visit: Visit) -> bool:
+    """As after a success, though it may lack the new record's id."""
+
+    def holds_the_input(view: View) -> bool:
+        return any(mark.is_field and mark.text in sent_input(evidence) for mark in view.marks)
+
+    usual = [visit.loaded, *evidence.reference(Trait.PENDING)]
+    return all(map(holds_the_input, usual)) and not holds_the_input(visit.final)
 
 
 def _shows_a_sign(evidence: Evidence, visit: Visit) -> bool:
