@@ -48,7 +48,8 @@ function isAbove(element: Element, layer: Element): boolean {
   return Boolean(sibling?.contains(hitOn(sibling)) && isFixed(sibling.parentElement));
 }
 
-function hitOn(box: Element): Element | null {
+/** What a click on its middle would reach. */
+export function hitOn(box: Element): Element | null {
   const { left, top, width, height } = box.getBoundingClientRect();
   return document.elementFromPoint(left + width / 2, top + Math.min(height, innerHeight) / 2);
 }

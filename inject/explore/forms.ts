@@ -57,7 +57,7 @@ export function maySendItself(field: Element): boolean {
 /** Where a form has no button, its first text field stands for all of them. */
 export function isFurtherText(field: Element): boolean {
   const form = isText(field) && field.closest("form");
-  const texts = form ? fieldsIn(form).filter((each) => isText(each) && !isSearch(each)) : [];
+  const texts = form ? textsIn(form) : [];
   return texts.indexOf(field) > 0;
 }
 
@@ -65,9 +65,9 @@ export function isFurtherText(field: Element): boolean {
 export function formOf(button: Element): Element | undefined {
   const { form, type } = button as HTMLButtonElement;
   if (form && /submit|image/.test(type)) return form;
-  if ((form && hasASubmitButton(form)) || helpsOneField(button)) return;
-  if (isADay(button)) return;
+  if (form && hasASubmitButton(form)) return;
   if (!button.matches("button, input, [role=button]") || button.matches(SENDS_NO_FIELD)) return;
+  if (helpsOneField(button) || isADay(button)) return;
   // A search has one button. Those around it sort, filter, add or open menus.
   const mostOfASearch = ADDS.test(nameOf(button)) ? 0 : 1;
   const isSmall = (box: Element) =>
@@ -80,14 +80,13 @@ export function formOf(button: Element): Element | undefined {
     .slice(-MOST_BUTTONS)
     .includes(button as HTMLButtonElement);
   // A dialog's other buttons are its tabs, its rows or its toolbar.
-  const isAForm = dialog && fieldsIn(dialog).some((each) => isText(each) && !isSearch(each));
+  const isAForm = dialog && textsIn(dialog).length > 0;
   const boxes = [
     form,
     ...near.filter((box) => isSmall(box) && fieldsIn(box).some((each) => maySend(button, each))),
     isAForm && (isLast || !button.matches("button")) ? dialog : null,
-    boxOfTheFormAbove(button),
   ];
-  return boxes.find((box) => box && fieldsIn(box).some(isText)) ?? undefined;
+  return boxes.find((box) => box && fieldsIn(box).some(isText)) ?? boxOfTheFormAbove(button);
 }
 
 /** An icon that steps a number, clears a field or shows a password. */
@@ -96,7 +95,7 @@ function helpsOneField(button: Element): boolean {
   if (!form || textOf(button) || is(button, "input")) return false;
   if (button === [...form.querySelectorAll("button")].at(-1)) return false;
   const box = lineage(button).find((each) => each.querySelector(FIELDS)) ?? form;
-  return textsIn(box) === 1 && textsIn(form) > 1;
+  return textsIn(box).length === 1 && textsIn(form).length > 1;
 }
 
 /** A card or a drawer has its buttons in a footer, outside a form that has none. */
@@ -104,7 +103,7 @@ function boxOfTheFormAbove(button: Element): Element | undefined {
   if (!button.matches("button") || button.closest("form, table, nav")) return;
   const box = lineage(button).find((each) => each.querySelector("form"));
   const [form, other] = box?.querySelectorAll("form") ?? [];
-  if (!box || !form || other || hasASubmitButton(form) || textsIn(form) < 2) return;
+  if (!box || !form || other || hasASubmitButton(form) || textsIn(form).length < 2) return;
   if (fieldsIn(box).length > fieldsIn(form).length) return;
   const below = [...box.querySelectorAll("button")].filter((each) => follows(form, each));
   const isNear = fieldsIn(form).some((each) => maySend(button, each));
@@ -113,8 +112,8 @@ function boxOfTheFormAbove(button: Element): Element | undefined {
     : undefined;
 }
 
-function textsIn(box: Element): number {
-  return fieldsIn(box).filter((each) => isText(each) && !isSearch(each)).length;
+function textsIn(box: Element): Element[] {
+  return fieldsIn(box).filter((each) => isText(each) && !isSearch(each));
 }
 
 function follows(one: Element, other: Element): boolean {

@@ -2,6 +2,7 @@
 import { fieldValue, isDisabled, textOf } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { isVisible, lineage } from "../dom/tree";
+import { hitOn } from "./covers";
 
 /** Naive UI gives its select no role. */
 const LISTS = `:is([role=combobox], [aria-haspopup=listbox], .n-base-selection):not(select,
@@ -27,9 +28,9 @@ export function isADay(element: Element): boolean {
 
 /** A list's own field may be hidden, or lie under its placeholder. The box around both opens it. */
 function openerOf(list: Element): Element | undefined {
-  const { left, top, width, height } = list.getBoundingClientRect();
-  const hit = document.elementFromPoint(left + width / 2, top + height / 2);
+  if (!list.getBoundingClientRect().height) return;
+  const hit = hitOn(list);
   const near = lineage(list).slice(0, LEVELS_OF_A_LIST).filter(isVisible);
   const box = near.find((each) => each.contains(hit) && !each.matches("form"));
-  return height ? (box ?? (isVisible(list) ? list : undefined)) : undefined;
+  return box ?? (isVisible(list) ? list : undefined);
 }

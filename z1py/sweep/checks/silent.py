@@ -172,9 +172,10 @@ def _silence_about_a_write(evidence: Evidence, state: State) -> str | None:
 
 def _has_left_its_form(evidence: Evidence, visit: Visit) -> bool:
     """As after a success, though it may lack the new record's id."""
+    typed = sent_input(evidence)
 
     def holds_the_input(view: View) -> bool:
-        return any(mark.is_field and mark.text in sent_input(evidence) for mark in view.marks)
+        return any(mark.is_field and mark.text in typed for mark in view.marks)
 
     usual = [visit.loaded, *evidence.reference(Trait.PENDING)]
     return all(map(holds_the_input, usual)) and not holds_the_input(visit.final)

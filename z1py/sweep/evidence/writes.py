@@ -170,9 +170,8 @@ def _removed_records(
     still_there = {mark.text for mark in late.added.values()}
 
     def is_a_record(mark: Mark) -> bool:
-        is_telling = (
-            mark.text in missing or not mark.text.isdecimal()
-        )  # As a calendar's day is not.
+        # A calendar's day may be a record's id by chance.
+        is_telling = mark.text in missing or not mark.text.isdecimal()
         is_data = mark.layer == "page" and mark.text in data and is_telling
         is_a_row = mark.is_in_row and mark.text in missing and not _labels_a_button(mark)
         is_gone = bool(mark.text) and mark.text not in still_there

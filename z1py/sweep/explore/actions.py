@@ -86,7 +86,7 @@ class Explorer:
 
     def _is_worth_trying(self, use: Use, opener: Use | None) -> bool:
         control, screen, likeness = use.control, use.parent, use.control.likeness
-        was_there = opener and _is_offered(likeness, opener.parent)
+        was_there = opener and opener.parent.has_control(likeness)
         if twin := self._tried.get(likeness if was_there else use.key):
             if not was_there and twin is not self.load:
                 proof = f"it looks like the one {_after(twin)}"
@@ -236,7 +236,7 @@ def _use_of(control: Control, screen: Screen, opener: Use | None, *, is_on_a_cov
     # Add and Edit may open dialogs that look alike, and what those send depends on the opener.
     acts = control.kind == "form" or (control.kind == "button" and control.is_in_dialog)
     acts &= not (_only_dismisses(control) or is_on_a_cover)
-    is_brought = not _is_offered(control.likeness, opener.parent)
+    is_brought = not opener.parent.has_control(control.likeness)
     key = control.likeness
     if acts and is_brought and (control.is_in_dialog or opener.control.kind == "button"):
         key += f" after {opener.control.likeness}"
@@ -273,10 +273,6 @@ def _obstacle(use: Use) -> str | None:
     if len(labels_of(use.parent.policy.moves)) >= MAX_STEPS_OF_A_FLOW:
         return f"it lies more than {MAX_STEPS_OF_A_FLOW} steps into a flow"
     return use.control.obstacle
-
-
-def _is_offered(likeness: str, screen: Screen) -> bool:
-    return any(each.likeness == likeness for each in screen.offers.controls)
 
 
 def _after(screen: Screen) -> str:

@@ -23,9 +23,7 @@ def why_nothing_was_sent(screen: Screen, control: Control, *, has_led_on: bool) 
             refusal.message
         )
     has_moved = screen.offers.path != (screen.load or screen).offers.path
-    is_still_open = control.is_in_dialog and any(
-        each.likeness == control.likeness for each in screen.offers.controls
-    )
+    is_still_open = control.is_in_dialog and screen.has_control(control.likeness)
     is_due = control.must_send or is_still_open
     return "it sent nothing" if is_due and not (has_led_on or has_moved) else None
 

@@ -78,6 +78,9 @@ class Screen:
         self.left_out |= {each.name: Omission(status, reason) for each in unwanted}
         self.targets = [each for each in self.targets if each not in unwanted]
 
+    def has_control(self, likeness: str) -> bool:
+        return any(each.likeness == likeness for each in self.offers.controls)
+
     def left_out_entries(self) -> list[Covered]:
         return [self.entry_for(name, omission) for name, omission in self.left_out.items()]
 

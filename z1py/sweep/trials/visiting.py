@@ -33,6 +33,8 @@ from z1py.workspace.source_files import SourceFiles, split_place
 
 log = logging.getLogger(__name__)
 
+_WITH_DATA = Trait.EMPTY | Trait.ODD
+
 
 @dataclass(frozen=True)
 class Seen:
@@ -84,9 +86,7 @@ class Visiting:
     ) -> None:
         """Forces each state on all of the targets at once."""
         # An empty reply may stay in the app's cache, and then the request is not sent again.
-        left = sorted(
-            states, key=lambda e: (has(e, Trait.EMPTY | Trait.ODD), experiments()[e].rank)
-        )
+        left = sorted(states, key=lambda e: (has(e, _WITH_DATA), experiments()[e].rank))
         alone = [each for each in left if experiments()[each].then not in (None, "act again")]
         left = [each for each in left if each not in alone]
         may_share = self.may_share_loads(targets)
@@ -96,8 +96,8 @@ class Visiting:
             if self.is_a_quiet_refresh(targets, seen):
                 return
         # What has kept the page from going on after a failure may not do so after good data.
-        with_data = [each for each in left if has(each, Trait.EMPTY | Trait.ODD)]
-        is_untried = not any(has(each, Trait.EMPTY | Trait.ODD) for each in seen)
+        with_data = [each for each in left if has(each, _WITH_DATA)]
+        is_untried = not any(has(each, _WITH_DATA) for each in seen)
         if with_data[1:] and is_untried and self.may_share_loads(targets):
             await self.visit(targets, with_data, seen, priority, pictured=pictured)
             left = [each for each in left if each not in seen]
