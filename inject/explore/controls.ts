@@ -15,11 +15,11 @@ import { selectorFor } from "../dom/stable-selector";
 import { is, isVisible, lineage } from "../dom/tree";
 import type { Adapter } from "../frameworks/adapter";
 import type { Control, ScreenContent } from "../protocol.gen";
-import { isOfTheApp, isRow, OVERLAYS } from "../sweep/surroundings";
+import { isOfTheApp, isRow, LIVE, OVERLAYS } from "../sweep/surroundings";
 import { coverTest, dialogTest } from "./covers";
 import { EDITORS_TOOLBARS, onlyFormats } from "./editors";
 import * as forms from "./forms";
-import { clickCodeIn, codeReader } from "./handlers";
+import { clickCodeIn, codeReader, handlesPointing } from "./handlers";
 import { hoverTest } from "./hovering";
 import { iconOf } from "./icons";
 import { choosesALanguage } from "./languages";
@@ -46,11 +46,13 @@ const MAX_CONTROLS = 500;
 
 export function controls(
   adapters: Adapter[],
+  pointerListeners?: WeakSet<EventTarget>,
 ): Pick<ScreenContent, "controls" | "controls_left_out"> {
   const codeOf = codeReader(adapters);
   const revealerOf = hoverTest();
   const isOnHover = (element: Element) => element.matches(PRESSED) && revealerOf(element);
-  const all = everyElement().filter(
+  const elements = everyElement();
+  const all = elements.filter(
     (each) => isControl(each) && (isShown(each) || isOnHover(each)) && isOffered(each),
   );
   const places = byPlace(all);
@@ -104,7 +106,14 @@ export function controls(
       block: blockOf(element),
     });
   }
-  return { controls: [...found.values(), ...scrolling()], controls_left_out: leftOut.size };
+  const listening = elements.filter(
+    (e) => pointerListeners?.has(e) || handlesPointing(e, adapters),
+  );
+  const rows = pointing(listening.filter((each) => isOffered(each) && !isCovered(each)));
+  return {
+    controls: [...found.values(), ...rows, ...scrolling()],
+    controls_left_out: leftOut.size,
+  };
 }
 
 function takesNoClick(element: Element): boolean {
@@ -160,6 +169,17 @@ function isOffered(element: Element): boolean {
 
 function isShown(element: Element): boolean {
   return isVisible(element.matches("[type=file]") ? (element.parentElement ?? element) : element);
+}
+
+/** A row may be given its buttons only once the pointer is on it. A tooltip's owner is no row. */
+function pointing(listening: Element[]): Control[] {
+  const rows = listening.filter((each) => {
+    const row = isVisible(each) && !each.closest(`${PRESSED}, ${DRAWINGS}, ${LIVE}`) && rowOf(each);
+    return row && textOf(each) && textOf(each) === textOf(row);
+  });
+  return [...byPlace(rows)].flatMap(([place, [first]]) =>
+    first ? [{ kind: "row", name: A_ROW, likeness: `row ${place}`, at: locatorOf(first) }] : [],
+  );
 }
 
 /** Where more may come into view. A panel may scroll in the page's place. */

@@ -3,6 +3,7 @@ import type { Adapter } from "../frameworks/adapter";
 import { hash } from "../sweep/hash";
 
 const OF_A_USE = /^on(Click|Press|Select|Submit|Command|Toggle|\w*Change|Update:\w+)$/;
+const OF_POINTING = /^on(mouse|pointer)(enter|over)$/i;
 const ON_CLICK = /^(@|x-on:|wire:|data-on[-:])click(?!.*(away|outside|self|window|document))/;
 /** The rows of a list may each have their record written into the same code. */
 const VALUES = /"[^"]*"|'[^']*'|\d+/g;
@@ -20,13 +21,20 @@ export function codeReader(adapters: Adapter[]): CodeOf {
 }
 
 function handlersOf(element: Element, adapters: Adapter[]): string {
-  const props = adapters.flatMap((each) => each.propsAround?.(element) ?? []);
-  const given = props.flatMap((each) => Object.entries(each ?? {}));
-  const handlers = given.flatMap(([name, value]) => (OF_A_USE.test(name) ? value : []));
-  return [(element as HTMLElement).onclick, ...handlers]
-    .filter((each) => typeof each === "function")
-    .join()
-    .concat(clickCodeIn(element));
+  return handlersNamed(OF_A_USE, element, adapters).join().concat(clickCodeIn(element));
+}
+
+export function handlesPointing(element: Element, adapters: Adapter[]): boolean {
+  return handlersNamed(OF_POINTING, element, adapters).length > 0;
+}
+
+function handlersNamed(names: RegExp, element: Element, adapters: Adapter[]): unknown[] {
+  const { onclick, onmouseenter, onmouseover } = element as HTMLElement;
+  const own = { onClick: onclick, onmouseenter, onmouseover };
+  return [own, ...adapters.flatMap((each) => each.propsAround?.(element) ?? [])]
+    .flatMap((each) => Object.entries(each ?? {}))
+    .flatMap(([name, value]) => (names.test(name) ? value : []))
+    .filter((each) => typeof each === "function");
 }
 
 /** As Alpine, Livewire, Datastar and Stimulus have it in an attribute. */

@@ -15,6 +15,7 @@ import { watchCode } from "./code";
 import { watchDroppedSockets } from "./dropped-sockets";
 import { type UseOfReplies, watchMadeUpReplies } from "./made-up-replies";
 import { watchOutsideWork } from "./outside";
+import { watchPointerListeners } from "./pointer-listeners";
 import { Rest } from "./rest";
 import { Work, watchWork } from "./work";
 
@@ -34,6 +35,7 @@ export interface LaneWatch {
   madeUpReplies: UseOfReplies;
   everStored: Set<number>;
   socketOpeners: Set<number>;
+  pointerListeners: WeakSet<EventTarget>;
   lastPressed?: Element;
   /** The first of the latest step that has loaded any. */
   lazyScript?: { path: string; step: number };
@@ -79,6 +81,7 @@ function watchDocument(agent: Agent): void {
     madeUpReplies: { missed: new Set(), hasFound: false },
     everStored: new Set(),
     socketOpeners: new Set(),
+    pointerListeners: watchPointerListeners(),
   };
   agent.lane = watch;
   addEventListener("beforeunload", () => {

@@ -23,7 +23,7 @@ export default function explore(agent: Agent): Parts["explore"] {
         const lazy = agent.lane?.lazyScript;
         const adapters = await mountedAdapters(agent);
         return withNamesCached(() => ({
-          ...controls(adapters),
+          ...controls(adapters, agent.lane?.pointerListeners),
           links: links(),
           routes: routes(adapters),
           refusals: refusals(),

@@ -13,7 +13,7 @@ const ROWS = "li, tr, article, [role=row], [role=listitem]";
 export const LAYOUT = "nav, [role=navigation], header, [role=banner], footer, aside";
 export const OVERLAYS =
   "dialog, [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [popover]";
-const LIVE = "output, [role=alert], [role=status], [aria-live]:not([aria-live=off])";
+export const LIVE = "output, [role=alert], [role=status], [aria-live]:not([aria-live=off])";
 const SUCCESS = "[class*=success i], [class*=positive], [data-type=success], [data-status=success]";
 const MESSAGE = `[class*=toast i], [class*=alert i], [class*=message i], [class*=notif i],
   [class*=snack i], [class*=flash i], [data-sonner-toast], ${LIVE}`;

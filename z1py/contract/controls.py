@@ -15,7 +15,7 @@ class Locator(Model):
 
 
 class Control(Model):
-    kind: Literal["button", "tab", "form", "field", "select", "file", "scroll", "link"]
+    kind: Literal["button", "tab", "form", "field", "select", "file", "scroll", "row", "link"]
     name: str  # With no record's name in it.
     likeness: str  # The same for the controls of alike rows, and on every load.
     code: int = 0  # A hash of its handlers, where they can be read.
@@ -36,6 +36,11 @@ class Control(Model):
     must_send: bool = False  # It is a real form, and not a box with a field and a button.
     is_search: bool = False
     alike: int = 0  # How many others it stands for.
+
+    @property
+    def only_looks(self) -> bool:
+        """Scrolling and pointing are no part of the coverage, unless they bring something."""
+        return self.kind in ("scroll", "row")
 
 
 class Link(Model):

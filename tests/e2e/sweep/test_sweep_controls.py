@@ -44,6 +44,23 @@ def test_a_button_that_shows_only_under_the_pointer_is_tried(z1, site, style):
     assert tried(swept) == {("DELETE /api/ferns", 'click "Drop"')}
 
 
+@pytest.mark.parametrize(
+    "listening", ["row.onmouseenter = add", "row.addEventListener('pointerover', add)"]
+)
+def test_a_button_that_a_script_adds_under_the_pointer_is_tried(z1, site, listening):
+    script = """for (const row of document.querySelectorAll("li")) {
+      const add = () => row.children[0] ?? row.insertAdjacentHTML(
+        "beforeend", `<button onclick="send('ferns')">Drop</button>`);
+      row.onmouseleave = () => row.children[0]?.remove();
+      %s;
+    }"""
+
+    swept = sweep(z1, site, "<ul>" + "<li>Fern</li>" * 3 + "</ul>", script % listening)
+
+    assert tried(swept) == {("DELETE /api/ferns", "point at a row", 'click "Drop"')}
+    assert controls_in(swept) == [("/", 'the button "Drop"')]
+
+
 def test_a_dialogs_button_is_not_taken_for_the_one_that_has_opened_it(z1, site):
     asking = """<div id=ask hidden style="position: fixed; inset: 0; background: white">
       <button onclick="send('ferns')">Delete</button></div>"""

@@ -101,7 +101,7 @@ class Explorer:
         if obstacle := _obstacle(use):
             # A page may lock its form for good, once it believes it to be sent.
             is_misled = any(each.is_made_up for each in screen.policy.recording.requests)
-            if not (is_misled or control.kind == "scroll"):
+            if not (is_misled or control.only_looks):
                 self._gaps.setdefault(likeness, self._entry(control, "gap", obstacle))
             return False
         self._gaps.pop(likeness, None)
@@ -206,7 +206,7 @@ class Explorer:
             reason = why_nothing_was_sent(use.screens[-1], control, has_led_on=has_led_on)
         if reason:  # By its key, or the form for editing would close the gap of that for adding.
             self._gaps[use.key] = self._entry(control, "gap", reason)
-        elif control.kind not in ("scroll", "link"):
+        elif not (control.only_looks or control.kind == "link"):
             self._others.append(self._entry(control, "judged", None))
         # What follows a sign-in has been swept with the session of the set-up.
         signs_in = use.parent.visitor.visit.settled.has_sign_in_form
@@ -242,7 +242,8 @@ def _use_of(control: Control, screen: Screen, opener: Use | None, *, is_on_a_cov
         key += f" after {opener.control.likeness}"
     has_moved = route_of(screen.offers.path) != route_of(opener.parent.offers.path)
     is_a_next_step = opener.control.kind == control.kind == "form" and not screen.targets
-    depth = 1 if has_moved else opener.depth + (not (opener.is_on_a_cover or is_a_next_step))
+    is_as_deep = opener.is_on_a_cover or is_a_next_step or opener.control.kind == "row"
+    depth = 1 if has_moved else opener.depth + (not is_as_deep)
     return Use(control, screen, depth, key, opener.is_in_a_flow, is_on_a_cover)
 
 

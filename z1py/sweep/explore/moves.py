@@ -38,11 +38,10 @@ def using(control: Control, text: str | None = None, *, key: str | None = None) 
     if control.kind == "scroll":
         to_the_end = Interact(action="scroll", selector=at.selector or None, value="bottom")
         return [Move(step=Step(interact=to_the_end), label="scroll to the end")]
+    if control.kind == "row":
+        return [_point_at(at, "point at a row")]
     pressing = click(at, f"click {name}").model_copy(update={"leaves_page": control.kind == "link"})
-    if control.shown_by is None:
-        return [pressing]
-    pointing = Interact(action="hover", selector=control.shown_by.selector)
-    return [Move(step=Step(interact=pointing)), pressing]
+    return [_point_at(control.shown_by, None), pressing] if control.shown_by else [pressing]
 
 
 def accepting(moves: Moves) -> Moves:
@@ -60,7 +59,7 @@ def rivals_of(control: Control, moves: Moves, text: str | None) -> list[Moves]:
         return [[_relabelled(move) for move in again if not move.is_optional]]
     if control.kind == "select":
         return [[_relabelled(move) for move in using(control, control.options[1])]]
-    if control.kind in ("file", "scroll", "link"):
+    if control.only_looks or control.kind in ("file", "link"):
         return []
     neighbour = [[click(control.rival, "click the next one")]] if control.rival else []
     return [*neighbour, [_relabelled(moves[-1])]]
@@ -92,6 +91,11 @@ def _filling(form: Control, text: str | None) -> Moves:
         *moves,
         click(form.at, f'click "{form.name}"') if form.has_button else _press(form.at, ENTER),
     ]
+
+
+def _point_at(at: Locator, label: str | None) -> Move:
+    hover = Interact(action="hover", selector=at.selector, nth=at.nth)
+    return Move(step=Step(interact=hover), label=label)
 
 
 def _upload(file: FieldValue, label: str | None) -> Move:

@@ -40,7 +40,7 @@ class OtherRecords:
 
 
 def _code_of(load: Screen) -> set[object]:
-    usable = (each for each in load.offers.controls if not each.obstacle and each.kind != "scroll")
+    usable = (each for each in load.offers.controls if not (each.obstacle or each.only_looks))
     return {
         *(each.code or each.likeness for each in usable),
         *(each.name for each in load.targets),
