@@ -5,15 +5,13 @@ from scripts.bench.real_apps.running import Run
 from scripts.bench.real_apps.scoring import count_problems, count_requests, is_caught
 from z1py.contract.coverage import Covered
 from z1py.contract.sweep import Swept
-from z1py.contract.sweep_results import StateResult
+from z1py.contract.sweep_results import Problem, StateResult
 
 REGRESSION = Regression(patch="", what="", page="/beds/7", request="PUT /api/beds/:id")
 
 
-def finding(name, page="/", endpoint="GET /api/news", source=None):
-    return StateResult(
-        id=name, page=page, endpoint=endpoint, state="error", verdict="stuck", source=source
-    )
+def finding(name, page="/", endpoint="GET /api/news"):
+    return StateResult(id=name, page=page, endpoint=endpoint, state="error", verdict="stuck")
 
 
 def swept(*results, **statuses):
@@ -45,7 +43,12 @@ def test_only_a_real_finding_inside_the_lines_of_its_fix_names_the_place():
     labels = {"a": real, "b": real, "c": real.model_copy(update={"label": "minor"})}
     places = {"a": "src/a.js:20", "b": "src/a.js:21", "c": "src/a.js:15", "d": None}
 
-    counts = count_problems(labels, swept(*(finding(k, source=v) for k, v in places.items())))
+    problems = [
+        Problem(id=name, severity="minor", title="", fix_at=place, remedy="", findings=[name])
+        for name, place in places.items()
+    ]
+
+    counts = count_problems(labels, swept().model_copy(update={"problems": problems}))
 
     assert counts == {"real": 2, "minor": 1, "unlabelled": 1, "causes": 1, "placed": 1}
 

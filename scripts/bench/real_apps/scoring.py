@@ -67,7 +67,7 @@ def count_requests(known: list[KnownRequest], swept: Swept | None) -> Counter[st
 def count_problems(labels: dict[str, Label], swept: Swept | None) -> Counter[str]:
     """Each has the best label of its findings. `causes` and `placed` count only the real ones."""
     counts, causes = Counter[str](), set[str]()
-    for problem in _problems_of(swept) if swept else ():
+    for problem in swept.problems if swept else ():
         own = [labels[each] for each in problem.findings if each in labels]
         real = [each for each in own if each.label == "real"]
         best = (name for name in ("real", "minor", "false") if any(e.label == name for e in own))
@@ -77,14 +77,6 @@ def count_problems(labels: dict[str, Label], swept: Swept | None) -> Counter[str
         counts["grave and real"] += problem.is_at_least("major") and bool(real)
         causes |= {each.cause for each in real}
     return counts + Counter(causes=len(causes))
-
-
-def _problems_of(swept: Swept) -> list[Problem]:
-    """A first contact is never run again, so its result may be older than problems are."""
-    return swept.problems or [
-        Problem(id=e.id, severity="minor", title="", fix_at=e.source, remedy="", findings=[e.id])
-        for e in swept.worst_first()
-    ]
 
 
 def is_caught(regression: Regression, run: Run, unchanged: list[Run]) -> bool:
