@@ -7,6 +7,12 @@ import { hostOf } from "./tree";
 const MAX_WORDS_LENGTH = 60;
 const NAMING_ATTRIBUTES = ["data-testid", "data-test", "data-cy", "name"];
 
+/** A time or a countdown is another on the next load. */
+export function isLastingName(name: string): boolean {
+  const ticks = /\d:\d\d|\(\d+\)|\d ?(s|secs?|seconds?)\b/.test(name);
+  return name.length > 0 && name.length <= MAX_WORDS_LENGTH && !ticks;
+}
+
 export function selectorFor(element: Element): string {
   for (const selector of ownSelectors(element)) {
     const found = matchAll(selector);
@@ -24,12 +30,12 @@ export function stableFor(selector: string, element: Element): string | null {
 function* ownSelectors(element: Element): Generator<string> {
   yield* anchors(element);
   const [role, name] = [roleOf(element), nameOf(element)];
-  if (name && name.length <= MAX_WORDS_LENGTH) {
+  if (isLastingName(name)) {
     if (labelsOf(element).length) yield `label=${JSON.stringify(name)}`;
     if (role) yield `role=${role}[name=${JSON.stringify(name)}]`;
   }
   const text = textOf(element);
-  if (text && text.length <= MAX_WORDS_LENGTH) yield `text=${JSON.stringify(text)}`;
+  if (isLastingName(text)) yield `text=${JSON.stringify(text)}`;
   if (element.classList[0]) yield `${element.localName}.${CSS.escape(element.classList[0])}`;
 }
 

@@ -279,9 +279,7 @@ function nameWithoutRecord(element: Element, neighbours: Element[], adapters: Ad
   while (walker?.nextNode()) {
     const text = tidy(walker.currentNode.nodeValue ?? "");
     texts += Number(text.length > 1);
-    const sought = /^\d+$/.test(text) ? RegExp(`(?<!\\d)${text}(?!\\d)`) : text;
-    if (text.length > 1 && !element.contains(walker.currentNode))
-      general = general.replace(sought, "");
+    if (text.length > 1 && !element.contains(walker.currentNode)) general = without(text, general);
   }
   // The item of a menu has a label, and perhaps a hint.
   if (row === element && texts >= TEXTS_OF_A_RECORD && !element.matches(CHOICES)) return A_ROW;
@@ -295,6 +293,16 @@ function nameWithoutRecord(element: Element, neighbours: Element[], adapters: Ad
   if (name && !tidy(general) && !isOwnLabel) return A_ROW;
   const icon = /\p{L}|\p{Extended_Pictographic}/u.test(words) ? "" : iconOf(element, adapters);
   return shorten(tidy(`${icon} ${words}`), 40) || roleOf(element) || tagOf(element);
+}
+
+/** Only whole words go, so "Mo" leaves "Month" alone. A script with no capitals may have no spaces. */
+function without(words: string, name: string): string {
+  const at = name.indexOf(words);
+  if (at < 0) return name;
+  const [before, after] = [name.slice(0, at), name.slice(at + words.length)];
+  const joins = (pair: string) => /^(\p{Cased}{2}|\d{2})$/u.test(pair);
+  const isWhole = !joins(before.slice(-1) + words[0]) && !joins(words.at(-1) + after.slice(0, 1));
+  return before + (isWhole ? after : words + without(words, after));
 }
 
 /** Of a switch whose label is not tied to it. */

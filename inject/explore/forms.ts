@@ -22,7 +22,8 @@ export const FIELDS = `input:not(${NOT_FIELDS}), textarea, select, [contentedita
   [role=combobox], [role=checkbox]`;
 const SENDS_NO_FIELD = `[role=tab], [role=combobox], [role=switch], [role=checkbox], [role=radio],
   [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], [aria-pressed],
-  [type=radio], [type=checkbox], [hx-get]:not([hx-include])`;
+  [type=radio], [type=checkbox], [hx-get]:not([hx-include], [hx-include] *),
+  :is([hx-post], [hx-put], [hx-patch], [hx-delete]):not(form *, [hx-include], [hx-include] *, [hx-vals*="js:"])`;
 const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
 export const WHOLE = `form, ${DIALOGS}`;
 const ADDS = /^(\+|(add|new|create)\b)/i;

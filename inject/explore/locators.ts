@@ -1,16 +1,13 @@
 // Finds an element again on another load, by its role and name where it has them.
 import { nameOf, roleOf } from "../dom/naming";
 import { matchAll } from "../dom/selectors";
-import { selectorFor } from "../dom/stable-selector";
+import { isLastingName, selectorFor } from "../dom/stable-selector";
 import { isVisible } from "../dom/tree";
 import type { Locator } from "../protocol.gen";
 
-const MAX_NAME_LENGTH = 60;
-
 export function locatorOf(element: Element): Locator {
   const [role, name] = [roleOf(element), nameOf(element)];
-  // Digits may be a count or a time, which the next load has not.
-  if (role && name && name.length <= MAX_NAME_LENGTH && !/\d{1,2}:\d\d/.test(name)) {
+  if (role && isLastingName(name)) {
     const selector = `role=${role}[name=${JSON.stringify(name)}]`;
     const found = matchAll(selector);
     if (found.find(isVisible) === element) return { selector };

@@ -7,6 +7,7 @@ import { attempt } from "../patch";
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 
 const PASSWORD = "Zinnia-7-Quartz!";
+const OLD_PASSWORD = "Juniper-3-Basalt!";
 const WORDS = ["Zinnia", "Quartz", "Juniper", "Basalt", "Marigold", "Obsidian", "Tamarind"];
 const LEVELS_TO_A_DIALOG = 5;
 const DATE_PICKERS = "[class*=datepicker i], [class*=date-picker], .ant-picker";
@@ -29,7 +30,7 @@ const BY_HINT: [RegExp, string][] = [
 /** `place` is the field's place in its form, so that no two get the same word. */
 export function valueFor(field: TextField, place: number): string {
   if (field instanceof HTMLInputElement) {
-    if (field.type === "password") return PASSWORD;
+    if (field.type === "password") return isTheOldPassword(field) ? OLD_PASSWORD : PASSWORD;
     if (field.type === "color") return "#336699";
     if (/number|range|date|time|month|week/.test(field.type)) return steppedValue(field, place);
   }
@@ -104,6 +105,11 @@ function phraseToConfirm(field: TextField): string | undefined {
     const phrase = /["“']([^"”']+)["”'](?!\w)/.exec(text)?.[1] ?? set;
     if (phrase && /\p{L}/u.test(phrase)) return phrase.trim();
   }
+}
+
+/** A new one may have to differ from it. `autocomplete` says "current" on many a sign-up too. */
+function isTheOldPassword(field: HTMLInputElement): boolean {
+  return /(?<![a-z])(old|current|existing)/i.test(`${field.name} ${nameOf(field)}`);
 }
 
 function hintsOf(field: TextField): string {

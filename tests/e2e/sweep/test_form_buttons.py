@@ -181,3 +181,28 @@ def test_a_button_that_adds_does_not_send_the_search_beside_it(z1, serve):
     serve("", f"<p><input type=search aria-label=Find>{adding}</p>")
 
     assert steps_in(sweep(z1)) == {('click "Add bed"',)}
+
+
+def test_a_new_password_differs_from_the_old_one(z1, serve):
+    fields = "".join(
+        f"<p><input type=password required name={each} id={each}></p>"
+        for each in ("oldPassword", "named", "again")
+    )
+    sending = "named.value === again.value && named.value !== oldPassword.value && save()"
+    serve(SAVE, f'<form onsubmit="{sending}; return false">{fields}<button>Save</button></form>')
+
+    assert steps_in(sweep(z1)) == {("fill form", 'click "Save"')}
+
+
+def test_an_optional_field_that_takes_no_value_is_left_empty(z1, serve):
+    coupon = "<p><input aria-label=Coupon id=coupon></p>"
+    sending = "coupon.value ? coupon.ariaInvalid = 'true' : save(); return false"
+    serve(SAVE, f'<form onsubmit="{sending}">{FIELDS}{coupon}<button>Save</button></form>')
+
+    assert steps_in(sweep(z1)) == {("fill form", 'click "Save"')}
+
+
+def test_a_button_of_htmx_outside_a_form_sends_no_field_near_it(z1, serve_with_htmx):
+    serve_with_htmx("<div><input aria-label=Name><button hx-put=/api/pins>Pin</button></div>")
+
+    assert steps_in(sweep(z1)) == {('click "Pin"',)}

@@ -508,3 +508,22 @@ def test_one_day_of_a_calendar_stands_for_the_others(z1, site):
 
     alike = [each["name"] for each in swept["coverage"] if each["status"] == "same"]
     assert [each.partition(" and ")[2] for each in alike] == ["27 others like it"]
+
+
+def test_a_rows_text_is_taken_from_a_name_only_as_whole_words(z1, site):
+    row = """<li><b>%(day)s</b>
+      <button aria-label="Monthly plan of %(day)s" onclick="send('plans')"></button>"""
+
+    swept = sweep(z1, site, "<ul>" + "".join(row % {"day": e} for e in ("Mo", "Tu", "We")))
+
+    assert tried(swept) == {("DELETE /api/plans", 'click "Monthly plan of"')}
+
+
+def test_a_button_that_counts_down_is_found_again(z1, site):
+    script = "document.querySelector('button').append(` (${crypto.getRandomValues(new Uint16Array(1))})`)"
+
+    swept = sweep(z1, site, "<button onclick=send('mails')>Send again</button>", script)
+
+    assert [(e["endpoint"], e["verdict"]) for e in swept["results"]] == [
+        ("DELETE /api/mails", "ok")
+    ]

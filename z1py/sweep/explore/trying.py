@@ -86,10 +86,14 @@ class Attempt:
         for _ in range(MAX_CORRECTIONS):
             values = {each.selector: each for each in form.values}
             better = {e.better.selector: e.better for e in screen.offers.refusals if e.better}
-            if screen.has_written or screen.left_for or values | better == values:
+            if not _is_refused(screen) or values | better == values:
                 break
             form = form.model_copy(update={"values": [*(values | better).values()]})
             screen = await self._extend(moves := using(form))
+        if _is_refused(screen) and (shorter := _with_only_what_it_needs(form)) != form:
+            other = await self._extend(fewer := using(shorter))
+            if other.has_written:
+                return other, fewer
         return screen, moves
 
     async def _press_on(self, screen: Screen, moves: Moves) -> Screen:
@@ -143,11 +147,19 @@ def _simpler(form: Control) -> Control | None:
     if form.kind != "form":
         return None
     typed = [each for each in form.values if each.value != "true"]
-    needed = [each for each in form.values if each.selector not in form.optional]
-    for fewer in (typed, needed):
-        if fewer != form.values:
-            return form.model_copy(update={"values": fewer})
+    for simpler in (form.model_copy(update={"values": typed}), _with_only_what_it_needs(form)):
+        if simpler != form:
+            return simpler
     return None if form.must_send else form.model_copy(update={"kind": "button", "values": []})
+
+
+def _with_only_what_it_needs(form: Control) -> Control:
+    needed = [each for each in form.values if each.selector not in form.optional]
+    return form.model_copy(update={"values": needed})
+
+
+def _is_refused(screen: Screen) -> bool:
+    return bool(screen.offers.refusals) and not (screen.has_written or screen.left_for)
 
 
 def _differ(one: View, other: View) -> bool:
