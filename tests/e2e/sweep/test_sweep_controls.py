@@ -520,7 +520,8 @@ def test_a_rows_text_is_taken_from_a_name_only_as_whole_words(z1, site):
 
 
 def test_a_button_that_counts_down_is_found_again(z1, site):
-    script = "document.querySelector('button').append(` (${crypto.getRandomValues(new Uint16Array(1))})`)"
+    script = """const left = crypto.getRandomValues(new Uint16Array(1));
+      document.querySelector("button").append(` (${left})`)"""
 
     swept = sweep(z1, site, "<button onclick=send('mails')>Send again</button>", script)
 
