@@ -18,6 +18,8 @@ export interface Adapter {
   writers(element: Element): Promise<Writer[]>;
   /** The place of the error boundary that shows the element, or of the route that lacks one. */
   boundaryOf?(element: Element): Promise<string | null>;
+  /** For a loader, with a router that could show a placeholder meanwhile. */
+  isRouterWaiting?(): boolean;
   /** Those of the element, and of the components that it is the top of. They hold its handlers. */
   propsAround?(element: Element): unknown[];
   /** The names of those components, innermost first. */

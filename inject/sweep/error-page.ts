@@ -24,6 +24,7 @@ const PAGES: Record<string, () => unknown> = {
   "React Router": () =>
     text("h2") === "Unexpected Application Error!" ||
     /^(Application Error!|Unhandled Thrown (Response|Error)!)$/.test(document.title),
+  "TanStack Router": () => /Something went wrong!(Hide|Show) Error/.test(shownText()),
   Express: () => document.title === "Error" && document.querySelector("body > pre:only-child"),
 };
 

@@ -22,7 +22,13 @@ export async function locateParts(agent: Agent, asked: LocateParts): Promise<Fau
     parts[0].boundary = await boundaryOf(agent, shown[0]);
   }
   const pressed = agent.lane?.lastPressed;
-  return { parts, control: pressed ? boxOf(pressed) : null, forgets_at: await forgetter(agent) };
+  const adapters = asked.names_code ? await mountedAdapters(agent) : [];
+  return {
+    parts,
+    control: pressed ? boxOf(pressed) : null,
+    forgets_at: await forgetter(agent),
+    is_router_waiting: adapters.some((each) => each.isRouterWaiting?.()),
+  };
 }
 
 /** React 18 knows no lines unless the compiler has written them in. Then it is who renders `box`. */

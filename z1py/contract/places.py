@@ -34,6 +34,7 @@ class FaultyParts(Model):
     parts: list[Part]
     control: Region | None = None  # The last one that was pressed.
     forgets_at: str | None = None  # The line that has last removed something from the storage.
+    is_router_waiting: bool = False  # For a loader.
 
 
 class MarkName(Model):

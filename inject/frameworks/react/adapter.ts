@@ -3,7 +3,7 @@ import { failure } from "../../failure";
 import { viewFor } from "../../state/secrets";
 import type { Adapter } from "../adapter";
 import { componentsNamed } from "../common/named";
-import { boundaryAround } from "./boundaries";
+import { boundaryAround, isRouterWaiting } from "./boundaries";
 import { componentOf } from "./choose";
 import { detailOf } from "./detail";
 import { type Fiber, fiberOf, fibersToppedBy, isComponent, nameOf } from "./fiber";
@@ -42,6 +42,7 @@ export async function reactAdapter(agent: Agent): Promise<Adapter> {
       return fiber && isDevelopment(hook) ? writersOf(fiber, placeOf) : [];
     },
     boundaryOf: (element) => boundaryAround(fiberOf(element), places),
+    isRouterWaiting: () => isRouterWaiting(fibers()),
     propsAround: (element) => fibersToppedBy(element).map((each) => each.memoizedProps),
     namesAround: (element) => fibersToppedBy(element).flatMap((each) => nameOf(each) ?? []),
     async components({ name, nth, depth }, element) {

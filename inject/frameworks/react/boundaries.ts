@@ -1,4 +1,4 @@
-// The error boundary that shows an element in place of what has thrown.
+// The error boundary that shows an element in place of what has thrown, and the router above it.
 import { currentOf, type Fiber, Tag } from "./fiber";
 import { type JsxPlaces, writtenBy } from "./ownership";
 
@@ -34,6 +34,12 @@ function hasCaught({ tag, type, memoizedState }: Fiber): boolean {
   return state.some(([name, value]) => value && /err|catch|caught|fail|crash/i.test(name));
 }
 
+/** Whether a loader of React Router or TanStack Router has yet to end. */
+export function isRouterWaiting(fibers: Fiber[]): boolean {
+  const { isLoading, initialized, navigation } = routerOf(fibers)?.state ?? {};
+  return isLoading || initialized === false || navigation?.state === "loading";
+}
+
 function routerOf(path: Fiber[]) {
   return path
     .map((fiber) => Object(fiber.memoizedProps).router)
@@ -42,8 +48,8 @@ function routerOf(path: Fiber[]) {
 
 /** The JSX of React Router's matching routes, innermost first, in the form that a fiber has it. */
 function routesOf(path: Fiber[]): Fiber[] {
-  const matches: { route: { element?: RouteElement } }[] = routerOf(path)?.state.matches ?? [];
-  const elements = matches.flatMap(({ route }) => route.element ?? []).reverse();
+  const matches: { route?: { element?: RouteElement } }[] = routerOf(path)?.state.matches ?? [];
+  const elements = matches.flatMap(({ route }) => route?.element ?? []).reverse();
   return elements.map(
     ({ _source, _debugStack }) => ({ _debugSource: _source, _debugStack }) as Fiber,
   );

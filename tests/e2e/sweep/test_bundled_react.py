@@ -1,13 +1,9 @@
 """An app whose pages and libraries are all in one bundle, as Create React App serves it."""
 
-import os
-import subprocess
-
 import pytest
 
-from tests.harness.apps import APPS, ESBUILD
+from tests.harness.bundling import bundled
 from tests.harness.site import as_json, html
-from tests.harness.small_pages import script_reply
 
 OF_THE_TOAST = 'The page shows "[object Object]" when "trash alt icon"'
 API = """import { createApi, fetchBaseQuery } from "@reduxjs/toolkit/query/react";
@@ -72,22 +68,8 @@ def bundle(z1, site):
     site.routes["/"] = html("<h1>Garden</h1><div id=root></div><script src=/bundle.js></script>")
 
     def bundle(**files):
-        for name, text in (
-            {"api": API, "lists": LISTS, "toasts": TOASTS, "main": MAIN} | files
-        ).items():
-            (z1.project / f"{name}.jsx").write_text(text)
-        command = [
-            ESBUILD,
-            "main.jsx",
-            "--bundle",
-            "--sourcemap=inline",
-            "--jsx=automatic",
-            "--jsx-dev",
-        ]
-        env = os.environ | {"NODE_PATH": str(APPS / "vite-react18/node_modules")}
-        site.routes["/bundle.js"] = script_reply(
-            subprocess.check_output(command, cwd=z1.project, env=env)
-        )
+        usual = {"api": API, "lists": LISTS, "toasts": TOASTS, "main": MAIN}
+        site.routes["/bundle.js"] = bundled(z1.project, "vite-react18", **usual | files)
 
     return bundle
 

@@ -14,8 +14,10 @@ from z1py.sweep.experiments import Trait, has
 from z1py.sweep.plugins import declared_in
 
 # The place to fix: the line that sends the request, the control, the code that shows the fault's
-# marks, the boundary around them, the app's start, or the line that clears the storage.
-Blame = Literal["request", "control", "marks", "boundary", "start", "storage"]
+# marks, the boundary around them, the app's start, the router if a loader is what it waits for,
+# or the line that clears the storage.
+Blame = Literal["request", "control", "marks", "boundary", "start", "router", "storage"]
+OF_A_SLIP = "Guard the line that threw. A boundary has caught it, and has replaced that part."
 OF_A_REPLY = Trait.PENDING | Trait.EMPTY | Trait.FAILED
 
 

@@ -35,7 +35,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         title="The whole page is blank",
         severity="minor",
         remedy="Show the layout or a placeholder while the request is open.",
-        blames="start" if has_not_started else "request",
+        blames="start" if has_not_started else "router",
     )
 
 

@@ -1,7 +1,7 @@
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
 from z1py.contract.views import View
-from z1py.sweep.checks import OF_A_REPLY, Check, Fault
+from z1py.sweep.checks import OF_A_REPLY, OF_A_SLIP, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.garbage import is_a_script_error, is_z1s_own
 from z1py.sweep.evidence.views import summary_of, wording
@@ -61,6 +61,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if error:
         named = None if lost else "An error goes uncaught"
         return Fault(error.text, Proof(expects="no_error"), shown, error, title=named)
+    if texts and not has(state, Trait.FAILED) and (slip := evidence.slip_in_rendering(state)):
+        proof = Proof(expects="never_shown", text=texts[0].text)
+        return Fault(slip.text, proof, shown, slip, marks=texts, remedy=OF_A_SLIP)
     if not lost:
         return None
     return Fault(
@@ -118,7 +121,8 @@ CHECK = Check(
     severity="major",
     title="The page crashes",
     meaning="An uncaught error that the healthy page does not have, a framework's default error "
-    "page, or a failure that takes down parts which do not need its data",
+    "page, valid data on which a boundary catches a `TypeError` or its like, or a failure that "
+    "takes down parts which do not need its data",
     remedy="Catch the failure where the data is used, and show a message in that part alone.",
     find=find,
     traits=OF_A_REPLY | Trait.ODD | Trait.DISCONNECTED,

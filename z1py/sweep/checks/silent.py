@@ -70,6 +70,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             title="A link seems dead",
             severity="minor",
             remedy="Show in the layout that the router is on its way, once for all links.",
+            blames="router",
             cause="the router shows no wait",
         )
     remedy, cause = "Show a spinner or a placeholder while the request is open.", None

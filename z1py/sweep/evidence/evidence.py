@@ -108,9 +108,12 @@ class Evidence(Model):
 
     def slip_in_rendering(self, state: State) -> PageError | None:
         """What a boundary has caught, if the code has slipped, and has not passed a failure on."""
+        placed = (each for each in self._newly_caught(state) if each.source)
+        return next((each for each in placed if is_a_script_error(each.text)), None)
+
+    def _newly_caught(self, state: State) -> list[PageError]:
         known = {each.source for visit in (self.loaded, *self.accepted) for each in visit.caught}
-        new = (each for each in self.forced[state].caught if each.source not in {None, *known})
-        return next((each for each in new if is_a_script_error(each.text)), None)
+        return [each for each in self.forced[state].caught if each.source not in known]
 
     def has_unmounted(self, state: State) -> bool:
         if self.is_on_server:  # Its page is whole before any framework has mounted.
@@ -161,6 +164,7 @@ class Evidence(Model):
             or self.new_error(state)
             or self.has_unmounted(state)
             or self.error_page(state)
+            or self._newly_caught(state)
         )
         return [] if is_broken else self._visits(trait)
 

@@ -19,6 +19,8 @@ _KINDS = {
     MISSING_VALUE: r"\[object \w+\]|\bundefined\b|\bnull\b|NaN(?![a-z]{2})|Invalid Date",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
+_OF_THE_ENGINE = re.compile(r"\b(Type|Range|Reference)Error: ")
+_OF_THE_NETWORK = re.compile(r"(?i)fetch|network|load failed|terminated|import|input stream")
 
 
 @lru_cache(maxsize=CACHED_TEXTS)
@@ -34,7 +36,9 @@ def is_z1s_own(text: str) -> bool:
 
 
 def is_a_script_error(text: str) -> bool:
-    return bool(_PATTERNS[_SCRIPT_ERROR].search(text))
+    """The code has slipped. It has not thrown on purpose, nor passed a failure on."""
+    is_the_engines = _OF_THE_ENGINE.search(text) and not _OF_THE_NETWORK.search(text)
+    return bool(is_the_engines or _PATTERNS[_SCRIPT_ERROR].search(text))
 
 
 def new_garbage(view: View, healthy: list[View]) -> Mark | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from z1py.contract.coverage import NEEDLESS
 from z1py.contract.sweep_results import LEADS_TO_SIGN_IN, NOT_FINDINGS, LesserFault, State
 from z1py.contract.views import View
-from z1py.sweep.checks import Blame, Check, Fault, checks
+from z1py.sweep.checks import OF_A_SLIP, Blame, Check, Fault, checks
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import looks_the_same, summary_of
 from z1py.sweep.evidence.visit import Visit
@@ -14,7 +14,6 @@ from z1py.sweep.evidence.writes import is_a_report
 from z1py.sweep.experiments import Trait, has
 
 IGNORED = "the page does not wait for it, as with analytics"
-_OF_A_SLIP = "Guard the line that threw. A boundary has caught it, and has replaced that part."
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def judge(evidence: Evidence, state: State) -> Judgement:
             reason = f"the page waits for {visit.waited_for}, which was kept back"
             return Judgement("unsure", f"{reason}: pass allow_writes", view=visit.final)
         if not fault.error and (slip := evidence.slip_in_rendering(state)):
-            fault = replace(fault, error=slip, blames="request", remedy=_OF_A_SLIP)
+            fault = replace(fault, error=slip, blames="request", remedy=OF_A_SLIP)
         if fault.proof.expects in ("message", "waiting_sign"):
             fault.proof.known = evidence.passing_words(state)
         if fault.is_sure:

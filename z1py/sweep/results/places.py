@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import takewhile
 
-from z1py.contract.places import Region, Writer
+from z1py.contract.places import Part, Region, Writer
 from z1py.core.traffic.captures import Capture
 from z1py.sweep.evidence.garbage import is_a_script_error
 from z1py.sweep.evidence.visit import PageError
@@ -32,7 +32,8 @@ def place_to_fix(
         _nearest(part.writers if part else [], request)
         or _definition_of(part.component if part else None, files),
     )
-    thrown, boundary = own_error(outcome), part.boundary if part else None
+    thrown = own_error(outcome)
+    boundary = part and part.boundary and (_route_that_names(part, files) or part.boundary)
     if boundary and not split_place(boundary)[1]:  # Only a route's file is known.
         boundary = f"{boundary}:{files.line_with('export default', files.named(boundary)) or 1}"
     blamed = {
@@ -96,6 +97,12 @@ def areas_to_mark(outcome: Outcome) -> list[Region]:
     found = outcome.whereabouts.found
     control = [found.control] if outcome.target.healthy.step and found.control else []
     return [part.box for part in found.parts if part.box] or control
+
+
+def _route_that_names(fallback: Part, files: SourceFiles) -> str | None:
+    """A route is given its error page as a component, which leaves no JSX to be placed."""
+    names = "|".join(re.escape(each.component) for each in fallback.writers if each.component)
+    return names and files.best_match(rf"\b(\w*[eE]rrorComponent|ErrorBoundary): ({names})\b")
 
 
 def _is_a_shared_toast(outcome: Outcome) -> bool:

@@ -31,12 +31,19 @@ _LAZY_CODE_REMEDY = (
     "Handle code that fails to load once for the whole app, as in the router's error handler or a "
     "boundary inside the layout, and offer to reload."
 )
+_ROUTER_SET_UP = r"(?<!function )\bcreate(Browser|Hash|TanStack)?Router\("
+_ROUTER_REMEDY = (
+    "Give the router a placeholder to show while a loader waits, as `defaultPendingComponent` or "
+    "`HydrateFallback`."
+)
 _STATUS_REMEDY = "Show a message for every status of failure here, and not only for a 500."
 
 
 def blamed_on_the_client(outcome: Outcome, others: list[Outcome], files: SourceFiles) -> Outcome:
     """`others` are the outcomes of the same request."""
     failed = next((each for each in others if each.state == state_with(Trait.FAILED)), None)
+    if outcome.judgement.blames == "router":
+        return _left_blank_by_the_router(outcome, files)
     if not (outcome.judgement.fault and has(outcome.state, Trait.FAILED)):
         return outcome
     if outcome.target.healthy.capture.kind == "asset":
@@ -52,6 +59,14 @@ def _blamed(outcome: Outcome, place: str | None, **said: Any) -> Outcome:
     assert outcome.judgement.fault
     fault = replace(outcome.judgement.fault, **said)
     return replace(outcome, judgement=replace(outcome.judgement, fault=fault), place=place)
+
+
+def _left_blank_by_the_router(outcome: Outcome, files: SourceFiles) -> Outcome:
+    place = outcome.whereabouts.found.is_router_waiting and files.best_match(_ROUTER_SET_UP)
+    if not place:
+        return _blamed(outcome, None, blames="request")
+    is_blank = outcome.judgement.verdict == "blank"
+    return _blamed(outcome, place, remedy=_ROUTER_REMEDY) if is_blank else _blamed(outcome, place)
 
 
 def _sender_of(outcome: Outcome, files: SourceFiles) -> str:

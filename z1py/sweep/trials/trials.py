@@ -212,7 +212,8 @@ class Trial:
         for state in states:
             self.seen.pop(state, None)
         marks = [mark for each in suspected if each.fault for mark in each.fault.marks]
-        suspect = Suspect(marks, any(each.blames in ("marks", "boundary") for each in suspected))
+        names_code = any(each.blames in ("marks", "boundary", "router") for each in suspected)
+        suspect = Suspect(marks, names_code)
 
         async def visit(some: list[State]) -> None:
             await visiting.visit(
