@@ -112,6 +112,12 @@ export function isVisible(element: Element): boolean {
   return (!frame || isVisible(frame)) && !lineage(element).some(isCollapsed);
 }
 
+/** A closed dialog may stay laid out, and only be transparent and let the pointer through. */
+export function isAtHand(element: Element): boolean {
+  const isClear = !element.checkVisibility({ opacityProperty: true });
+  return isVisible(element) && !(isClear && getComputedStyle(element).pointerEvents === "none");
+}
+
 /** Shut, as an accordion is: what it holds is laid out, and all of that is cut off. */
 export function isCollapsed(element: Element): boolean {
   if (element.clientHeight) return false;

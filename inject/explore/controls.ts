@@ -12,7 +12,7 @@ import {
 } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { selectorFor } from "../dom/stable-selector";
-import { is, isVisible, lineage } from "../dom/tree";
+import { is, isAtHand, isVisible, lineage } from "../dom/tree";
 import type { Adapter } from "../frameworks/adapter";
 import type { Control, ScreenContent } from "../protocol.gen";
 import { isOfTheApp, isRow, LIVE, OVERLAYS } from "../sweep/surroundings";
@@ -42,6 +42,8 @@ const A_ROW = "a row";
 const COVERED = "a dialog covers it";
 const MOST_UNLIKE = 8; // More buttons than this in one place are a list of records.
 const MOST_ALIKE = 40;
+const LEAST_TO_SCROLL = 100;
+const LONGEST_LABEL = 80; // A longer text is a record's own.
 const MAX_CONTROLS = 500;
 
 export function controls(
@@ -65,9 +67,13 @@ export function controls(
     box?.matches(forms.WHOLE) ? [box] : [...(box?.querySelectorAll("form") ?? [])],
   );
   const filled = whole.flatMap(forms.fieldsIn).filter((each) => !forms.maySendItself(each));
-  const alone = shown.filter(
-    (each) => forms.isSearch(each) || !(filled.includes(each) || forms.isFurtherText(each)),
-  );
+  // Z1 does not fill these, but they are a form's, and would send nothing by themselves.
+  const isIdle = (each: Element) =>
+    ((each.matches(forms.FIELDS) && isDisabled(each)) || hiddenToggleOf(each)?.closest("form")) &&
+    whole.some((box) => box.contains(each));
+  const isOfAForm = (each: Element) =>
+    filled.includes(each) || forms.isFurtherText(each) || isIdle(each);
+  const alone = shown.filter((each) => forms.isSearch(each) || !isOfAForm(each));
   const alike = byPlace(alone);
   const found = new Map<string, Control>();
   const leftOut = new Set<string>();
@@ -140,6 +146,7 @@ function isControl(element: Element): boolean {
   );
   if (isUntouched || element.matches("form")) return false;
   if (element.matches(`${PRESSED}, ${forms.FIELDS}`) || clickCodeIn(element)) return true;
+  if (hiddenToggleOf(element)) return true;
   // React gives `onclick` to whatever has a handler.
   if (element.matches("li, tr") && (element as HTMLElement).onclick) return true;
   // Such as a card with a click handler.
@@ -151,6 +158,12 @@ function isControl(element: Element): boolean {
   return Boolean(
     points(element) && !points(element.parentElement) && !isPart && !onlyWraps(element),
   );
+}
+
+/** Its label is drawn in its place. */
+function hiddenToggleOf(label: Element): Element | undefined {
+  const field = is(label, "label") ? label.control : null;
+  return field?.matches("[type=checkbox], [type=radio]") && !isAtHand(field) ? field : undefined;
 }
 
 /** All that it says is said by the controls inside it. */
@@ -168,13 +181,13 @@ function isOffered(element: Element): boolean {
 }
 
 function isShown(element: Element): boolean {
-  return isVisible(element.matches("[type=file]") ? (element.parentElement ?? element) : element);
+  return isAtHand(element.matches("[type=file]") ? (element.parentElement ?? element) : element);
 }
 
 /** A row may be given its buttons only once the pointer is on it. A tooltip's owner is no row. */
 function pointing(listening: Element[]): Control[] {
   const rows = listening.filter((each) => {
-    const row = isVisible(each) && !each.closest(`${PRESSED}, ${DRAWINGS}, ${LIVE}`) && rowOf(each);
+    const row = isAtHand(each) && !each.closest(`${PRESSED}, ${DRAWINGS}, ${LIVE}`) && rowOf(each);
     return row && textOf(each) && textOf(each) === textOf(row);
   });
   return [...byPlace(rows)].flatMap(([place, [first]]) =>
@@ -184,7 +197,7 @@ function pointing(listening: Element[]): Control[] {
 
 /** Where more may come into view. A panel may scroll in the page's place. */
 function scrolling(): Control[] {
-  const isLong = (box: Element) => box.scrollHeight > box.clientHeight * 1.5 + 100;
+  const isLong = (box: Element) => box.scrollHeight > box.clientHeight + LEAST_TO_SCROLL;
   const scrolls = (box: Element) => /auto|scroll/.test(getComputedStyle(box).overflowY);
   const middle = document.elementFromPoint(innerWidth * 0.6, innerHeight / 2);
   const panel = middle && lineage(middle).find((each) => isLong(each) && scrolls(each));
@@ -228,6 +241,7 @@ function fieldOf(element: Element): Pick<Control, "kind"> & Partial<Control> {
 function likenessOf(element: Element, name: string, neighbours: Element[], form?: Element): string {
   const filter = is(element, "a") && filterOf(element);
   if (filter) return `${tagPathOf(element)} ${filter}`;
+  if (element.matches("[type=radio]") && !nameOf(element)) return `${tagPathOf(element)} ${name}`;
   if (isADay(element)) return `${tagPathOf(element)} a day`;
   if (choosesALanguage(element, neighbours)) return `${tagPathOf(element)} a language`;
   if (element.closest("[role=listbox] [role=option]")) return `${tagPathOf(element)} an option`;
@@ -270,7 +284,8 @@ function isARepeatedComponent(element: Element): boolean {
 /** "Remove Fern" is "Remove", and one of 50 buttons that each name a record is "a row". */
 function nameWithoutRecord(element: Element, neighbours: Element[], adapters: Adapter[]): string {
   const isField = element.matches("input, select, textarea") || isEditor(element);
-  const own = isField ? forms.fieldName(element) : nameOf(element) || textOf(element);
+  const field = isField ? element : textOf(element) ? undefined : hiddenToggleOf(element);
+  const own = field ? forms.fieldName(field) : nameOf(element) || textOf(element);
   const isBare = isToggle(element) && !nameOf(element) && !rowOf(element);
   const name = (isBare && textBeside(element)) || own;
   const row = rowOf(element);
@@ -283,6 +298,7 @@ function nameWithoutRecord(element: Element, neighbours: Element[], adapters: Ad
   }
   // The item of a menu has a label, and perhaps a hint.
   if (row === element && texts >= TEXTS_OF_A_RECORD && !element.matches(CHOICES)) return A_ROW;
+  if (row && !isField && textOf(element).length > LONGEST_LABEL) return A_ROW;
   if (general === name && neighbours.length > MOST_UNLIKE && !element.matches(CHOICES)) {
     const isCommon = neighbours.filter((each) => nameOf(each) === name).length > 1;
     if (!isCommon && !element.closest("[role=toolbar], nav")) return A_ROW;

@@ -1,5 +1,5 @@
 // What lies over the whole page: a modal dialog, or a plain layer such as a cookie notice's.
-import { isVisible, lineage } from "../dom/tree";
+import { isAtHand, lineage } from "../dom/tree";
 import { isOfTheApp, OVERLAYS } from "../sweep/surroundings";
 
 const MODALS = "dialog:modal, [aria-modal=true]";
@@ -11,7 +11,7 @@ type Test = (element: Element) => boolean;
 
 /** Gives a test of whether an element is out of reach behind one. */
 export function coverTest(): Test {
-  const modals = [...document.querySelectorAll(MODALS)].filter(isVisible);
+  const modals = [...document.querySelectorAll(MODALS)].filter(isAtHand);
   const layer = modals.length ? undefined : plainLayer();
   return (element) => {
     if (element.closest(OUT_OF_USE)) return true;

@@ -11,7 +11,7 @@ import {
 } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { selectorFor } from "../dom/stable-selector";
-import { is, isVisible, lineage } from "../dom/tree";
+import { is, isAtHand, lineage } from "../dom/tree";
 import type { Control, FieldValue } from "../protocol.gen";
 import { locatorOf, selectorOf } from "./locators";
 import { isADay, listsIn, pickersIn } from "./pop-up-fields";
@@ -44,7 +44,7 @@ export function isText(field: Element): field is TextField {
 
 export function fieldsIn(box: Element): Element[] {
   const isUsable = (field: Element) =>
-    (isVisible(field) || field.matches("[type=file]")) &&
+    (isAtHand(field) || field.matches("[type=file]")) &&
     !isDisabled(field) &&
     !field.matches("[readonly]:not([role=combobox]), [aria-hidden=true], [contenteditable=false]");
   return everyElement(box, FIELDS).filter(isUsable);

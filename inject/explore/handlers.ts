@@ -21,7 +21,14 @@ export function codeReader(adapters: Adapter[]): CodeOf {
 }
 
 function handlersOf(element: Element, adapters: Adapter[]): string {
-  return handlersNamed(OF_A_USE, element, adapters).join().concat(clickCodeIn(element));
+  const handlers = handlersNamed(OF_A_USE, element, adapters);
+  return handlers.join().concat(clickCodeIn(element), markupCodeIn(element));
+}
+
+/** Of htmx and hyperscript. An address or a selector names its record, so it is left out. */
+function markupCodeIn({ attributes }: Element): string {
+  const own = [...attributes].filter(({ name }) => /^(_$|(data-)?hx-)/.test(name));
+  return own.map(({ name, value }) => (/^_|hx-on/.test(name) ? value : name)).join();
 }
 
 export function handlesPointing(element: Element, adapters: Adapter[]): boolean {

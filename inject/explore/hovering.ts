@@ -1,8 +1,8 @@
 // Controls that show only while the pointer is on their row.
-import { isVisible, lineage } from "../dom/tree";
+import { isAtHand, lineage } from "../dom/tree";
 import { attempt } from "../patch";
 
-const BY_A_CLASS = /hover\S*:(flex|block|inline|grid|visible)/;
+const BY_A_CLASS = /hover\S*:(flex|block|inline|grid|visible|pointer-events-auto)/;
 
 /** Gives the element to point at, for one that is hidden until then. */
 export function hoverTest(): (element: Element) => Element | undefined {
@@ -14,7 +14,7 @@ export function hoverTest(): (element: Element) => Element | undefined {
   };
   return (element) => {
     const above = lineage(element);
-    const shown = above.findIndex(isVisible);
+    const shown = above.findIndex(isAtHand);
     const outermost = above[shown - 1];
     const staysClosed = (box: Element) =>
       getComputedStyle(box).display === "none" && !isRevealed(box);
@@ -29,8 +29,9 @@ function selectorsIn(parent: CSSStyleSheet | CSSGroupingRule): string[] {
   return [...(attempt(() => parent.cssRules) ?? [])].flatMap((rule) => {
     if (!(rule instanceof CSSStyleRule))
       return rule instanceof CSSGroupingRule ? selectorsIn(rule) : [];
-    const { display, visibility } = rule.style;
-    const shows = (display && display !== "none") || visibility === "visible";
+    const { display, visibility, pointerEvents } = rule.style;
+    const shows =
+      (display && display !== "none") || visibility === "visible" || pointerEvents === "auto";
     const general = rule.selectorText.replaceAll(":hover", ":not(:root)");
     return shows && general !== rule.selectorText ? [general] : [];
   });

@@ -133,6 +133,11 @@ export class Clock {
     return this.nextDue();
   }
 
+  /** A quick interval polls no server. It looks at what the user has done, as htmx's does at scrolling. */
+  isInTheBackground({ step, repeats, delay }: Timer): boolean {
+    return step < this.step && !(repeats && delay < WAIT_MS);
+  }
+
   pass(ms: number): void {
     this.#setAtOnce = 0;
     this.#clock.jump(ms);

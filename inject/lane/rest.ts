@@ -70,7 +70,7 @@ export class Rest {
       const timer = clock.next(asked.longest_ms, asked.is_for_the_step);
       if (!timer) break;
       const [events, changes, mayShow] = [this.events, this.#changes, mayShowSomething(timer)];
-      Object.assign(passed, { has_run: true, is_background: timer.step < clock.step });
+      Object.assign(passed, { has_run: true, is_background: clock.isInTheBackground(timer) });
       clock.run(timer);
       await this.#quiet();
       if (this.events !== events || (mayShow && this.#changes !== changes)) return passed;

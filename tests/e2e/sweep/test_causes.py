@@ -498,3 +498,13 @@ fetch("/api/beds").then((reply) => reply.ok ? reply.json().catch(() => []) : ["N
   .then(show(out));""")
 
     assert problems(z1, "error", "malformed") == [("major", "own.js:2", 1)]
+
+
+def test_the_writes_of_a_file_that_show_no_wait_are_one_problem(z1, serve):
+    script = """drop.onclick = () => get("/api/beds/1", {method: "DELETE"});
+water.onclick = () => get("/api/seeds/1", {method: "PUT"});"""
+    serve(script, "<button id=drop>Drop</button><button id=water>Water</button>")
+
+    swept = z1.value("sweep", url="/", scope="page", states=["loading"])
+
+    assert [len(each["findings"]) for each in swept["problems"]] == [2]

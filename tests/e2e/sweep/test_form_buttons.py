@@ -206,3 +206,10 @@ def test_a_button_of_htmx_outside_a_form_sends_no_field_near_it(z1, serve_with_h
     serve_with_htmx("<div><input aria-label=Name><button hx-put=/api/pins>Pin</button></div>")
 
     assert steps_in(sweep(z1)) == {('click "Pin"',)}
+
+
+def test_a_disabled_field_of_a_form_is_no_gap(z1, serve):
+    idle = "<p><input aria-label=Days disabled></p>"
+    serve(SAVE, f"<form onsubmit='save(); return false'>{idle}{FIELDS}<button>Save</button></form>")
+
+    assert controls_in(sweep(z1)) == {'the form "Save"': "judged"}

@@ -528,3 +528,41 @@ def test_a_button_that_counts_down_is_found_again(z1, site):
     assert [(e["endpoint"], e["verdict"]) for e in swept["results"]] == [
         ("DELETE /api/mails", "ok")
     ]
+
+
+def test_a_closed_dialog_that_is_only_transparent_is_swept_once_it_is_open(z1, site):
+    style = """<style>dialog { display: grid; position: fixed; inset: 0; z-index: 9 }
+      dialog:not([open]) { opacity: 0; pointer-events: none }</style>"""
+    body = f"""{style}<button onclick="box.showModal()">Open</button>
+      <dialog id=box><button onclick="send('beds')">Drop</button></dialog>"""
+
+    swept = sweep(z1, site, body)
+
+    assert tried(swept) == {("DELETE /api/beds", 'click "Open"', 'click "Drop"')}
+    assert [each for each in swept["coverage"] if each["status"] == "gap"] == []
+
+
+def test_the_label_of_a_hidden_checkbox_is_a_control(z1, site):
+    body = """<label><input type=checkbox name=flagged hidden onchange="send('flags')">
+      <svg width=20 height=20></svg></label>"""
+
+    assert tried(sweep(z1, site, body)) == {("DELETE /api/flags", 'click "flagged"')}
+
+
+def test_one_star_of_a_rating_stands_for_the_others(z1, site):
+    stars = """<input type=radio name=rating onchange="send('ratings')">""" * 5
+
+    assert [each["steps"] for each in sweep(z1, site, stars)["results"]] == [['click "rating"']]
+
+
+def test_two_controls_of_one_name_that_send_the_same_get_their_own_ids(z1, serve):
+    put = 'get("/api/settings", {method: "PUT"})'
+    script = f"""one.onclick = () => {put}.catch(() => {{}});
+two.onclick = async () => {{ try {{ await {put}; }} catch {{}} }};"""
+    serve(script, "<p><button id=one>Save</button></p><div><button id=two>Save</button></div>")
+
+    results = z1.value("sweep", url="/", scope="page", states=["error"])["results"]
+    again = z1.value("sweep", only=[results[1]["id"]])["results"]
+
+    assert [each["steps"] for each in results] == [['click "Save"'], ['click "Save" (second)']]
+    assert [each["id"] for each in again] == [results[1]["id"]] != [results[0]["id"]]

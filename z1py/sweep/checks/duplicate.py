@@ -33,11 +33,16 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         remedy = "Send an idempotency key, or leave the next try to the user."
         is_sure = "*" not in evidence.pattern or bool(first.data)
         return Fault(reason, proof, is_sure=is_sure, remedy=remedy, blames="request")
-    if evidence.healthy[0].loaded.has_typed_password:  # A server makes each account only once.
+    # A server makes each account only once, and a second mail to reset a password does no harm.
+    if evidence.healthy[0].loaded.has_typed_password or _is_about_a_password(first):
         return Fault("acting twice sends it twice", proof, severity="minor")
     is_bare = "*" in evidence.pattern and not first.data and _may_set_a_flag(first)
     reason = "acting twice sends it twice" + ", which the server may not mind" * is_bare
     return Fault(reason, proof, is_sure=not is_bare)
+
+
+def _is_about_a_password(write: Sent) -> bool:
+    return "password" in words_in(" ".join((*write.segments, write.operation or "")))
 
 
 def _is_twin(first: Sent, second: Sent, evidence: Evidence) -> bool:

@@ -220,7 +220,7 @@ def _is_missed(view: View, evidence: Evidence) -> bool:
     if lost or is_replaced or shows_any("\n".join(outdated), evidence.other_values):
         return True
     # A step that does more than read has its data already, and only refreshes it in the background.
-    only_reads = _texts(before) == _texts(healthy)
+    only_reads = _texts(before) == _texts(healthy) and before.path == healthy.path
     return only_reads and _holds_data(_texts(healthy), evidence)
 
 

@@ -3,6 +3,7 @@ from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
+from z1py.sweep.evidence.views import summary_of
 from z1py.sweep.experiments import Trait
 
 
@@ -15,7 +16,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     later = [
         [s for s in v.sent if s.step > evidence.request.step] for v in (visit, evidence.healthy[0])
     ]
-    # An app may ignore the newer action while it waits.
+    if later[1] and not later[0] and evidence.is_search:
+        return _never_asked(visit.final, older)
+    # An app may ignore a newer click while it waits.
     if not (later[0] if later[1] else any(text in was for text in newer)):
         return None
     back = [text for text in older if text in now and text not in was]
@@ -29,6 +32,21 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     marks = [mark for mark in visit.final.marks if mark.text in back]
     shown = " ".join(back)[:200] or None
     return Fault("shows the older reply after the newer one", proof, shown, marks=marks)
+
+
+def _never_asked(view: View, older: list[str]) -> Fault | None:
+    """The field has the newer text, so the user takes the results for its own."""
+    marks = [mark for mark in view.marks if mark.text in older and not mark.is_field]
+    if not marks:
+        return None
+    return Fault(
+        "never asks for what was typed meanwhile",
+        Proof(expects="gone", text=marks[0].text),
+        summary_of(marks),
+        marks=marks,
+        title="The results are for an older search",
+        remedy="Send the newer search, and abort the older one or ignore its reply.",
+    )
 
 
 def _telling_texts(evidence: Evidence) -> tuple[list[str], list[str]]:
@@ -48,7 +66,7 @@ CHECK = Check(
     rank=28,
     severity="major",
     title="Older results replace newer ones",
-    meaning="An older reply replaces a newer one",
+    meaning="An older reply replaces a newer one, or what is typed during a search is never asked for",
     remedy="Abort the older request, or ignore a reply that is not for the latest one.",
     find=find,
     traits=Trait.OVERTAKEN,

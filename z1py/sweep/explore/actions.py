@@ -175,7 +175,7 @@ class Explorer:
                 e
                 for e in screen.targets
                 if e is not own
-                if self._is_loaded(e)
+                if (self._is_loaded(e) and not is_a_fragment(screen))
                 or "rsc" in e.healthy.request.headers
                 or e.healthy.capture.kind == "asset"
             ]

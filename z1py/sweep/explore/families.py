@@ -10,6 +10,7 @@ from z1py.sweep.words import OPENING
 
 ID = ":id"
 _FEWEST_ROWS = 3
+_MOST_OF_A_MENU = 20
 _LOCALE = re.compile(r"([a-z]{2})([-_][A-Za-z]{2,4})?")
 
 Route = tuple[str, ...]
@@ -23,19 +24,19 @@ class Families:
 
     def learn(self, links: list[Link]) -> None:
         """Rows that link to `/blog/first-post`, `/blog/second-post` and so on."""
-        rows: dict[tuple[str, Route], list[str]] = defaultdict(list)
+        rows: dict[tuple[str, Route], set[str]] = defaultdict(set)
         languages: dict[Route, set[str]] = defaultdict(set)
         for link in links:
             *folder, last = segments = route_segments(link.path) or [""]
-            if link.group and folder and folder[-1] != "#":
-                rows[link.group, tuple(folder)].append(last)
+            if link.group and folder and folder[-1] != "#" and not is_for_a_new_record((last,)):
+                rows[link.group, tuple(folder)].add(last)
             if _is_a_language(segments[0]):
                 languages[tuple(segments[1:])].add(segments[0])
         self._languages.update(*(each for each in languages.values() if len(each) > 1))
         for (_, above), names in rows.items():
             if len(names) >= _FEWEST_ROWS:
                 self._rows.update((*above, each) for each in names)
-                if all(map(_looks_like_a_slug, names)):
+                if len(names) > _MOST_OF_A_MENU or all(map(_looks_like_a_slug, names)):
                     self.known.add((*above, ID))
 
     def family_of(self, route: Route) -> Route:

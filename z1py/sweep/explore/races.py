@@ -25,6 +25,7 @@ async def race_after(screens: ScreenRecorder, screen: Screen, rivals: list[Moves
             if is_a_loss(error):
                 raise
         else:
+            race.is_search, race.control_code = screen.is_search, screen.control_code
             if _is_a_race(race):
                 return race
     return None

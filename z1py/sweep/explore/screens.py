@@ -60,6 +60,7 @@ class Screen:
     load: "Screen | None" = None  # The same page with no step taken.
     parent: "Screen | None" = None  # The one on which its last control was used.
     position: tuple[int, ...] = ()  # Of each control that leads to it, on that one's screen.
+    control_code: int = 0  # A hash of what its last control runs.
     is_search: bool = False
     known_controls: set[str] = field(default_factory=set)  # As another record of its page has them.
     unseen: Unseen | None = None  # Why a load shows no page that could be swept.

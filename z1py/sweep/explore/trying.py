@@ -117,6 +117,7 @@ class Attempt:
         )
         offered = [each.likeness for each in use.parent.offers.controls] + [control.likeness]
         screen.position += (offered.index(control.likeness),)
+        screen.control_code = control.code
         screen.is_search = control.is_search or (control.kind == "field" and len(moves) == 1)
         return screen
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from z1py.contract.findings import FixedReply
 from z1py.core.rules.conditions import Request
-from z1py.sweep.protocols import Protocol
+from z1py.sweep.protocols import Protocol, Read
 
 _HEADERS = ("hx-request", "turbo-frame", "x-turbo-request-id", "x-inertia")
 
@@ -23,6 +23,13 @@ class Html(Protocol):
     def error(self, status: int, message: str, reply: Any) -> FixedReply:
         page = f"<!doctype html><title>{status}</title><h1>{message}</h1>"
         return FixedReply(status=status, body=page, headers={"content-type": "text/html"})
+
+    def success(self, request: Request, reads: list[Read]) -> Any:
+        """Its markup cannot be guessed. After a 204, htmx swaps nothing and runs its handlers."""
+        return FixedReply(status=204, body="") if "hx-request" in request.headers else None
+
+    def success_statuses(self, request: Request) -> tuple[int, int]:
+        return 204, 204
 
 
 class _Texts(HTMLParser):

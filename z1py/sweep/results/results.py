@@ -33,7 +33,7 @@ from z1py.sweep.results.places import (
 )
 from z1py.sweep.results.problems import Account, account_of, problem_id, problems_in
 from z1py.sweep.results.repeats import Repeats
-from z1py.sweep.results.shared_causes import blamed_on_the_client
+from z1py.sweep.results.shared_causes import blamed_on_the_client, with_the_waits_of_its_file
 from z1py.sweep.safety.ledger import Ledger
 from z1py.sweep.traffic.recording import Recording
 from z1py.workspace.source_files import SourceFiles
@@ -265,9 +265,8 @@ class Results:
             account = account_of(
                 judgement, is_a_write=target.healthy.is_write, paths=edited_paths(outcome)
             )
-            self._assign(
-                result, judgement, place_to_fix(outcome, others, screen, self.files), account
-            )
+            place = place_to_fix(outcome, others, screen, self.files)
+            self._assign(result, with_the_waits_of_its_file(outcome, others, place), place, account)
         return result
 
     def _assign(

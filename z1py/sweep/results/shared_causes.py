@@ -6,6 +6,7 @@ from typing import Any
 
 from z1py.sweep.evidence.garbage import PARSER_ERROR, garbage_in, is_a_script_error
 from z1py.sweep.experiments import Trait, experiments, has, state_with
+from z1py.sweep.judging.verdicts import Judgement
 from z1py.sweep.results.outcome import Outcome
 from z1py.sweep.results.places import places_in, shared_client_of
 from z1py.workspace.source_files import SourceFiles, split_place
@@ -53,6 +54,18 @@ def blamed_on_the_client(outcome: Outcome, others: list[Outcome], files: SourceF
     )
     found = found or _taken_for_data(outcome, others, files)
     return found or _parsed_by_the_client(outcome, files) or outcome
+
+
+def with_the_waits_of_its_file(
+    outcome: Outcome, others: list[Outcome], place: str | None
+) -> Judgement:
+    """A file's controls can share one sign of waiting. One that sends twice needs its own guard."""
+    judgement = outcome.judgement
+    only_looks_idle = judgement.verdict == "silent" and judgement.blames == "control"
+    is_unguarded = any(e.judgement.is_finding and has(e.state, Trait.REPEATED) for e in others)
+    if is_unguarded or not (only_looks_idle and place and judgement.fault) or judgement.fault.cause:
+        return judgement
+    return _blamed(outcome, None, cause=f"no sign of a write in {split_place(place)[0]}").judgement
 
 
 def _blamed(outcome: Outcome, place: str | None, **said: Any) -> Outcome:

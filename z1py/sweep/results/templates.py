@@ -69,6 +69,9 @@ def place_that_names(
         *_labels_of(screen),
         *paths,
     ]
+    # The template may be given the address, and then only the control's classes tell which it is.
+    classes = "|".join(re.escape(each[1:-1]) for each in _classes_of_the_control(screen))
+    clues += [rf"""class=["']({classes})\b"""] * bool(classes)
     differing = _what_differs(screen.visitor.visit.settled, view) if view else []
     clues += ["|".join(map(re.escape, differing))] * bool(differing)
     hints = differing, _classes_of_the_control(screen), _texts_of(screen)

@@ -34,6 +34,7 @@ _CHOOSES_A_VIEW = re.compile(
     re.IGNORECASE,
 )
 _SEARCHES = re.compile(r"[qsk]|.*(query|search|filter|term|keyword|find|where).*", re.IGNORECASE)
+_SEARCHING = listed("search filter find suchen filtern rechercher filtrer buscar filtrar")
 _LEADS_BACK = re.compile(r"next|redirect|return|callback|continue", re.IGNORECASE)
 # What a record has, as opposed to what is done to it. Plurals need no listing.
 _PARTS_OF_A_RECORD = listed(
@@ -79,7 +80,9 @@ def doubt_about_prompt(segments: tuple[str, ...], query: str, prompt: Prompt) ->
     if not prompt.read_before and any(_is_handed_over(*each) for each in parse_qsl(query)):
         return "it hands the server an address, as a bookmarklet or a share button does"
     carriers = [name for name, value in parse_qsl(query) if value in prompt.submitted]
-    is_a_search = bool(prompt.read_before) or (
+    said = set(words_in("".join(prompt.labels[-1:]))) - {"icon"}
+    says_search = said and said <= _SEARCHING
+    is_a_search = bool(prompt.read_before or says_search) or (
         bool(carriers) and all(map(_SEARCHES.fullmatch, carriers))
     )
     is_carried = carriers or not set(segments).isdisjoint(prompt.submitted)

@@ -1,5 +1,7 @@
 """What a visit has done to make the page send a request, as the guard weighs it."""
 
+import re
+
 from z1py.contract.steps import Move, Moves
 from z1py.core.rules.conditions import Request
 from z1py.sweep.evidence.visit import Sent
@@ -7,6 +9,8 @@ from z1py.sweep.protocols import protocol_of
 from z1py.sweep.records import topics_of
 from z1py.sweep.safety.gets import Prompt
 from z1py.sweep.traffic.policy import Policy
+
+_AROUND_A_NAME = re.compile(r"^click |( and confirm| again| \([a-z]+\))+$")
 
 
 def prompt_for(request: Request, policy: Policy, step: int, calls: list[Sent]) -> Prompt | None:
@@ -26,15 +30,14 @@ def prompt_for(request: Request, policy: Policy, step: int, calls: list[Sent]) -
         and (each.method != "POST" or each.operation or topics & topics_of(each.segments))
     ]
     moves = policy.moves[max(done, default=0) : step]
+    page = protocol_of(request).page_of(request) if address.method == "GET" else None
+    paths = {address.segments, (page or address).segments}
     read_before = tuple(
         each.request.address.query
         for each in policy.recording.requests
-        if each.step < step
-        and not each.is_write
-        and each.request.address.segments == address.segments
+        if each.step < step and not each.is_write and each.request.address.segments in paths
     )
-    page = protocol_of(request).page_of(request)
-    loaded = page and address.method == "GET" and policy.recording.page_at(page)
+    loaded = page and policy.recording.page_at(page)
     if loaded and not loaded.is_write:
         read_before += (address.query,)
     return Prompt(
@@ -46,8 +49,7 @@ def prompt_for(request: Request, policy: Policy, step: int, calls: list[Sent]) -
 
 
 def _name_in(click: Move) -> str:
-    label = (click.label or "").removeprefix("click ").removesuffix(" again")
-    label = label.removesuffix(" and confirm")
+    label = _AROUND_A_NAME.sub("", click.label or "")
     return label.rpartition("=")[2].strip("\"'[]")  # A given step has a selector for a label.
 
 

@@ -37,6 +37,7 @@ from z1py.sweep.trials.conclusions import (
 from z1py.sweep.trials.control_health import ControlHealth
 from z1py.sweep.trials.groups import FEWEST_TO_GROUP, run_alike, sort_by_handling
 from z1py.sweep.trials.layouts import Layouts
+from z1py.sweep.trials.namesakes import Namesakes
 from z1py.sweep.trials.redacting import to_save
 from z1py.sweep.trials.trials import Trial
 from z1py.sweep.trials.visiting import Visiting
@@ -72,6 +73,7 @@ class Plan:
         self._results = results
         self._knowledge = knowledge
         self._scripts: dict[Endpoint, int] = {}
+        self._namesakes = Namesakes()
         self._answered: set[Endpoint] = set()
         self._unseen_ids = set(asked.only or ())
         self._under_way: dict[asyncio.Task[None], Stage] = {}
@@ -87,11 +89,13 @@ class Plan:
         coverage.add(*screen.left_out_entries())
         if screen.targets and all(each.healthy.is_refused for each in screen.targets):
             self._note_a_refusal(screen, [])
+        seen_on = {each: self._first_seen(screen, each) for each in screen.targets}
+        self._namesakes.tell_apart(screen, [e for e, page in seen_on.items() if page is None])
         for target in screen.targets:
             omission, states = self._omission(screen, target), list[State]()
             target.first_page = self._first_to_load(screen, target)
             target.is_read_again = self._is_read_again(screen, target)
-            if page := self._first_seen(screen, target):
+            if page := seen_on[target]:
                 same = Omission("same", SAME_CODE + page)
                 omission = omission if target.gap else same
             elif screen.subject.shard_of(target, count) == index and (target.gap or not omission):
@@ -178,7 +182,10 @@ class Plan:
         control = tuple(map(wording, subject.steps[-1:])) if healthy.is_write else ()
         kind = healthy.step > 0, screen.policy.older_step is None, control
         sender = target.name, kind, target.sender or guess, _use_of_its_data(screen, target)
-        earlier = self._knowledge.claim(screen.page, *sender)
+        # Another page's template may give the same control other code.
+        code = None if target.sender else screen.control_code
+        earlier = self._knowledge.claim(screen.page, *sender, code)
+        earlier = self._knowledge.claim(screen.page, screen.page, *sender) or earlier
         if not screen.load:  # Another record may show the same read in other places.
             route = screen.page.removesuffix(ANOTHER), target.name, target.sender
             on_this_route = self._knowledge.claim(screen.page, "route", *route)

@@ -149,7 +149,9 @@ class Trial:
         """Those that a verdict turns out to depend on."""
         judgements, empty = self._judge(self.states), state_with(Trait.EMPTY)
         doubted = [s for s, each in judgements.items() if each.verdict not in ("ok", "skipped")]
-        if self.target.healthy.is_made_up and _may_reject_the_status(self.evidence()):
+        healthy = self.target.healthy
+        has_a_choice = len(set(healthy.protocol.success_statuses(healthy.request))) > 1
+        if healthy.is_made_up and has_a_choice and _may_reject_the_status(self.evidence()):
             await self._visit_healthy_again()
         # What an earlier failure has left in the app's state may show again beside an empty list.
         if isinstance(seen := self.seen.get(empty), Seen) and not seen.is_fresh:
