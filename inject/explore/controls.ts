@@ -12,7 +12,7 @@ import {
 } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { selectorFor } from "../dom/stable-selector";
-import { is, isAtHand, isVisible, lineage } from "../dom/tree";
+import { is, isAtHand, lineage } from "../dom/tree";
 import type { Adapter } from "../frameworks/adapter";
 import type { Control, ScreenContent } from "../protocol.gen";
 import { isOfTheApp, isRow, LIVE, OVERLAYS } from "../sweep/surroundings";
