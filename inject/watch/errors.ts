@@ -40,13 +40,13 @@ export function watchErrors(agent: Agent, report: ReportLine): void {
   agent.events.addEventListener(APP_ERROR, (event) => {
     report(() => uncaught("Uncaught", (event as CustomEvent).detail));
   });
-  // React 19 tells only the console of an error that a boundary has taken.
+  // React 19 and routers tell only the console of an error that they have taken.
   if (agent.lane) {
     patch(console, "error", (proceed, values) => {
-      if (values.some((each) => typeof each === "string" && TAKEN_BY_A_BOUNDARY.test(each))) {
-        const error = values.find((each) => each instanceof Error);
-        if (error) report(() => ({ ...uncaught("Uncaught", error), mayBeCaught: true }));
-      }
+      const error = values.find((each) => each instanceof Error);
+      const isReacts = values.some((e) => typeof e === "string" && TAKEN_BY_A_BOUNDARY.test(e));
+      if (error && (isReacts || /^(Type|Range|Reference)Error$/.test(error.name)))
+        report(() => ({ ...uncaught(isReacts ? "Uncaught" : "Logged", error), mayBeCaught: true }));
       return proceed();
     });
   }

@@ -62,6 +62,18 @@ _KEEPING = listed("store log track record recent edit")  # As in `/log-search`.
 _WHAT_IS_MARKED = listed("as all read unread done complete completed seen paid spam")
 
 
+# A page may tell of a failure in any other words, so nothing follows from their absence.
+_OF_A_FAILURE = re.compile(
+    r"(?i)\b(errors?|erro|erreur|errore|fail(ed|ure)?|could ?n.?t|can.?not|unable|invalid|oops"
+    r"|went wrong|fehler\w*|fehlgeschlagen|échec|impossible|falló|falha|fout|mislukt|błąd|ошибка)\b"
+    r"|失败|失敗|错误|エラー|오류|실패"
+)
+
+
+def says_failure(text: str) -> bool:
+    return bool(_OF_A_FAILURE.search(text))
+
+
 def words_in(name: str) -> list[str]:
     """`getUser`, `get_user` and "Get user" have the same."""
     return [word.casefold() for word in _WORD.findall(name)]

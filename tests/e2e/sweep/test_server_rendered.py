@@ -48,11 +48,8 @@ setInterval(() => { if (hasScrolled) careless("/api/beds"); hasScrolled = false;
 def test_the_same_label_with_other_code_in_its_markup_is_tried_again(z1, site, serve_with_htmx):
     bar = f"<aside>{links_to('/', '/care')}<button hx-post=/water %s>Water</button></aside>"
     serve_with_htmx(bar % "")
-    other = (
-        bar % "hx-on:click=\"this.style.color = 'red'\""
-        + "<script src=/node_modules/htmx.js></script>"
-    )
-    site.routes["/care"] = html(other)
+    other = bar % "hx-on:click=this.blur()"
+    site.routes["/care"] = html(f"{other}<script src=/node_modules/htmx.js></script>")
 
     assert [each["page"] for each in results(z1, "offline", scope="app")] == ["/", "/care"]
 

@@ -539,7 +539,7 @@ def test_a_closed_dialog_that_is_only_transparent_is_swept_once_it_is_open(z1, s
     swept = sweep(z1, site, body)
 
     assert tried(swept) == {("DELETE /api/beds", 'click "Open"', 'click "Drop"')}
-    assert [each for each in swept["coverage"] if each["status"] == "gap"] == []
+    assert {e["status"] for e in swept["coverage"] if e["kind"] == "control"} == {"judged"}
 
 
 def test_the_label_of_a_hidden_checkbox_is_a_control(z1, site):

@@ -17,7 +17,7 @@ from z1py.sweep.plugins import declared_in
 # marks, the boundary around them, the app's start, the router if a loader is what it waits for,
 # or the line that clears the storage.
 Blame = Literal["request", "control", "marks", "boundary", "start", "router", "storage"]
-OF_A_SLIP = "Guard the line that threw. A boundary has caught it, and has replaced that part."
+OF_A_SLIP = "Guard the line that threw. It is caught, but the user loses that part of the page."
 OF_A_REPLY = Trait.PENDING | Trait.EMPTY | Trait.FAILED
 
 

@@ -4,7 +4,7 @@ from z1py.contract.views import View
 from z1py.sweep.checks import OF_A_REPLY, OF_A_SLIP, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.garbage import is_a_script_error, is_z1s_own
-from z1py.sweep.evidence.views import summary_of, wording
+from z1py.sweep.evidence.views import summary_of, tells_of_a_failure, wording
 from z1py.sweep.experiments import Trait, has
 
 _SHARE_LEFT_BY_A_TAKEDOWN = 0.25
@@ -61,7 +61,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if error:
         named = None if lost else "An error goes uncaught"
         return Fault(error.text, Proof(expects="no_error"), shown, error, title=named)
-    if texts and not has(state, Trait.FAILED) and (slip := evidence.slip_in_rendering(state)):
+    logged = evidence.logged_slip(state) if any(map(tells_of_a_failure, texts)) else None
+    slip = evidence.slip_in_rendering(state) or logged
+    if slip and texts and not has(state, Trait.FAILED):
         proof = Proof(expects="never_shown", text=texts[0].text)
         return Fault(slip.text, proof, shown, slip, marks=texts, remedy=OF_A_SLIP)
     if not lost:
@@ -121,7 +123,7 @@ CHECK = Check(
     severity="major",
     title="The page crashes",
     meaning="An uncaught error that the healthy page does not have, a framework's default error "
-    "page, valid data on which a boundary catches a `TypeError` or its like, or a failure that "
+    "page, valid data on which a `TypeError` or its like leads to an error message, or a failure that "
     "takes down parts which do not need its data",
     remedy="Catch the failure where the data is used, and show a message in that part alone.",
     find=find,

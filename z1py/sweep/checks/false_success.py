@@ -7,7 +7,14 @@ from z1py.contract.views import Mark, View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.garbage import garbage_in
-from z1py.sweep.evidence.views import is_a_question, is_plainly_busy, is_prose, summary_of, wording
+from z1py.sweep.evidence.views import (
+    is_a_question,
+    is_plainly_busy,
+    is_prose,
+    summary_of,
+    tells_of_a_failure,
+    wording,
+)
 from z1py.sweep.evidence.visit import Visit
 from z1py.sweep.evidence.writes import (
     difference,
@@ -55,6 +62,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
             return Fault(reason, Proof(expects="text_shown", text=gone))
         is_alike = all(evidence.look_alike(visit.final, view) for view in evidence.healthy_views())
         is_in_doubt = evidence.reply == "made up" and added and is_alike
+        is_in_doubt = is_in_doubt and not any(map(tells_of_a_failure, added))
         return (
             Fault(NEEDS_THE_REPLY, proof, summary_of(added), is_sure=False) if is_in_doubt else None
         )

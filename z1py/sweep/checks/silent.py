@@ -62,6 +62,8 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         return Fault(reason, proof, shown, severity=severity, remedy=remedy, cause=cause)
     if not (evidence.is_write or beyond_healthy) and _lacks_only_a_detail(evidence, view):
         return None
+    if evidence.request.step and any(map(_always_waits, view.marks)):
+        return None
     if _stays_on_the_last_page(evidence, view):
         return Fault(
             reason,
@@ -96,6 +98,12 @@ def _tells(evidence: Evidence, state: State) -> bool:
     added = evidence.added(state)[0]
     is_a_spinner = all(mark.is_shape for mark in added) and any(map(is_named_for_waiting, added))
     return bool(added) and not (is_a_spinner and has(state, Trait.FAILED))
+
+
+def _always_waits(mark: Mark) -> bool:
+    """As the end of an endless list does, also before it has come into view."""
+    is_a_sign = mark.is_busy or mark.text.endswith(("...", "…"))
+    return is_a_sign and is_named_for_waiting(mark) and not (mark.is_in_control or mark.is_field)
 
 
 def _with_its_toasts(visit: Visit) -> View:

@@ -14,6 +14,7 @@ from z1py.sweep.evidence.views import (
     KnownContent,
     changing_slots,
     stands_in_for_data,
+    tells_of_a_failure,
     varying_slots,
     wording,
 )
@@ -79,6 +80,7 @@ class Evidence(Model):
             if not any(view.missed_in_reply for view in visit.views)
             and _errors_of([visit]) <= known
             and visit.has_logged_an_error <= any(e.has_logged_an_error for e in usual)
+            and not _has_complained(visit)
         ]
 
     @cached_property
@@ -110,6 +112,12 @@ class Evidence(Model):
         """What a boundary has caught, if the code has slipped, and has not passed a failure on."""
         placed = (each for each in self._newly_caught(state) if each.source)
         return next((each for each in placed if is_a_script_error(each.text)), None)
+
+    def logged_slip(self, state: State) -> PageError | None:
+        """One that a router, a server or a `catch` has taken."""
+        visit, known = self.forced[state], {e.source for each in self.healthy for e in each.logged}
+        new = (e for e in (*visit.logged, visit.server_error) if e and e.source not in known)
+        return next((each for each in new if each.source and is_a_script_error(each.text)), None)
 
     def _newly_caught(self, state: State) -> list[PageError]:
         known = {each.source for visit in (self.loaded, *self.accepted) for each in visit.caught}
@@ -235,6 +243,12 @@ def shows_any(text: str, values: list[Value]) -> bool:
         for value in values
         if isinstance(value, str)
     )
+
+
+def _has_complained(visit: Visit) -> bool:
+    before = KnownContent([visit.loaded], Counter())
+    views = (each for each in visit.views if each.path == visit.loaded.path)
+    return any(tells_of_a_failure(mark) for view in views for mark in before.added_in(view))
 
 
 def _words_of(views: list[View]) -> set[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from z1py.contract.views import Mark, View
-from z1py.sweep.words import DISMISSING, RETRYING, words_in
+from z1py.sweep.words import DISMISSING, RETRYING, says_failure, words_in
 
 MAX_SUMMARY_LENGTH = 200
 CACHED_TEXTS = 2048  # Every view of a page has much the same ones.
@@ -65,6 +65,10 @@ def is_prose(mark: Mark) -> bool:
     is_a_control = mark.is_field or mark.is_navigation or tag_of(mark) in ("button", "label")
     is_a_record = mark.is_in_row and mark.layer == "page"
     return any(map(str.isalpha, mark.text)) and not (is_a_control or is_a_record)
+
+
+def tells_of_a_failure(mark: Mark) -> bool:
+    return says_failure(mark.text) and not (mark.is_field or mark.is_navigation)
 
 
 def is_a_question(mark: Mark) -> bool:

@@ -73,6 +73,7 @@ class Visit(Model):
     while_held: list[View] = []  # Before `views`, if the request was held until its answer.
     errors: list[PageError] = []  # Uncaught ones.
     caught: list[PageError] = []  # By an error boundary.
+    logged: list[PageError] = []  # Errors of the engine, which the page has only logged.
     server_error: PageError | None = None  # The first that the app's server threw.
     has_no_page: bool = False  # The server sent none, as it waited for its own request.
     is_frozen: bool = False

@@ -13,7 +13,9 @@ IDLE_KEY = "End"  # Filling a field presses no key, and many a search listens on
 # A second click on the chosen one would take it back.
 _AN_OPTION = (
     ":is([role=option], [class*=select-item-option], [class*=select-option])"
-    ":not([aria-disabled=true], [class*=option-disabled], [aria-selected=true]:not(:only-child),"
+    ":not([aria-disabled=true], [class*=option-disabled],"
+    # Radix calls it selected only while it has the focus, which follows the pointer.
+    " :is([aria-selected=true], [data-state=checked]):not(:only-child),"
     " [role=listbox][style*='width: 0'] *)"  # Ant Design has those for screen readers alone.
 )
 _A_DAY = (

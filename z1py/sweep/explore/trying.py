@@ -144,11 +144,15 @@ class Attempt:
 
 
 def _simpler(form: Control) -> Control | None:
-    """For one that could not be used: with no box ticked, with only what it needs, as a button."""
+    """For one that could not be used: with less and less filled in, and at last as a button."""
     if form.kind != "form":
         return None
     typed = [each for each in form.values if each.value != "true"]
-    for simpler in (form.model_copy(update={"values": typed}), _with_only_what_it_needs(form)):
+    for simpler in (
+        form.model_copy(update={"values": typed}),
+        _with_only_what_it_needs(form),
+        form.model_copy(update={"lists": [], "pickers": []}),
+    ):
         if simpler != form:
             return simpler
     return None if form.must_send else form.model_copy(update={"kind": "button", "values": []})

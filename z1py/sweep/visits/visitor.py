@@ -176,7 +176,8 @@ class Visitor:
         for each in logged:
             error = PageError(text=each.text, component=each.component, source=each.source)
             if not _NO_CRASH.search(each.text):  # A lane keeps no other lines than errors.
-                (visit.errors if each.uncaught else visit.caught).append(error)
+                taken = visit.logged if each.text.startswith("Logged") else visit.caught
+                (visit.errors if each.uncaught else taken).append(error)
         visit.has_logged_an_error = any(e.level == "error" and "Error" in e.text for e in logged)
         if thrown := next((e.thrown for e in watcher.requests.captures() if e.thrown), None):
             visit.server_error = PageError(text=thrown.text, source=thrown.source)
