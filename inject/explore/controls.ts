@@ -85,7 +85,8 @@ export function controls(
     const ofTheSameCode = neighbours.filter((each) => codeOf(each) === codeOf(element));
     const name = nameWithoutRecord(element, ofTheSameCode, adapters);
     if (onlyFormats(element, name)) continue;
-    const isOff = takesNoClick(element) && !formsByButton.get(element);
+    // Filling its form may enable it, unless it is at work.
+    const isOff = takesNoClick(element) && (!formsByButton.get(element) || /(…|\.{3})$/.test(name));
     const obstacle = isCovered(element) ? COVERED : isOff ? "it is disabled" : null;
     const looks = likenessOf(element, name, neighbours, formsByButton.get(element));
     const likeness = `${looks} ${codeOf(element)}`;

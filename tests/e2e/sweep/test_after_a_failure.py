@@ -369,3 +369,34 @@ def test_a_form_that_goes_on_after_a_broken_200_has_no_failure_to_tell(z1, serve
     serve(script, FORM)
 
     assert verdicts(z1, "malformed") == [("malformed", verdict)]
+
+
+def test_an_error_message_after_a_made_up_reply_is_no_look_of_success(z1, serve):
+    script = """document.forms[0].onsubmit = () => {
+  fetch("/api/beds", {method: "POST", body: field.value})
+    .then((reply) => reply.headers.get("x-receipt"), () => null)
+    .then((receipt) => out.textContent = receipt ? "Planted" : "Could not plant it");
+  return false;
+};"""
+    serve(script, FORM)
+
+    assert verdicts(z1, "error") == [("error", "ok")]
+
+
+@pytest.mark.parametrize(("said", "verdict"), [("Oops", "crashed"), ("No beds yet", "ok")])
+def test_a_slip_on_an_empty_list_that_ends_in_an_error_message_is_a_crash(z1, serve, said, verdict):
+    script = f"""get("/api/beds").then((beds) => out.textContent = beds[0].trim()).catch((error) => {{
+  console.error(error);
+  out.textContent = "{said}";
+}});"""
+    serve(script, "<p id=out></p>")
+
+    assert verdicts(z1, "empty") == [("empty", verdict)]
+
+
+def test_the_end_of_a_list_that_always_says_that_it_loads_is_a_sign_of_waiting(z1, serve):
+    script = """new IntersectionObserver(([{isIntersecting}]) => isIntersecting &&
+  get("/api/beds").then((beds) => more.replaceWith(beds.join()))).observe(more);"""
+    serve(script, "<p style='height: 1500px'>Ferns</p><p id=more class=loading>More…</p>")
+
+    assert verdicts(z1, "loading") == [("loading", "ok")]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.harness.bundling import bundled
 from tests.harness.site import html
 
 FIELDS = "<p><input aria-label=Name name=bed id=named></p><p><input aria-label=Town></p>"
@@ -213,3 +214,31 @@ def test_a_disabled_field_of_a_form_is_no_gap(z1, serve):
     serve(SAVE, f"<form onsubmit='save(); return false'>{idle}{FIELDS}<button>Save</button></form>")
 
     assert controls_in(sweep(z1)) == {'the form "Save"': "judged"}
+
+
+RADIX = """import { Select } from "radix-ui";
+import { createRoot } from "react-dom/client";
+const items = ["Sun", "Shade"].map((each) => (
+  <Select.Item key={each} value={each}><Select.ItemText>{each}</Select.ItemText></Select.Item>
+));
+function save(event) {
+  event.preventDefault();
+  fetch(`/api/${new FormData(event.target).get("light")}`, { method: "PUT" }).catch(() => {});
+}
+createRoot(root).render(
+  <form onSubmit={save}>
+    <input aria-label="Name" />
+    <Select.Root name="light" defaultValue="Sun">
+      <Select.Trigger><Select.Value /></Select.Trigger>
+      <Select.Portal><Select.Content position="popper">{items}</Select.Content></Select.Portal>
+    </Select.Root>
+    <button>Save</button>
+  </form>,
+);"""
+
+
+def test_another_option_is_chosen_in_a_select_of_radix_that_has_one(z1, site):
+    site.routes["/"] = html("<div id=root></div><script src=/bundle.js></script>")
+    site.routes["/bundle.js"] = bundled(z1.project, "vite-react19", main=RADIX)
+
+    assert [each["endpoint"] for each in sweep(z1)["results"]] == ["PUT /api/Shade"]

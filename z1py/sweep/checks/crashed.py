@@ -123,8 +123,8 @@ CHECK = Check(
     severity="major",
     title="The page crashes",
     meaning="An uncaught error that the healthy page does not have, a framework's default error "
-    "page, valid data on which a `TypeError` or its like leads to an error message, or a failure that "
-    "takes down parts which do not need its data",
+    "page, valid data on which a `TypeError` or its like leads to an error message, or a "
+    "failure that takes down parts which do not need its data",
     remedy="Catch the failure where the data is used, and show a message in that part alone.",
     find=find,
     traits=OF_A_REPLY | Trait.ODD | Trait.DISCONNECTED,
