@@ -385,10 +385,8 @@ def test_an_error_message_after_a_made_up_reply_is_no_look_of_success(z1, serve)
 
 @pytest.mark.parametrize(("said", "verdict"), [("Oops", "crashed"), ("No beds yet", "ok")])
 def test_a_slip_on_an_empty_list_that_ends_in_an_error_message_is_a_crash(z1, serve, said, verdict):
-    script = f"""get("/api/beds").then((beds) => out.textContent = beds[0].trim()).catch((error) => {{
-  console.error(error);
-  out.textContent = "{said}";
-}});"""
+    script = f"""get("/api/beds").then((beds) => out.textContent = beds[0].trim())
+  .catch((error) => console.error(error, out.textContent = "{said}"));"""
     serve(script, "<p id=out></p>")
 
     assert verdicts(z1, "empty") == [("empty", verdict)]
