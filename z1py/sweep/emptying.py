@@ -19,6 +19,12 @@ def holds_list(value: Any) -> bool:
     return isinstance(value, list)
 
 
+def longest_list_in(value: Any) -> int:
+    if isinstance(value, dict):
+        return max(map(longest_list_in, value.values()), default=0)
+    return len(value) if isinstance(value, list) else 0
+
+
 def _types_left(meta: Any) -> dict[str, Any]:
     """superjson fails on the type of a member that is gone."""
     types = meta.get("values") if isinstance(meta, dict) else None

@@ -398,3 +398,34 @@ def test_the_end_of_a_list_that_always_says_that_it_loads_is_a_sign_of_waiting(z
     serve(script, "<p style='height: 1500px'>Ferns</p><p id=more class=loading>More…</p>")
 
     assert verdicts(z1, "loading") == [("loading", "ok")]
+
+
+@pytest.mark.parametrize(
+    ("beds", "said", "verdict"),
+    [
+        (["Ferns", "Ivy"], "Something went wrong", "crashed"),
+        (["Ferns", "Ivy"], "Oops, we could not find any", "ok"),
+        (["Ferns"], "Something went wrong", "ok"),
+    ],
+)
+def test_an_error_page_for_an_empty_list_is_a_crash(z1, site, serve, beds, said, verdict):
+    serve(f'get("/api/beds").then((all) => out.textContent = all[0] ?? "{said}")', "<p id=out></p>")
+    site.routes["/api/beds"] = as_json(beds)
+
+    assert verdicts(z1, "empty") == [("empty", verdict)]
+
+
+@pytest.mark.parametrize(
+    ("shown", "verdict"),
+    [
+        ("`${name}: ${sown}`", "garbled"),
+        ("`${name}: ${new Date(sown).toLocaleDateString('en-GB')}`", "garbled"),
+        ("`${name}: ${sown ?? 'not yet'}`", "skipped"),
+    ],
+)
+def test_a_null_of_the_real_reply_that_shows_is_garbled(z1, site, serve, shown, verdict):
+    script = f'get("/api/beds").then(([{{name, sown}}]) => out.textContent = {shown})'
+    serve(script, "<p id=out>One moment</p>")
+    site.routes["/api/beds"] = as_json([{"id": 1, "name": "Ferns", "sown": None}])
+
+    assert verdicts(z1, "loading", "sparse") == [("loading", "ok"), ("sparse", verdict)]

@@ -1,6 +1,8 @@
+import re
+
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
-from z1py.contract.views import View
+from z1py.contract.views import Mark, View
 from z1py.sweep.checks import OF_A_REPLY, OF_A_SLIP, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.garbage import is_a_script_error, is_z1s_own
@@ -8,6 +10,7 @@ from z1py.sweep.evidence.views import summary_of, tells_of_a_failure, wording
 from z1py.sweep.experiments import Trait, has
 
 _SHARE_LEFT_BY_A_TAKEDOWN = 0.25
+_PLAINLY_AN_ERROR = re.compile(r"(?i)went wrong|(unexpected|internal|server|application) error")
 
 
 def find(evidence: Evidence, state: State) -> Fault | None:
@@ -66,6 +69,15 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if slip and texts and not has(state, Trait.FAILED):
         proof = Proof(expects="never_shown", text=texts[0].text)
         return Fault(slip.text, proof, shown, slip, marks=texts, remedy=OF_A_SLIP)
+    if has(state, Trait.EMPTY) and (said := _error_message_in(texts, evidence)):
+        return Fault(
+            "shows an error for a valid reply",
+            Proof(expects="never_shown", text=said.text),
+            shown,
+            marks=[said],
+            title="The page shows an error",
+            remedy="Handle a list with no records, and say that there are none.",
+        )
     if not lost:
         return None
     return Fault(
@@ -77,6 +89,14 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         remedy="Show the error inside the layout: put a boundary around this route or part alone.",
         blames="boundary",
     )
+
+
+def _error_message_in(added: list[Mark], evidence: Evidence) -> Mark | None:
+    """A page about errors may say that it has none, and a search that it could not find any."""
+    usual = (mark for view in evidence.normal_views() for mark in view.marks)
+    if not evidence.has_records or any(map(tells_of_a_failure, usual)):
+        return None
+    return next((mark for mark in added if _PLAINLY_AN_ERROR.search(mark.text)), None)
 
 
 def _taken_down(evidence: Evidence, state: State) -> str | None:

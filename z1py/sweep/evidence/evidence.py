@@ -9,7 +9,7 @@ from typing import Literal
 from z1py.contract.model import Model
 from z1py.contract.sweep_results import State
 from z1py.contract.views import Mark, View
-from z1py.sweep.evidence.garbage import is_a_script_error, new_garbage
+from z1py.sweep.evidence.garbage import is_a_script_error, missing_values_in, new_garbage
 from z1py.sweep.evidence.views import (
     KnownContent,
     changing_slots,
@@ -44,6 +44,8 @@ class Evidence(Model):
     reads_by_post: list[str] = []  # The names of such requests of the page.
     known_ids: list[str] = []  # Of the records in any of them.
     is_empty: bool = False  # The healthy reply has lists, and no record in them.
+    has_nulls: bool = False  # The healthy reply has.
+    has_records: bool = False  # It has several, so its list is no way to look one up.
     is_markup: bool = False  # Its reply goes into the page as it is.
     is_sent_by_htmx: bool = False
     awaited_fields: list[str] = []  # Those with a value in the read that fills a write's form.
@@ -119,6 +121,11 @@ class Evidence(Model):
         new = (e for e in (*visit.logged, visit.server_error) if e and e.source not in known)
         return next((each for each in new if each.source and is_a_script_error(each.text)), None)
 
+    def _without_its_own_nulls(self, view: View) -> View:
+        """The real reply may have one already, which is no excuse."""
+        own = missing_values_in(view, self.reply_values + self.other_values)
+        return view.model_copy(update={"marks": [mark for mark in view.marks if mark not in own]})
+
     def _newly_caught(self, state: State) -> list[PageError]:
         known = {each.source for visit in (self.loaded, *self.accepted) for each in visit.caught}
         return [each for each in self.forced[state].caught if each.source not in known]
@@ -141,6 +148,8 @@ class Evidence(Model):
     def garbage(self, state: State) -> tuple[Mark, View] | None:
         healthy = self.normal_views() + [view for each in self.accepted for view in each.views]
         visit = self.forced[state]
+        if self.has_nulls and has(state, Trait.ODD) and not has(state, Trait.LONG):
+            healthy = [*map(self._without_its_own_nulls, healthy), *self.reference(Trait.PENDING)]
         earlier = (
             [] if has(state, Trait.PENDING | Trait.EMPTY | Trait.ODD) else reversed(visit.views)
         )

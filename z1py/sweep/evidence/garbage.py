@@ -1,6 +1,7 @@
 """Text that is meant for programmers. These are the browser's words, and not the app's."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from z1py.contract.views import Mark, View
@@ -16,7 +17,10 @@ _KINDS = {
     r"|in JSON at position|is not valid JSON|\bSyntaxError\b",
     _SCRIPT_ERROR: r"Cannot (read|destructure) propert\w+|can't access property"
     r"|is not (a function|iterable)",
-    MISSING_VALUE: r"\[object \w+\]|\bundefined\b|\bnull\b|NaN(?![a-z]{2})|Invalid Date",
+    MISSING_VALUE: r"\[object \w+\]|\bundefined\b|\bnull\b|NaN(?![a-z]{2})|Invalid Date"
+    # The date of a null, in any time zone.
+    r"|\b(0?1\W+0?1|0?1\W+Jan\w*|Jan\w*\W+0?1(st)?)\W+1970\b|\b1970-01-01"
+    r"|\b(12\W31|31\W+Dec\w*|Dec\w*\W+31(st)?)\W+1969\b",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 _OF_THE_ENGINE = re.compile(r"\b(Type|Range|Reference)Error: ")
@@ -39,6 +43,13 @@ def is_a_script_error(text: str) -> bool:
     """The code has slipped. It has not thrown on purpose, nor passed a failure on."""
     is_the_engines = _OF_THE_ENGINE.search(text) and not _OF_THE_NETWORK.search(text)
     return bool(is_the_engines or _PATTERNS[_SCRIPT_ERROR].search(text))
+
+
+def missing_values_in(view: View, data: Iterable[object]) -> list[Mark]:
+    """Those that no text of the page's data has in it."""
+    texts = "\n".join(each for each in data if isinstance(each, str))
+    found = ((mark, garbage_in(mark.text)) for mark in view.marks if not mark.is_field)
+    return [m for m, e in found if e and e[0] == MISSING_VALUE and e[1] not in texts]
 
 
 def new_garbage(view: View, healthy: list[View]) -> Mark | None:

@@ -8,13 +8,15 @@ from z1py.contract.findings import FixedReply, KeptFinding
 from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.evidence.evidence import shows_any
-from z1py.sweep.explore.targets import Target
+from z1py.sweep.evidence.garbage import missing_values_in
+from z1py.sweep.explore.targets import Target, values_of
 from z1py.sweep.protocols.ai_sdk import DATA_STREAM
 from z1py.sweep.protocols.rest import fields_of
 from z1py.sweep.schemas.finding import Schemas
 from z1py.sweep.schemas.oddities import (
     NullsSeen,
     lengthened,
+    null_paths,
     optional_paths,
     rejection,
     without,
@@ -67,6 +69,10 @@ class Preparer:
             edits: dict[State, Any] = {"sparse": (without, optional), "long": (lengthened, written)}
             for state, (edit, paths) in edits.items():
                 healthy.prepared[state] = _edits(healthy, partial(edit, healthy.json, shape), paths)
+            nulls = missing_values_in(view, values_of([healthy])) and null_paths(healthy.json)
+            if nulls:  # The page may not have coped with them after all.
+                as_it_is = Prepared(healthy.edited_to(healthy.json), nulls)
+                healthy.prepared["sparse"].insert(0, as_it_is)
 
     async def _rejection_of(self, write: Recorded) -> list[Prepared]:
         sent = fields_of(write.request)

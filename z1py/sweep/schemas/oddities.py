@@ -65,14 +65,17 @@ def fields_in(value: Any, shape: Shape | None, above: str = "") -> Iterator[Fiel
                 yield from fields_in(value[name], shape.field(name), f"{above}{name}.")
 
 
+def null_paths(reply: Any) -> list[str]:
+    return list(dict.fromkeys(each.path for each in fields_in(reply, None) if each.value is None))
+
+
 def optional_paths(reply: Any, shape: Shape | None, seen: NullsSeen) -> list[str]:
     """Not those that the page has just coped without, in this very reply."""
-    fields = list(fields_in(reply, shape))
-    known = {each.path for each in fields if each.value is None}
+    known = null_paths(reply)
     return list(
         dict.fromkeys(
             e.path
-            for e in fields
+            for e in fields_in(reply, shape)
             if e.path not in known and not names_an_id(e.name)
             if e.owner.field(e.name).is_nullable or e.owner.may_lack(e.name) or seen.has(e)
         )

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from z1py.contract.sweep_results import State
-from z1py.sweep.emptying import emptied, holds_list
+from z1py.sweep.emptying import emptied, holds_list, longest_list_in
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.visit import Sent, Visit
 from z1py.sweep.explore.screens import Screen
@@ -17,7 +17,7 @@ from z1py.sweep.records import (
     records_in,
     topics_of,
 )
-from z1py.sweep.schemas.oddities import fields_in
+from z1py.sweep.schemas.oddities import fields_in, null_paths
 from z1py.sweep.traffic.recording import Recorded
 from z1py.sweep.traffic.sent_log import describe
 
@@ -40,6 +40,8 @@ def evidence_about(
             "is_one_record": any(_is_one_record(each.json) for each in same_path),
             "load": screen.load and screen.load.visitor.visit,
             "is_empty": holds_list(own.json) and emptied(own.json) == own.json,
+            "has_nulls": bool(null_paths(own.json)),
+            "has_records": longest_list_in(own.json) > 1,
             "is_markup": own.protocol is html.PROTOCOL,
             "is_sent_by_htmx": "hx-request" in own.request.headers,
             "awaited_fields": [
