@@ -26,9 +26,17 @@ def note_load(load: Screen, knowledge: Knowledge) -> None:
         "url": {load.url},
         "text": {mark.text for mark in view.marks},
         "link": links_of(view),
+        "idle": {load.url} if _is_idle(load) else set(),
     }
     for kind, values in facts.items():
         knowledge.note(load.page, kind, values)
+
+
+def _is_idle(load: Screen) -> bool:
+    """A framework renders it, with no request and no record. It may wait for a setting."""
+    view = load.visitor.visit.settled
+    has_records = any(m.is_in_row and not (m.is_navigation or m.is_in_layout) for m in view.marks)
+    return view.mounted_roots > 0 and not (load.targets or has_records)
 
 
 def is_a_fragment(screen: Screen) -> bool:
@@ -67,11 +75,16 @@ def carries_on(screen: Screen, use: Use) -> bool:
 
 
 def onward_links(screen: Screen, use: Use, knowledge: Knowledge) -> list[Control]:
-    """As to a cart, once something is in it."""
+    """As to a cart, once something is in it, or to an idle page, once a server is chosen."""
     names = {link.path: link.name for link in use.parent.offers.links}
     has_state = use.is_in_a_flow or _has_state(screen, use.parent)
 
+    has_read = any(not each.healthy.is_write for each in screen.targets)
+    is_set_up = has_read and not screen.has_written and _has_state(screen, use.parent)
+
     def leads_on(link: Link) -> bool:
+        if is_set_up and knowledge.any_has("idle", link.path):
+            return not knowledge.claim(screen.page, "set up", link.path)
         is_counted = names.get(link.path, link.name) != link.name
         words = words_in(f"{link.name} {link.path}")
         return (is_counted or has_state) and not STEPS_OF_A_PURCHASE.isdisjoint(words)

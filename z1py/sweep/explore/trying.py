@@ -9,7 +9,7 @@ from z1py.contract.steps import Moves
 from z1py.contract.views import View
 from z1py.sweep.emptying import emptied
 from z1py.sweep.evidence.views import tag_of
-from z1py.sweep.explore.moves import ENTER, IDLE_KEY, accepting, key_in, rivals_of, using
+from z1py.sweep.explore.moves import ENTER, IDLE_KEY, accepting, click, key_in, rivals_of, using
 from z1py.sweep.explore.screens import Screen, ScreenRecorder
 from z1py.sweep.explore.targets import values_of, wanted_requests
 from z1py.sweep.judging.arrival import is_a_loss
@@ -74,11 +74,24 @@ class Attempt:
                 screen = await self._extend(moves := using(control, text, key=key))
         if control.values and _reads(screen) and not _has_found(screen):
             screen, text = await self._search_for_more(key_in(moves)) or (screen, text)
-        is_live = control.kind == "form" and moves[0].step.fill and control.must_send
-        if is_live and wanted_requests(screen.policy, len(use.parent.policy.moves) + 1):
-            use.screens.append(await self._extend(moves[:1]))
+        if control.kind == "form":
+            use.screens += [await self._extend(each) for each in self._sending_early(screen, moves)]
         use.screens.append(await self._press_on(screen, moves) if use.is_on_a_cover else screen)
         use.rivals = rivals_of(control, moves, text)
+
+    def _sending_early(self, screen: Screen, moves: Moves) -> list[Moves]:
+        """The starts of a form's steps that send by themselves, as a list does for its options."""
+        form, before = self._use.control, len(self._use.parent.policy.moves)
+        openers = [click(each, None, is_optional=True) for each in form.lists]
+        starts = []
+        for at, move in enumerate(moves[:-1]):
+            if not wanted_requests(screen.policy, before + at + 1):
+                continue
+            if move in openers:
+                starts.append([move.model_copy(update={"label": "open a list"})])
+            elif move.step.fill and form.must_send:
+                starts.append([move])
+        return starts
 
     async def _correct(self, screen: Screen, moves: Moves) -> tuple[Screen, Moves]:
         """Fills in what the app's own messages ask for, until the form is sent."""

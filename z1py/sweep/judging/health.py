@@ -19,7 +19,6 @@ _SAYS_WAIT = re.compile(
     r"|(\w{6,}|(wait|gett|connect|prepar|retriev|initiali[sz]|check)ing( \w+){1,3}) ?(\.\.\.|…)",
     re.IGNORECASE,
 )
-_IS_NO_THROW = re.compile(r"^CSP |ResizeObserver loop")
 # A host serves these only in production.
 _OPTIONAL_SCRIPT = re.compile(r"/_vercel/|/cdn-cgi/|analytics|insights|gtag|matomo|livereload")
 _HEADINGS = ("h1", "h2", "h3")
@@ -43,7 +42,7 @@ class Breakage:
 
 def find_breakage(load: Load) -> Breakage | None:
     visit, view = load.visit, load.visit.final
-    error = next((each for each in visit.errors if not _IS_NO_THROW.search(each.text)), None)
+    error = next((each for each in visit.errors if not each.text.startswith("CSP ")), None)
     if reason := _failure_of_code(load):
         return Breakage(crash_of_a_page(reason, visit), "code")
     if visit.flood:

@@ -22,7 +22,7 @@ from z1py.sweep.trials.page_health import visit_again
 
 # A headless browser refuses the clipboard, the camera and the full screen.
 _OF_THE_BROWSER = re.compile(
-    r"(NotAllowed|Security|Abort|NotSupported|NotFound)Error|ResizeObserver|^CSP "
+    r"(NotAllowed|Security|Abort|NotSupported|NotFound)Error|^CSP "
     r"|[Pp]ermission|[Cc]lipboard"
 )
 

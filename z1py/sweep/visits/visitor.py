@@ -21,7 +21,7 @@ from z1py.sweep.visits.watcher import LONG_MS, LeftTheApp, Watcher
 
 LATE_START_MS = 5000  # A splash screen, or a pause before an autosave.
 # A cancellation is the page's own doing. A rejection with no reason is a library's, as with htmx.
-_NO_CRASH = re.compile(r"Unhandled rejection: (AbortError|undefined$)")
+_NO_CRASH = re.compile(r"ResizeObserver loop|Unhandled rejection: (AbortError|undefined$)")
 _SILENCE_SECONDS = 0.5
 _ESCAPE = Step(interact=Interact(action="press", value="Escape"))
 _CANNOT_BE_USED = (Code.NOT_FOUND, Code.NOT_INTERACTABLE)
