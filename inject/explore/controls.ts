@@ -230,7 +230,7 @@ function describe(
 
 /** One in a form that has no button stands for that form, which Enter sends. */
 function fieldOf(element: Element): Pick<Control, "kind"> & Partial<Control> {
-  const is_search = forms.isSearch(element);
+  const is_search = forms.isSearch(element) || element.matches("[hx-get]");
   const form = element.closest("form");
   if (form && !is_search && forms.fieldsIn(form).length > 1)
     return { kind: "form", has_button: false, must_send: true, ...forms.filling(form) };

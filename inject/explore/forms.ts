@@ -50,14 +50,14 @@ export function fieldsIn(box: Element): Element[] {
   return everyElement(box, FIELDS).filter(isUsable);
 }
 
-/** A form's picture is often uploaded as soon as it is chosen. */
+/** A form's picture is often uploaded as soon as it is chosen, and htmx may ask for suggestions. */
 export function maySendItself(field: Element): boolean {
-  return field.matches("[type=file]:not(:required)");
+  return field.matches("[type=file]:not(:required), [hx-get]");
 }
 
 /** Where a form has no button, its first text field stands for all of them. */
 export function isFurtherText(field: Element): boolean {
-  const form = isText(field) && field.closest("form");
+  const form = isText(field) && !maySendItself(field) && field.closest("form");
   const texts = form ? textsIn(form) : [];
   return texts.indexOf(field) > 0;
 }

@@ -25,10 +25,11 @@ function handlersOf(element: Element, adapters: Adapter[]): string {
   return handlers.join().concat(clickCodeIn(element), markupCodeIn(element));
 }
 
-/** Of htmx and hyperscript. An address or a selector names its record, so it is left out. */
-function markupCodeIn({ attributes }: Element): string {
-  const own = [...attributes].filter(({ name }) => /^(_$|(data-)?hx-)/.test(name));
-  return own.map(({ name, value }) => (/^_|hx-on/.test(name) ? value : name)).join();
+/** Of htmx and hyperscript. A button's address or selector names its record, so it is left out. */
+function markupCodeIn(element: Element): string {
+  const telling = element.matches("input") ? /^_|hx-(on|get)/ : /^_|hx-on/;
+  const own = [...element.attributes].filter(({ name }) => /^(_$|(data-)?hx-)/.test(name));
+  return own.map(({ name, value }) => (telling.test(name) ? value : name)).join();
 }
 
 export function handlesPointing(element: Element, adapters: Adapter[]): boolean {

@@ -4,9 +4,9 @@ import { everyElement } from "../dom/selectors";
 import { isVisible, lineage } from "../dom/tree";
 import { hitOn } from "./covers";
 
-/** Naive UI gives its select no role. */
+/** Naive UI gives its select no role. A field that opens a dialog takes a date. */
 const LISTS = `:is([role=combobox], [aria-haspopup=listbox], .n-base-selection):not(select,
-  [aria-haspopup=dialog], [aria-haspopup=grid])`;
+  [aria-haspopup=dialog]:not(button), [aria-haspopup=grid])`;
 const LEVELS_OF_A_LIST = 5;
 
 export function listsIn(form: Element): Element[] {

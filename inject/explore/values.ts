@@ -88,7 +88,8 @@ export function sampleFileFor(field: Element): string {
   const accepted = field.getAttribute("accept") ?? "";
   const named = /\b(png|csv|json|pdf|txt)\b/.exec(accepted)?.[1];
   if (/image/.test(accepted) && !named) return "zinnia.png";
-  const other = /(?:^|[\s,])\.(\w+)/.exec(accepted) ?? /\/(?!plain)(\w+)\s*(?:,|$)/.exec(accepted);
+  const other =
+    /(?:^|[\s,])\.([\w.]+)/.exec(accepted) ?? /\/(?!plain)(\w+)\s*(?:,|$)/.exec(accepted);
   // Where any file may be chosen, a picture suits most often.
   return `zinnia.${named ?? other?.[1] ?? (accepted ? "txt" : "png")}`;
 }

@@ -9,6 +9,7 @@ import { hash } from "../sweep/hash";
 import { LANE_HOOK } from "../sweep/install";
 import { storedWords } from "../sweep/stored-words";
 import { watchAcknowledgements } from "./acknowledgements";
+import { behaveAsDeployed } from "./as-deployed";
 import { Clock } from "./clock";
 import { installClock, seedRandomNumbers } from "./clock-globals";
 import { watchCode } from "./code";
@@ -88,6 +89,7 @@ function watchDocument(agent: Agent): void {
     watch.isLeaving = true;
     rest.events++;
   });
+  behaveAsDeployed();
   installClock(clock, start);
   seedRandomNumbers(Number(toldByZ1("seed") ?? 0));
   watchWork(work);

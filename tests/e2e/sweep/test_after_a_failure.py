@@ -429,3 +429,25 @@ def test_a_null_of_the_real_reply_that_shows_is_garbled(z1, site, serve, shown, 
     site.routes["/api/beds"] = as_json([{"id": 1, "name": "Ferns", "sown": None}])
 
     assert verdicts(z1, "loading", "sparse") == [("loading", "ok"), ("sparse", verdict)]
+
+
+def test_a_switch_of_a_row_that_stays_beside_a_toast_is_not_rolled_back(z1, serve):
+    script = """toggle.onclick = () => {
+  toggle.ariaChecked = "true";
+  toggle.firstChild.dataset.state = "checked";
+  get("/api/beds/1", {method: "PATCH"}).then((saved) => saved.row.id, () => toast.hidden = false);
+};"""
+    knob = "<span style='display: block; padding: 9px; background: gray'></span>"
+    toast = "<p id=toast hidden role=alert style='position: fixed; right: 0'>No luck</p>"
+    serve(script, f"<ul><li>Water <button id=toggle role=switch>{knob}</button></ul>{toast}")
+
+    assert verdicts(z1, "error") == [("error", "no_rollback")]
+
+
+def test_the_notice_of_a_resize_observer_is_no_crash(z1, serve):
+    script = """new ResizeObserver(() => out.textContent === "No luck" && out.offsetWidth < 300 &&
+  (out.style.width = `${out.offsetWidth + 50}px`)).observe(out);
+careful("/api/beds", out);"""
+    serve(script, "<p id=out style='display: inline-block'></p>")
+
+    assert verdicts(z1, "error") == [("error", "ok")]

@@ -242,3 +242,18 @@ def test_another_option_is_chosen_in_a_select_of_radix_that_has_one(z1, site):
     site.routes["/bundle.js"] = bundled(z1.project, "vite-react19", main=RADIX)
 
     assert [each["endpoint"] for each in sweep(z1)["results"]] == ["PUT /api/Shade"]
+
+
+def test_a_list_that_reads_its_options_as_it_opens_is_swept_and_chosen_from(z1, serve):
+    script = """opener_.onclick = async () => {
+  const [bed] = await get("/api/seeds").catch(() => []);
+  if (!bed) return;
+  list.innerHTML = `<p role=option>${bed}</p>`;
+  list.onclick = () => list.replaceWith(opener_.dataset.chosen = bed);
+};
+document.forms[0].onsubmit = () => !(opener_.dataset.chosen ? save() : true);"""
+    opener = "<button id=opener_ type=button role=combobox aria-haspopup=dialog>Seed</button>"
+    form = f"<form>{FIELDS}{opener}<div id=list role=listbox></div><button>Save</button></form>"
+    serve(SAVE + script, form)
+
+    assert steps_in(sweep(z1)) == {("open a list",), ("fill form", 'click "Save"')}

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness.site import Reply, as_json, html
-from tests.harness.small_pages import links_to
+from tests.harness.small_pages import links_to, script_reply
 
 HTML = {"Content-Type": "text/html"}
 AFTER = """for (const name of ["htmx:after:request", "htmx:afterRequest"])
@@ -93,3 +93,46 @@ def test_what_is_typed_during_a_search_must_be_asked_for(z1, site, serve, skips,
     site.routes["/api/beds"] = lambda seen: as_json(["Ivy" if "zq" in seen.path else "Old ferns"])
 
     assert verdicts(z1, "reordered") == [("GET /api/beds", verdict)]
+
+
+def test_the_error_page_that_django_htmx_shows_in_debug_mode_is_left_out(z1, site, serve):
+    replacing = 'addEventListener("refused", () => document.body.innerHTML = "Traceback")'
+    site.routes["/django-htmx.js"] = script_reply(replacing)
+    script = """get("/api/beds").then(show(out), () => {
+  out.textContent = "No luck";
+  dispatchEvent(new Event("refused"));
+});"""
+    debugging = "<script src=/django-htmx.js data-debug=True></script>"
+    serve(script, f"<p id=out>One moment</p>{debugging}")
+
+    assert [each["shown"] for each in results(z1, "error", scope="load")] == ["No luck"]
+
+
+def test_a_button_that_goes_back_is_no_gap(z1, serve):
+    serve('careful("/api/beds")', "<button onclick=history.back()>Back</button>")
+
+    swept = z1.value("sweep", url="/", scope="page", states=["error"])
+
+    assert [e["status"] for e in swept["coverage"] if e["kind"] == "control"] == ["judged"]
+
+
+def test_a_field_of_a_form_that_asks_for_suggestions_is_swept(z1, site, serve_with_htmx):
+    site.routes["/tags"] = Reply("<p>Ivy</p>", headers=HTML)
+    tags = "<input name=tag hx-get=/tags hx-trigger=keyup hx-target=output><output></output>"
+    serve_with_htmx(f"<form hx-post=/beds><input name=bed>{tags}<button>Save</button></form>")
+
+    assert {each for each, _ in verdicts(z1, "error")} == {"GET /tags", "POST /beds"}
+
+
+def test_a_check_of_one_field_that_fails_needs_no_message(z1, serve_with_htmx):
+    field = "<input name=bed value=Ferns hx-post=/validate-field hx-trigger=input hx-swap=none>"
+    serve_with_htmx(f"<form method=post action=/beds/1>{field}<button>Save</button></form>")
+
+    assert ("POST /validate-field", "ok") in verdicts(z1, "error")
+
+
+def test_a_profile_that_is_posted_twice_is_the_same_profile(z1, serve):
+    fields = "<input name=first value=Ada><input name=last value=Lovelace>"
+    serve("", f"<form method=post action=/profile>{fields}<button>Update</button></form>")
+
+    assert verdicts(z1, "repeat") == [("POST /profile", "ok")]

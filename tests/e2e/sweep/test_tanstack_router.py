@@ -26,6 +26,7 @@ const list = router.createRoute({ getParentRoute: () => top, path: "/", loader, 
 const own = router.createRouter({ routeTree: top.addChildren([list]), %(all)s });
 createRoot(root).render(<router.RouterProvider router={own} />);
 """
+SHELL = "<div id=root></div><script src=/bundle.js></script>"
 CAREFUL = 'beds.join() || "No beds yet"'
 FOR_ALL = "defaultErrorComponent: Sorry, defaultPendingComponent: () => <p>One moment</p>"
 
@@ -33,7 +34,7 @@ FOR_ALL = "defaultErrorComponent: Sorry, defaultPendingComponent: () => <p>One m
 @pytest.fixture
 def problems(z1, site):
     site.routes |= {"/api/beds": as_json(["Old ferns"])}
-    site.routes["/"] = html("<div id=root></div><script src=/bundle.js></script>")
+    site.routes["/"] = html(SHELL)
 
     def problems(*states, top="", shown=CAREFUL, all=""):
         main = MAIN % {"top": top, "shown": shown, "all": all}
@@ -68,3 +69,31 @@ def test_an_empty_list_that_crashes_into_a_boundary_is_placed_at_the_line_that_t
     found = problems("empty", shown="beds.reduce((all, each) => all + each)", all=FOR_ALL)
 
     assert found == {"main.jsx:16": "The page crashes"}
+
+
+WAITS_FOR_A_SERVER = """import * as router from "@tanstack/react-router";
+import { createRoot } from "react-dom/client";
+const { Link, Outlet } = router;
+const links = <nav><Link to="/">Settings</Link> <Link to="/beds">Beds</Link></nav>;
+const top = router.createRootRoute({ component: () => <>{links}<Outlet /></> });
+const loader = () => localStorage.server && fetch("/api/beds");
+const connect = () => fetch("/api/version").then(() => localStorage.server = "here", () => {});
+const page = (path, more) => router.createRoute({ getParentRoute: () => top, path, ...more });
+const pages = [
+  page("/", { component: () => <button onClick={connect}>Connect</button> }),
+  page("/beds", { loader, component: () => "Beds" }),
+];
+const own = router.createRouter({ routeTree: top.addChildren(pages) });
+createRoot(root).render(<router.RouterProvider router={own} />);
+"""
+
+
+def test_a_page_that_reads_only_once_a_setting_is_stored_is_swept_after_that(z1, site):
+    site.routes |= {f"/api/{each}": as_json(["Old"]) for each in ("beds", "version")}
+    site.routes |= dict.fromkeys(("/", "/beds"), html(SHELL))
+    site.routes["/bundle.js"] = bundled(z1.project, "libraries", main=WAITS_FOR_A_SERVER)
+
+    swept = z1.value("sweep", url="/", scope="app", states=["error"])
+
+    steps = {each["endpoint"]: each["steps"] for each in swept["results"]}
+    assert steps["GET /api/beds"] == ['click "Connect"', 'click "Beds"']

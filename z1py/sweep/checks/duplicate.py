@@ -10,6 +10,7 @@ from z1py.sweep.records import ids_in, leaves, records_in
 from z1py.sweep.words import DONE_EACH_TIME, OPENING, SETTING, words_in
 
 _EDITING = {"edit", "update", "change", "rename"}
+_ONE_FOR_EACH_USER = {"profile", "account", "preferences", "me"}
 _MAKING = OPENING | DONE_EACH_TIME | {"new", "comment", "item"}
 _BEFORE_ONCE_AND_TWICE = 3
 _SHORTEST_MINTED_ID = 12  # One that the page has made for the new record.
@@ -77,7 +78,9 @@ def _is_named_for_setting(write: Sent, evidence: Evidence) -> bool:
     # As in `/notes/edit/7/title`, where the last segment names what is set.
     if not write.operation and any(map(_says_edit, write.segments[-3:-1])):
         return _MAKING.isdisjoint(each.removesuffix("s") for each in words)
-    if "*" in evidence.pattern or _was_filled_by_the_app(write, evidence):
+    if _was_filled_by_the_app(write, evidence):
+        return bool(verbs or _ONE_FOR_EACH_USER.intersection(words))
+    if "*" in evidence.pattern:
         return bool(verbs)
     # With no record named, saving may well make one, and so may posting an "update".
     return bool(verbs - {"save"}) and not sent_input(evidence)

@@ -181,8 +181,12 @@ def _texts_gone(evidence: Evidence, visit: Visit) -> set[str]:
         m.text
         for m in removed
         if m.text in typed
-        or (m.text and m.is_in_row and m.layer == "page" and "button" not in m.element)
+        or (m.text and m.is_in_row and m.layer == "page" and not _is_a_control(m))
     }
+
+
+def _is_a_control(mark: Mark) -> bool:
+    return mark.is_field or "button" in mark.element
 
 
 CHECK = Check(

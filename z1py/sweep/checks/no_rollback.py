@@ -59,7 +59,7 @@ def _is_marked(added: list[Mark], own: list[Mark], view: View, evidence: Evidenc
         return True
     # Its row has another class than saved rows have.
     saved = [mark for each in evidence.normal_views() for mark in each.marks]
-    is_comparable = any(mark.text == added[0].text for mark in saved)
+    is_comparable = any(mark.text and mark.text == added[0].text for mark in saved)
     return is_comparable and not any(mark.slot == added[0].slot for mark in saved)
 
 

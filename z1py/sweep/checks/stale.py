@@ -18,6 +18,9 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     ]
     if later[1] and not later[0] and evidence.is_search:
         return _never_asked(visit.final, older)
+    # Without the older reply, the newer step may have met another control.
+    if later[0] and {each.name for each in later[0]}.isdisjoint(each.name for each in later[1]):
+        return None
     # An app may ignore a newer click while it waits.
     if not (later[0] if later[1] else any(text in was for text in newer)):
         return None

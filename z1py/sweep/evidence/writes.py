@@ -15,6 +15,7 @@ from z1py.sweep.words import REPORTING, words_in
 TYPED_LATER = "afterthought"
 _SHORTEST_TELLING_INPUT = 3
 _MOST_TEXTS_OF_A_CLAIM = 3
+_VALIDATING = {"validate", "validation"}
 
 Shown = tuple[str, str]  # An element, and its text.
 
@@ -90,6 +91,8 @@ def is_a_report(evidence: Evidence) -> bool:
     request, healthy = evidence.request, evidence.healthy[0]
     if request.method != "POST" or request.operation or "*" in evidence.pattern:
         return False
+    if _VALIDATING.intersection(words_in("/".join(request.segments[-2:]))):
+        return is_indifferent(evidence)  # The form's own write is checked again.
     if evidence.is_sent_by_htmx and not is_named_as_a_report(request):
         return False  # The markup names it as what the control does.
     read = {topic for s in healthy.sent if not s.is_write for topic in topics_of(s.segments)}

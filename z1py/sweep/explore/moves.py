@@ -14,8 +14,8 @@ IDLE_KEY = "End"  # Filling a field presses no key, and many a search listens on
 _AN_OPTION = (
     ":is([role=option], [class*=select-item-option], [class*=select-option])"
     ":not([aria-disabled=true], [class*=option-disabled],"
-    # Radix calls it selected only while it has the focus, which follows the pointer.
-    " :is([aria-selected=true], [data-state=checked]):not(:only-child),"
+    # In Radix and cmdk, what is called selected follows the pointer.
+    " [aria-selected=true]:not(:only-child, :hover), [data-state=checked]:not(:only-child),"
     " [role=listbox][style*='width: 0'] *)"  # Ant Design has those for screen readers alone.
 )
 _A_DAY = (

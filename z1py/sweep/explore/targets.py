@@ -28,7 +28,7 @@ KEPT_BACK_ON_LOAD = "the page sends it as it loads, and it may change data"
 FOLLOWS_A_WRITE = "it follows a write that was kept back"
 _OF_A_ROUTER = re.compile(r"[?&]_rsc=|^/_next/data/|/(__data|_payload)\.json|^[^?]*\.data($|\?)")
 _PLUMBING = re.compile(
-    r"^/_next/|/_nuxt(_icon)?/|/_app/version\.json|/__manifest|^/__debug__/|^/_(wdt|debugbar)/"
+    r"^/_next/|/_nuxt(_icon)?/|/_app/version\.json|/__manifest|^/__(debug|reload)__/|^/_(wdt|debugbar)/"
 )
 _PREFETCHING = frozenset(("next-router-prefetch", "sec-purpose", "x-sec-purpose", "purpose"))
 _NOT_DATA = re.compile(r"javascript|wasm|^(image|font|audio|video)/|^text/css")

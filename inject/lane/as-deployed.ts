@@ -1,0 +1,17 @@
+// Keeps a lane's page as its users have it, where the lane or a debug mode would make it differ.
+import { patch } from "../patch";
+
+export function behaveAsDeployed(): void {
+  // In debug mode, django-htmx puts the body of an error in the page's place.
+  patch(EventTarget.prototype, "addEventListener", (proceed) => {
+    if (!document.currentScript?.matches("[src*=django-htmx][data-debug=True]")) proceed();
+  });
+  // A tab that was opened at this address has nowhere to go back to, but a lane has.
+  const staysHere = () => Reflect.get(window, "navigation")?.canGoBack === false;
+  patch(History.prototype, "back", (proceed) => {
+    if (!staysHere()) proceed();
+  });
+  patch(History.prototype, "go", (proceed, [steps = 0]) => {
+    if (!(steps < 0 && staysHere())) proceed();
+  });
+}
