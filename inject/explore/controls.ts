@@ -16,7 +16,7 @@ import { is, isAtHand, lineage } from "../dom/tree";
 import type { Adapter } from "../frameworks/adapter";
 import type { Control, ScreenContent } from "../protocol.gen";
 import { isOfTheApp, isRow, LIVE, OVERLAYS } from "../sweep/surroundings";
-import { coverTest, dialogTest } from "./covers";
+import { coverTest, dialogTest, isFixed } from "./covers";
 import { EDITORS_TOOLBARS, onlyFormats } from "./editors";
 import * as forms from "./forms";
 import { clickCodeIn, codeReader, handlesPointing } from "./handlers";
@@ -250,7 +250,7 @@ function likenessOf(element: Element, name: string, neighbours: Element[], form?
   const place =
     name === A_ROW && !rowOf(element) ? tagPathOf(element) : placeOf(element, neighbours);
   // A dialog's "Delete" may have the same tags above it as the one that has opened it.
-  const layer = lineage(element).findIndex((each) => getComputedStyle(each).position === "fixed");
+  const layer = lineage(element).findIndex(isFixed);
   return `${place} ${layer} ${[name, ...fields].join().replace(/\d+/g, "0")}`;
 }
 

@@ -54,6 +54,8 @@ export function hitOn(box: Element): Element | null {
   return document.elementFromPoint(left + width / 2, top + Math.min(height, innerHeight) / 2);
 }
 
-function isFixed(element: Element | null): boolean {
-  return element !== null && getComputedStyle(element).position === "fixed";
+/** The page itself is fixed only to keep it from scrolling behind a dialog. */
+export function isFixed(element: Element | null): boolean {
+  if (!element || element.matches("html, body")) return false;
+  return getComputedStyle(element).position === "fixed";
 }

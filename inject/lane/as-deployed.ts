@@ -1,7 +1,12 @@
 // Keeps a lane's page as its users have it, where the lane or a debug mode would make it differ.
 import { patch } from "../patch";
+import { DEVELOPER_TOOLS } from "../sweep/surroundings";
 
 export function behaveAsDeployed(): void {
+  // Their buttons lie over the app's own.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`${DEVELOPER_TOOLS} { display: none !important }`);
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
   // In debug mode, django-htmx puts the body of an error in the page's place.
   patch(EventTarget.prototype, "addEventListener", (proceed) => {
     if (!document.currentScript?.matches("[src*=django-htmx][data-debug=True]")) proceed();

@@ -2,13 +2,13 @@
 import type { Mark } from "../protocol.gen";
 import { ERROR_FRAMES } from "./error-frames";
 
-/** Z1's panel, and the overlays and developer tools that users never see. */
-const NOT_THE_APP = `z1-panel, script, style, noscript, nextjs-portal, next-route-announcer,
-  #svelte-announcer, #__next-route-announcer__, .nuxt-route-announcer,
-  vite-error-overlay, ${ERROR_FRAMES}, .tsqd-parent-container, .ReactQueryDevtools,
-  .TanStackRouterDevtools,
+export const DEVELOPER_TOOLS = `.tsqd-parent-container, .ReactQueryDevtools, .TanStackRouterDevtools,
   [id^=__vue-devtools], [id^=nuxt-devtools], astro-dev-toolbar, #djDebug, #flDebug,
   #flDebugToolbar, .sf-toolbar, .phpdebugbar, .profiler-results, .mp-results, #debugbar`;
+/** Z1's panel, and the overlays and tools that users never see. */
+const NOT_THE_APP = `z1-panel, script, style, noscript, nextjs-portal, next-route-announcer,
+  #svelte-announcer, #__next-route-announcer__, .nuxt-route-announcer,
+  vite-error-overlay, ${ERROR_FRAMES}, ${DEVELOPER_TOOLS}`;
 const ROWS = "li, tr, article, [role=row], [role=listitem]";
 export const LAYOUT = "nav, [role=navigation], header, [role=banner], footer, aside";
 export const OVERLAYS =

@@ -566,3 +566,21 @@ two.onclick = async () => {{ try {{ await {put}; }} catch {{}} }};"""
 
     assert [each["steps"] for each in results] == [['click "Save"'], ['click "Save" (second)']]
     assert [each["id"] for each in again] == [results[1]["id"]] != [results[0]["id"]]
+
+
+def test_a_button_under_a_developers_toolbar_is_tried(z1, site):
+    toolbar = "<div id=djDebug style='position: fixed; inset: 0 0 50% 0'></div>"
+
+    swept = sweep(z1, site, f"<button onclick=send('beds')>Drop</button>{toolbar}")
+
+    assert tried(swept) == {("DELETE /api/beds", 'click "Drop"')}
+
+
+def test_the_controls_behind_a_dialog_that_fixes_the_page_are_the_same_as_before(z1, site):
+    opening = "document.documentElement.style.position = 'fixed'; box.showModal()"
+    body = f"""<button onclick="{opening}">Open</button>
+      <dialog id=box><button onclick="send('beds')">Drop</button></dialog>"""
+
+    coverage = sweep(z1, site, body)["coverage"]
+
+    assert {each["status"] for each in coverage if each["kind"] == "control"} == {"judged"}

@@ -20,6 +20,7 @@ from z1py.sweep.evidence.writes import (
     difference,
     is_indifferent,
     is_named_as_a_report,
+    is_queued,
     optimistic_change,
     reads_again,
     sent_input,
@@ -32,11 +33,8 @@ _MOST_TEXTS_OF_A_MESSAGE = 3
 
 def find(evidence: Evidence, state: State) -> Fault | None:
     visit = evidence.forced[state]
-    if (
-        not evidence.is_write
-        or visit.final.has_stored_input > evidence.healthy[0].settled.has_stored_input
-    ):
-        return None  # It may have been put in a queue, to be sent later.
+    if not evidence.is_write or is_queued(evidence, state):
+        return None
     proof = Proof(expects="message")
     if visit.left_for:
         goes_on = evidence.accepted and all(e.left_for == visit.left_for for e in evidence.accepted)

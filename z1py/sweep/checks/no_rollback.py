@@ -4,9 +4,7 @@ from z1py.contract.views import Mark, View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
 from z1py.sweep.evidence.views import summary_of
-from z1py.sweep.evidence.writes import (
-    optimistic_change,
-)
+from z1py.sweep.evidence.writes import is_queued, optimistic_change
 from z1py.sweep.experiments import Trait
 
 _SHARE_THAT_STAYS = 0.25
@@ -16,7 +14,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     if not evidence.is_write or evidence.has_unmounted(state) or evidence.error_page(state):
         return None
     visit, change = evidence.forced[state], optimistic_change(evidence, state)
-    if not change or visit.final.has_stored_input > evidence.healthy[0].settled.has_stored_input:
+    if not change or is_queued(evidence, state):
         return None
     if not change.added and _is_replaced(visit.loaded, visit.final):
         return None  # Nothing on an error page looks saved.

@@ -5,6 +5,7 @@ from operator import and_
 
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import Severity, State
+from z1py.contract.text import one_line
 from z1py.contract.views import Mark, View
 from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
@@ -15,10 +16,11 @@ from z1py.sweep.evidence.views import (
     is_prose,
     summary_of,
     tag_of,
+    tells_of_a_failure,
     wording,
 )
 from z1py.sweep.evidence.visit import Visit
-from z1py.sweep.evidence.writes import difference, sent_input
+from z1py.sweep.evidence.writes import difference, is_queued, sent_input
 from z1py.sweep.experiments import Trait, has
 from z1py.sweep.routes import route_of
 
@@ -40,8 +42,10 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         )
     if has(state, Trait.DISCONNECTED):
         return _silence_about_a_socket(evidence, state)
-    if has(state, Trait.EMPTY) or evidence.forced[state].is_cut_cleanly or _tells(evidence, state):
+    if has(state, Trait.EMPTY) or evidence.forced[state].is_cut_cleanly:
         return None
+    if _tells(evidence, state):
+        return _claim_to_have_none(evidence, state) if has(state, Trait.FAILED) else None
     view = evidence.forced[state].final
     beyond_healthy = evidence.known_content(evidence.normal_views()).added_in(view)
     if evidence.is_write:
@@ -98,6 +102,25 @@ def _tells(evidence: Evidence, state: State) -> bool:
     added = evidence.added(state)[0]
     is_a_spinner = all(mark.is_shape for mark in added) and any(map(is_named_for_waiting, added))
     return bool(added) and not (is_a_spinner and has(state, Trait.FAILED))
+
+
+def _claim_to_have_none(evidence: Evidence, state: State) -> Fault | None:
+    """A toast has told of the failure. Once it has gone, the page says that its list is empty."""
+    final, empty = evidence.forced[state].final, evidence.reference(Trait.EMPTY)
+    if evidence.is_write or not any(evidence.look_alike(final, each) for each in empty):
+        return None
+    usual = evidence.known_content(evidence.normal_views() + evidence.reference(Trait.PENDING))
+    said = [m for m in usual.added_in(final) if is_prose(m) and m.layer == "page"]
+    if not said or any(map(tells_of_a_failure, said)):
+        return None
+    return Fault(
+        "looks like the empty page once its toast has gone",
+        Proof(expects="gone", text=said[0].text),
+        summary_of(said),
+        title=f'The page says "{one_line(said[0].text, 40)}"',
+        severity="minor",
+        remedy="Show the failure where the data would be, and not that there is none.",
+    )
 
 
 def _always_waits(mark: Mark) -> bool:
@@ -171,10 +194,9 @@ def _silence_about_a_write(evidence: Evidence, state: State) -> str | None:
         return None if _shows_a_sign(evidence, visit) else "nothing shows that it is under way"
     # After a 200 the write has taken place, and a page may ignore what the reply says.
     is_as_after_success = any(evidence.look_alike(visit.final, v) for v in evidence.healthy_views())
-    is_queued = visit.final.has_stored_input and not evidence.healthy[0].settled.has_stored_input
     is_whole = not has(state, Trait.PARTIAL)  # A chat empties its field as the stream begins.
     has_gone_on = is_as_after_success or (is_whole and _has_left_its_form(evidence, visit))
-    if is_queued or (not has(state, Trait.NOT_APPLIED) and has_gone_on):
+    if is_queued(evidence, state) or (not has(state, Trait.NOT_APPLIED) and has_gone_on):
         return None
     return "nothing says that it failed"
 

@@ -8,13 +8,14 @@ from z1py.contract.views import Mark, View
 from z1py.sweep.evidence.evidence import Evidence, shows_any
 from z1py.sweep.evidence.views import is_disabled, is_prose, tag_of, wording
 from z1py.sweep.evidence.visit import Sent, Visit
-from z1py.sweep.experiments import Trait
+from z1py.sweep.experiments import Trait, has
 from z1py.sweep.records import leaves, topics_of
 from z1py.sweep.words import REPORTING, words_in
 
 TYPED_LATER = "afterthought"
 _SHORTEST_TELLING_INPUT = 3
 _MOST_TEXTS_OF_A_CLAIM = 3
+_FEWEST_WORDS_OF_A_WRITE = 4
 _VALIDATING = {"validate", "validation"}
 
 Shown = tuple[str, str]  # An element, and its text.
@@ -65,6 +66,16 @@ def sent_input(evidence: Evidence) -> list[str]:
     """What was typed, and is in the write."""
     typed = evidence.healthy[0].typed
     return [t for t in typed if len(t) >= _SHORTEST_TELLING_INPUT and evidence.request.carries(t)]
+
+
+def is_queued(evidence: Evidence, state: State) -> bool:
+    """The page has stored the write, to send it later. A new timestamp is too little for that."""
+    visit = evidence.forced[state]
+    if visit.final.has_stored_input > evidence.healthy[0].settled.has_stored_input:
+        return True
+    usual = (visit.loaded, *evidence.healthy[0].views, *evidence.reference(Trait.PENDING))
+    new = set(visit.final.stored).difference(*(view.stored for view in usual))
+    return has(state, Trait.CUT_OFF) and len(new) >= _FEWEST_WORDS_OF_A_WRITE
 
 
 def signs_in(evidence: Evidence) -> bool:
