@@ -55,6 +55,7 @@ export function isRow(element: Element): boolean {
   const isTwin = (other: Element | null) =>
     other?.localName === element.localName && other.classList[0] === element.classList[0];
   const hasTwin = isTwin(element.nextElementSibling) || isTwin(element.previousElementSibling);
+  if (hasTwin && element.role === "tabpanel") return false;
   return element.matches(ROWS) || (hasTwin && Boolean(element.classList[0] && element.children[0]));
 }
 

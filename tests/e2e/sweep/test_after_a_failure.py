@@ -472,3 +472,15 @@ def test_a_change_that_is_stored_to_be_sent_later_may_stay(z1, serve):
     serve(script, "<label><input type=checkbox id=done> Watered</label>")
 
     assert verdicts(z1, "error", "offline") == [("error", "no_rollback"), ("offline", "ok")]
+
+
+@pytest.mark.parametrize(("box", "said"), [("role=tabpanel", "No luck"), ("", "It failed")])
+def test_an_error_that_stays_in_one_of_several_alike_boxes_is_found(z1, serve, box, said):
+    script = """const load = () => get("/api/beds").then(show(out), () => trouble.hidden = false);
+again.onclick = load;
+load();"""
+    trouble = f"<div id=trouble hidden><p>{said}</p><button id=again>Retry</button></div>"
+    boxes = (f"<div class=box {box}>{each}</div>" for each in (f"<p id=out></p>{trouble}", "<hr>"))
+    serve(script, "".join(boxes))
+
+    assert verdicts(z1, "recovered") == [("recovered", "no_recovery")]

@@ -2,7 +2,7 @@ from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import State
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence
-from z1py.sweep.evidence.views import is_prose, retry_control, summary_of
+from z1py.sweep.evidence.views import is_prose, retry_control, summary_of, tells_of_a_failure
 from z1py.sweep.experiments import Trait
 from z1py.sweep.words import RETRYING, words_in
 
@@ -19,7 +19,7 @@ def find(evidence: Evidence, state: State) -> Fault | None:
     said = [
         m
         for m in evidence.known_content(usual).added_in(failed)
-        if is_prose(m) and m.layer == "page"
+        if (is_prose(m) or m.is_announced or tells_of_a_failure(m)) and m.layer == "page" and m.text
     ]
     shown = {mark.text for mark in visit.final.marks}
     stays = [mark for mark in said if mark.text in shown and not mark.is_in_control]
