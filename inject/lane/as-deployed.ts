@@ -16,7 +16,7 @@ export function behaveAsDeployed(): void {
   patch(History.prototype, "back", (proceed) => {
     if (!staysHere()) proceed();
   });
-  patch(History.prototype, "go", (proceed, [steps = 0]) => {
-    if (!(steps < 0 && staysHere())) proceed();
+  patch(History.prototype, "go", (proceed, [steps]) => {
+    if (!(Number(steps) < 0 && staysHere())) proceed();
   });
 }
