@@ -18,8 +18,8 @@ TEXT = """\
 <!-- Written by scripts/limits_reference.py. -->
 
 Past a limit, Z1 refuses at once and names the limit, or keeps the newest part and says what it left
-out. The app's own bodies have no limit. The [sweep](sweep-details.md#limits) has limits of its own,
-and [variables](commands.md#z1-proxy) change the rate of messages and the number of entries kept.
+out. The app's own bodies have no limit. [Variables](commands.md#z1-proxy) change the rate of
+messages and the number of entries kept.
 
 ## Refused
 
@@ -153,6 +153,31 @@ a navigation or a new rule came after it. It counts an edit from the last \
 
 After a command, Z1 dismisses dialogs for {inject/parts/dialogs.ts GRACE_MS:ms}, and keeps a \
 hidden tab running for {inject/background-tab/install.ts DRIVEN_MS:ms}.
+
+## A sweep
+
+| What | At most |
+| --- | --- |
+| The whole sweep | {z1py/contract/sweep.py MAX_PAGES} pages and \
+{z1py/contract/sweep.py MAX_SECONDS:s}, or `--max-pages` and `--max-seconds` |
+| Controls of one screen | {inject/explore/controls.ts MAX_CONTROLS} |
+| Actions in a row | {z1py/sweep/explore/actions.py MAX_DEPTH}, or \
+{z1py/sweep/explore/actions.py MAX_STEPS_OF_A_FLOW} in a wizard or a checkout |
+| Corrections of an invalid form | {z1py/sweep/explore/trying.py MAX_CORRECTIONS} |
+| Lazily loaded scripts that are made to fail | {z1py/sweep/trials/plan.py MAX_SCRIPTS} |
+| IndexedDB that a lane gets | {inject/parts/browser-state.ts MAX_DATABASES_BYTES:bytes}, without \
+keys that cannot be exported |
+| The page's time that Z1 lets pass for a timer | {z1py/sweep/visits/watcher.py SHORT_MS:ms} after \
+a step. After a failure, {z1py/sweep/visits/watcher.py LONG_MS:ms} for each of \
+{z1py/sweep/visits/watcher.py MAX_SLOW_RETRIES} retries |
+| Turns of a timer that keeps setting itself | {inject/lane/clock.ts MOST_WAITS} |
+| Real time that Z1 waits | {inject/lane/work.ts OUTSIDE_MS.answer:ms} for a worker, \
+{inject/lane/work.ts OUTSIDE_MS.quiet:ms} for a socket's next message, and over \
+{z1py/contract/timing.py WRAP_UP_SECONDS:s} for a server to stream a page's start |
+| An agent's reply | {z1py/contract/sweep_text.py PAGE_LENGTH} characters for a page and \
+{z1py/contract/sweep_text.py APP_LENGTH} for an app, with the worst problems first |
+| The result, for an agent whose call has timed out | The same call collects it within \
+{z1py/hub/sweep_jobs.py KEPT_SECONDS:s} of the sweep's end |
 """
 
 PLACEHOLDER = re.compile(r"\{(\S+) (\w+)(?:\.(\w+))?(?::(bytes|s|ms))?\}")
