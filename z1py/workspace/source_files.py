@@ -35,6 +35,14 @@ def walk(project: Path) -> Iterator[Path]:
         yield from (Path(folder, each) for each in sorted(files))
 
 
+def text_of(path: Path) -> str:
+    """Nothing, if it is too large to be written by hand or cannot be read."""
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size <= MAX_BYTES:
+            return path.read_text("utf-8-sig", "replace")
+    return ""
+
+
 class SourceFiles:
     """It reads each file once, so make one for each sweep."""
 
@@ -60,8 +68,8 @@ class SourceFiles:
             with suppress(OSError, ValueError):
                 path = (self._project / file).resolve()
                 is_ours = path.suffix in _CODE and path.is_relative_to(repository_of(self._project))
-                if is_ours and path.is_file() and path.stat().st_size <= MAX_BYTES:
-                    self._lines[file] = path.read_text("utf-8-sig", "replace").split("\n")
+                if is_ours and (text := text_of(path)):
+                    self._lines[file] = text.split("\n")
         return self._lines[file]
 
     def best_match(self, pattern: str, *hints: Collection[str]) -> str | None:

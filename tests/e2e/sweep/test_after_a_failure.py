@@ -431,6 +431,22 @@ def test_a_null_of_the_real_reply_that_shows_is_garbled(z1, site, serve, shown, 
     assert verdicts(z1, "loading", "sparse") == [("loading", "ok"), ("sparse", verdict)]
 
 
+@pytest.mark.parametrize(
+    ("declared", "shown", "verdict"),
+    [
+        ("string | null", "note.trim()", "crashed"),
+        ("string | null", "note?.trim() ?? 'No note'", "ok"),
+        ("string", "note.trim()", "skipped"),
+    ],
+)
+def test_a_field_is_null_if_the_projects_type_says_so(z1, site, serve, declared, shown, verdict):
+    serve(f'get("/api/beds").then(([{{note}}]) => out.textContent = {shown})', "<p id=out></p>")
+    site.routes["/api/beds"] = as_json([{"id": 1, "name": "Ferns", "note": "Shady"}])
+    (z1.project / "bed.ts").write_text(f"type Bed = {{id: number; name: string; note: {declared}}}")
+
+    assert verdicts(z1, "loading", "sparse")[1] == ("sparse", verdict)
+
+
 def test_a_switch_of_a_row_that_stays_beside_a_toast_is_not_rolled_back(z1, serve):
     script = """toggle.onclick = () => {
   toggle.ariaChecked = "true";

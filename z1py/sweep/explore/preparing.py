@@ -62,8 +62,9 @@ class Preparer:
         elif healthy.json and healthy.is_an_answer and self._wanted & {"sparse", "long"}:
             shape = await self._schemas.shape_of(healthy.request, healthy.status or 200)
             shown = "\n".join(mark.text for mark in view.marks)
+            declared = [] if shape else [await self._schemas.declared_nulls()]
             optional = self._known_paths.get(target.name) or optional_paths(
-                healthy.json, shape, self.nulls
+                healthy.json, shape, self.nulls, *declared
             )
             written = written_paths(healthy.json, shape, lambda text: shows_any(shown, [text]))
             edits: dict[State, Any] = {"sparse": (without, optional), "long": (lengthened, written)}

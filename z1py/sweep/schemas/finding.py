@@ -16,6 +16,7 @@ from z1py.contract.text import one_line
 from z1py.contract.timing import REMOTE_REPLY_SECONDS
 from z1py.core.rules.conditions import Request
 from z1py.sweep.records import is_api_root
+from z1py.sweep.schemas.declared import DeclaredNulls
 from z1py.sweep.schemas.graphql import GraphQLApi
 from z1py.sweep.schemas.openapi import OpenApi
 from z1py.sweep.schemas.shapes import Shape
@@ -38,6 +39,7 @@ class Schemas:
         self._may_ask = may_ask and not given
         self._own: list[Api] = []
         self._served: dict[str, asyncio.Task[Api | None]] = {}  # By address.
+        self._declared: asyncio.Task[DeclaredNulls] | None = None
 
     async def read_the_projects(self) -> None:
         if self._given:
@@ -52,6 +54,11 @@ class Schemas:
         kind = GraphQLApi if request.is_graphql else OpenApi
         apis = (each for each in (*found, *self._own) if isinstance(each, kind))
         return next(filter(None, (each.reply_shape(request, status) for each in apis)), None)  # type: ignore[attr-defined,unused-ignore]
+
+    async def declared_nulls(self) -> DeclaredNulls:
+        if self._declared is None:
+            self._declared = asyncio.create_task(asyncio.to_thread(DeclaredNulls, self._project))
+        return await asyncio.shield(self._declared)
 
     def close(self) -> None:
         for task in self._served.values():

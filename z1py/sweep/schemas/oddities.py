@@ -9,12 +9,12 @@ from itertools import islice
 from typing import Any
 
 from z1py.sweep.records import MAX_RECORDS, Record, names_an_id, records_in
+from z1py.sweep.schemas.declared import FEWEST_SHARED_FIELDS, DeclaredNulls
 from z1py.sweep.schemas.shapes import Shape
 from z1py.sweep.words import listed, words_in
 
 USUAL_LENGTH = 120  # Where no schema says. Hardly a server allows less.
 MAX_LENGTH = 500
-_FEWEST_SHARED_FIELDS = 3
 _WRITTEN_BY_USERS = listed(
     "name title description text body note comment bio about label message summary subject content"
 )
@@ -43,13 +43,12 @@ class NullsSeen:
 
     def learn(self, reply: Any) -> None:
         for field in islice(fields_in(reply, None), MAX_RECORDS * 20):
-            if field.value is None and len(field.record) >= _FEWEST_SHARED_FIELDS:
+            if field.value is None and len(field.record) >= FEWEST_SHARED_FIELDS:
                 self.known[frozenset(field.record)].add(field.name)
 
-    def has(self, field: Field) -> bool:
+    def has(self, record: Record, name: str) -> bool:
         """A list often has only some fields of what a record's own reply has."""
-        names = field.record.keys()
-        return any(field.name in nulls and kind <= names for kind, nulls in self.known.items())
+        return any(name in nulls and kind <= record.keys() for kind, nulls in self.known.items())
 
 
 def fields_in(value: Any, shape: Shape | None, above: str = "") -> Iterator[Field]:
@@ -69,7 +68,9 @@ def null_paths(reply: Any) -> list[str]:
     return list(dict.fromkeys(each.path for each in fields_in(reply, None) if each.value is None))
 
 
-def optional_paths(reply: Any, shape: Shape | None, seen: NullsSeen) -> list[str]:
+def optional_paths(
+    reply: Any, shape: Shape | None, *others: NullsSeen | DeclaredNulls
+) -> list[str]:
     """Not those that the page has just coped without, in this very reply."""
     known = null_paths(reply)
     return list(
@@ -77,7 +78,9 @@ def optional_paths(reply: Any, shape: Shape | None, seen: NullsSeen) -> list[str
             e.path
             for e in fields_in(reply, shape)
             if e.path not in known and not names_an_id(e.name)
-            if e.owner.field(e.name).is_nullable or e.owner.may_lack(e.name) or seen.has(e)
+            if e.owner.field(e.name).is_nullable
+            or e.owner.may_lack(e.name)
+            or any(each.has(e.record, e.name) for each in others)
         )
     )
 
