@@ -238,6 +238,10 @@ def test_what_was_done_outweighs_the_name_of_a_post():
         ("/questions/7/why-do-ferns-curl", "Why do ferns curl", False, False),
         ("/archive", "Archive", False, False),
         ("/reset-password", "Reset password", False, False),
+        ("/books", "Clear all filters", False, False),
+        ("/books", "Clear search history", False, True),
+        ("/views/x?id=7", "Reset filters", False, True),
+        ("/filters/clear", "Clear filters", False, True),
     ],
 )
 def test_a_link_is_left_when_in_doubt(path, name, is_a_route, is_left):

@@ -35,6 +35,7 @@ _CHOOSES_A_VIEW = re.compile(
 )
 _SEARCHES = re.compile(r"[qsk]|.*(query|search|filter|term|keyword|find|where).*", re.IGNORECASE)
 _SEARCHING = listed("search filter find suchen filtern rechercher filtrer buscar filtrar")
+_SHOWS_ALL_AGAIN = re.compile(r"(clear|reset) (all )?(filters?|search|selection|sorting)")
 _LEADS_BACK = re.compile(r"next|redirect|return|callback|continue", re.IGNORECASE)
 # What a record has, as opposed to what is done to it. Plurals need no listing.
 _PARTS_OF_A_RECORD = listed(
@@ -172,6 +173,8 @@ def _doubt_about_labels(
     path = [_plain(each) for each in segments[-2:]] if segments[1:] else []
     repeated = set(path[:1]) | (set(path) - OPENING)
     for label in labels:
+        if _SHOWS_ALL_AGAIN.fullmatch(" ".join(words_in(label))) and not has_a_record:
+            continue
         verbs = _VERBS.intersection(leading_words(label, WORDS_IN_A_LABEL))
         is_repeated = bool(verbs & repeated - _ALSO_PLACES - {"post"})
         if (verbs and has_a_record) or is_repeated or says_change(label, WORDS_IN_A_LABEL):
