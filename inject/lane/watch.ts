@@ -10,6 +10,7 @@ import { LANE_HOOK } from "../sweep/install";
 import { storedWords } from "../sweep/stored-words";
 import { watchAcknowledgements } from "./acknowledgements";
 import { behaveAsDeployed } from "./as-deployed";
+import { watchCaughtErrors } from "./caught-errors";
 import { Clock } from "./clock";
 import { installClock, seedRandomNumbers } from "./clock-globals";
 import { watchCode } from "./code";
@@ -37,6 +38,7 @@ export interface LaneWatch {
   everStored: Set<number>;
   socketOpeners: Set<number>;
   pointerListeners: WeakSet<EventTarget>;
+  watchCaughtErrors: typeof watchCaughtErrors;
   lastPressed?: Element;
   /** The first of the latest step that has loaded any. */
   lazyScript?: { path: string; step: number };
@@ -83,6 +85,7 @@ function watchDocument(agent: Agent): void {
     everStored: new Set(),
     socketOpeners: new Set(),
     pointerListeners: watchPointerListeners(),
+    watchCaughtErrors,
   };
   agent.lane = watch;
   addEventListener("beforeunload", () => {

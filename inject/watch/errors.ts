@@ -1,10 +1,8 @@
 import type { Agent } from "../api";
 import { APP_ERROR } from "../frameworks/probe";
-import { patch } from "../patch";
 import { consoleText } from "../values/console-text";
 import type { Line, ReportLine } from "./lines";
 
-const TAKEN_BY_A_BOUNDARY = /error boundary you provided/;
 const muted = new WeakSet<object>();
 
 /** Chromium fires no `unhandledrejection` for the SyntaxError of `json()`, but does for a copy. */
@@ -40,16 +38,9 @@ export function watchErrors(agent: Agent, report: ReportLine): void {
   agent.events.addEventListener(APP_ERROR, (event) => {
     report(() => uncaught("Uncaught", (event as CustomEvent).detail));
   });
-  // React 19 and routers tell only the console of an error that they have taken.
-  if (agent.lane) {
-    patch(console, "error", (proceed, values) => {
-      const error = values.find((each) => each instanceof Error);
-      const isReacts = values.some((e) => typeof e === "string" && TAKEN_BY_A_BOUNDARY.test(e));
-      if (error && (isReacts || /^(Type|Range|Reference)Error$/.test(error.name)))
-        report(() => ({ ...uncaught(isReacts ? "Uncaught" : "Logged", error), mayBeCaught: true }));
-      return proceed();
-    });
-  }
+  agent.lane?.watchCaughtErrors((prefix, error) =>
+    report(() => ({ ...uncaught(prefix, error), mayBeCaught: true })),
+  );
   addEventListener("securitypolicyviolation", (event) => {
     if (event.disposition !== "enforce") return;
     report(() => ({

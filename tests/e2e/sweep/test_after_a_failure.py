@@ -469,19 +469,6 @@ careful("/api/beds", out);"""
     assert verdicts(z1, "error") == [("error", "ok")]
 
 
-@pytest.mark.parametrize(("left", "verdict"), [("None", "silent"), ("No luck", "ok")])
-def test_a_toast_does_not_excuse_a_page_that_then_says_it_has_none(z1, serve, left, verdict):
-    script = f"""get("/api/beds").then(show(out), () => {{
-  out.textContent = "{left}";
-  toast.hidden = false;
-  setTimeout(() => toast.hidden = true, 4000);
-}});"""
-    toast = "<p id=toast hidden role=alert style='position: fixed; right: 0'>Try later</p>"
-    serve(script, f"<p id=out>One moment</p>{toast}")
-
-    assert verdicts(z1, "error") == [("error", verdict)]
-
-
 def test_a_change_that_is_stored_to_be_sent_later_may_stay(z1, serve):
     script = """done.onchange = () => fetch("/api/beds/1", {method: "PATCH"}).catch(() =>
   localStorage.queue = JSON.stringify([{method: "PATCH", url: "/api/beds/1"}]));"""

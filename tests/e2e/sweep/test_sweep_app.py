@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import stat
 import subprocess
@@ -9,6 +10,7 @@ import sys
 import threading
 from contextlib import closing
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -222,7 +224,10 @@ def test_findings_are_shown_as_they_come_and_ctrl_c_keeps_them(z1, slow_team, tm
     command = [Z1, *APP, "--junit", tmp_path / "junit.xml"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=z1.project, **pipes) as sweep:
-        assert sweep.stderr.readline().startswith("found on /orders: The page never stops")
+        is_progress = re.compile(r"\d+ s, step").match
+        assert next(filterfalse(is_progress, sweep.stderr)).startswith(
+            "found on /orders: The page never stops"
+        )
 
         sweep.send_signal(signal.SIGINT)
 

@@ -5,7 +5,6 @@ from operator import and_
 
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import Severity, State
-from z1py.contract.text import one_line
 from z1py.contract.views import Mark, View
 from z1py.sweep.checks import OF_A_REPLY, Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
@@ -16,7 +15,6 @@ from z1py.sweep.evidence.views import (
     is_prose,
     summary_of,
     tag_of,
-    tells_of_a_failure,
     wording,
 )
 from z1py.sweep.evidence.visit import Visit
@@ -42,10 +40,8 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         )
     if has(state, Trait.DISCONNECTED):
         return _silence_about_a_socket(evidence, state)
-    if has(state, Trait.EMPTY) or evidence.forced[state].is_cut_cleanly:
+    if has(state, Trait.EMPTY) or evidence.forced[state].is_cut_cleanly or _tells(evidence, state):
         return None
-    if _tells(evidence, state):
-        return _claim_to_have_none(evidence, state) if has(state, Trait.FAILED) else None
     view = evidence.forced[state].final
     beyond_healthy = evidence.known_content(evidence.normal_views()).added_in(view)
     if evidence.is_write:
@@ -102,25 +98,6 @@ def _tells(evidence: Evidence, state: State) -> bool:
     added = evidence.added(state)[0]
     is_a_spinner = all(mark.is_shape for mark in added) and any(map(is_named_for_waiting, added))
     return bool(added) and not (is_a_spinner and has(state, Trait.FAILED))
-
-
-def _claim_to_have_none(evidence: Evidence, state: State) -> Fault | None:
-    """A toast has told of the failure. Once it has gone, the page says that its list is empty."""
-    final, empty = evidence.forced[state].final, evidence.reference(Trait.EMPTY)
-    if evidence.is_write or not any(evidence.look_alike(final, each) for each in empty):
-        return None
-    usual = evidence.known_content(evidence.normal_views() + evidence.reference(Trait.PENDING))
-    said = [m for m in usual.added_in(final) if is_prose(m) and m.layer == "page"]
-    if not said or any(map(tells_of_a_failure, said)):
-        return None
-    return Fault(
-        "looks like the empty page once its toast has gone",
-        Proof(expects="gone", text=said[0].text),
-        summary_of(said),
-        title=f'The page says "{one_line(said[0].text, 40)}"',
-        severity="minor",
-        remedy="Show the failure where the data would be, and not that there is none.",
-    )
 
 
 def _always_waits(mark: Mark) -> bool:
