@@ -224,8 +224,8 @@ def test_findings_are_shown_as_they_come_and_ctrl_c_keeps_them(z1, slow_team, tm
     command = [Z1, *APP, "--junit", tmp_path / "junit.xml"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=z1.project, **pipes) as sweep:
-        is_progress = re.compile(r"\d+ s, step").match
-        assert next(filterfalse(is_progress, sweep.stderr)).startswith(
+        lines = filterfalse(re.compile(r"\d+ s, step").match, sweep.stderr)
+        assert next(lines).startswith(
             "found on /orders: The page never stops"
         )
 
