@@ -230,9 +230,9 @@ function describe(
 
 /** One in a form that has no button stands for that form, which Enter sends. */
 function fieldOf(element: Element): Pick<Control, "kind"> & Partial<Control> {
-  const is_search = forms.isSearch(element) || element.matches("[hx-get]");
+  const is_search = forms.isSearch(element) || forms.asksWhileTyping(element);
   const form = element.closest("form");
-  if (form && !is_search && forms.fieldsIn(form).length > 1)
+  if (form && !is_search && !element.matches("[hx-get]") && forms.fieldsIn(form).length > 1)
     return { kind: "form", has_button: false, must_send: true, ...forms.filling(form) };
   const value = valueFor(element as HTMLInputElement, 0);
   return { kind: "field", is_search, must_send: Boolean(form), values: [{ selector: "", value }] };

@@ -27,6 +27,7 @@ const SENDS_NO_FIELD = `[role=tab], [role=combobox], [role=switch], [role=checkb
 const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
 export const WHOLE = `form, ${DIALOGS}`;
 const ADDS = /^(\+|(add|new|create)\b)/i;
+const SAVES = /^(save|submit|publish|speichern|enregistrer|guardar|salvar)\b/i;
 const MOST_LEVELS = 3; // From a button up to the box that has its fields, where there is no <form>.
 const MOST_BUTTONS = 3;
 const MOST_CHECKBOXES = 3; // More are a list to choose from, and not terms to accept.
@@ -35,6 +36,12 @@ export function isSearch(field: Element): boolean {
   const marks = `[type=search], [role=searchbox], [inputmode=search], [enterkeyhint=search],
     input[placeholder^=search i]:not(form *, [role=combobox])`;
   return field.matches(marks) || Boolean(field.closest("search, [role=search]"));
+}
+
+/** One that waits for Enter may just as well add what it holds. */
+export function asksWhileTyping(field: Element): boolean {
+  const trigger = (field.matches("[hx-get]") && field.getAttribute("hx-trigger")) || "";
+  return /\b(input|keyup|search)\b(?!\[)/.test(trigger);
 }
 
 export function isText(field: Element): field is TextField {
@@ -87,7 +94,16 @@ export function formOf(button: Element): Element | undefined {
     ...near.filter((box) => isSmall(box) && fieldsIn(box).some((each) => maySend(button, each))),
     isAForm && (isLast || !button.matches("button")) ? dialog : null,
   ];
-  return boxes.find((box) => box && fieldsIn(box).some(isText)) ?? boxOfTheFormAbove(button);
+  const box = boxes.find((each) => each && fieldsIn(each).some(isText));
+  return box ?? boxOfTheFormAbove(button) ?? editorSavedBy(button);
+}
+
+/** An editor's page may have no <form>, and its button in the heading. */
+function editorSavedBy(button: Element): Element | undefined {
+  if (!SAVES.test(nameOf(button)) || button.closest(`${WHOLE}, table, li, nav`)) return;
+  const texts = (box: Element) => textsIn(box).filter((each) => !each.closest(WHOLE));
+  const box = lineage(button).find((each) => texts(each).length > 0);
+  return box && texts(box).length === textsIn(box).length ? box : undefined;
 }
 
 /** An icon that steps a number, clears a field or shows a password. */

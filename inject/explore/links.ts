@@ -3,7 +3,7 @@ import { nameOf, shorten } from "../dom/naming";
 import { everyElement } from "../dom/selectors";
 import { isVisible, lineage } from "../dom/tree";
 import type { Link } from "../protocol.gen";
-import { isOfTheApp } from "../sweep/surroundings";
+import { isOfTheApp, LAYOUT } from "../sweep/surroundings";
 import { tagPathOf } from "./locators";
 
 const MAX_LINKS = 1000;
@@ -80,6 +80,7 @@ export function links(): Link[] {
       selector: twin?.selector ?? (isVisible(link) ? selectorOf(link) : null),
       name: twin?.name || shorten(nameOf(link), 60),
       group: twin ? twin.group : groupOf(link),
+      is_in_layout: twin?.is_in_layout || Boolean(link.closest(LAYOUT)),
       changes_data: twin?.changes_data || link.matches(SENDS_A_WRITE) || looksDestructive(link),
       is_guarded: twin?.is_guarded || isMarkedAsGuarded(link),
     });

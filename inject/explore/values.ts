@@ -65,7 +65,11 @@ export function valueAfter(message: string, old: string): string | undefined {
     said,
   );
   if (first !== undefined && first < 2000) {
-    if (/digit|ziffer|chiffre/.test(said)) return "".padEnd(first, "1234567890");
+    if (/digit|ziffer|chiffre/.test(said)) {
+      const start = /(?:start|begin)\w* with ["“']?(\+?\d+)/.exec(said)?.[1];
+      const digits = start && /(\d+)[ -]digit/.exec(said)?.[1];
+      return (start ?? "").padEnd(Number(digits ?? first), "1234567890");
+    }
     if (/char|letter|long|length|zeichen|caract/.test(said)) {
       const length = isAtMost && second === undefined ? first : Math.max(first, 1);
       return old

@@ -3,7 +3,7 @@ import pytest
 from z1py.sweep.schemas.declared import DeclaredNulls
 from z1py.sweep.schemas.oddities import optional_paths
 
-BED = {"id": 1, "title": "North", "note": "Dry", "size": 4, "createdAt": "2020-02-02"}
+BED = {"id": 1, "title": "North", "note": "Dry", "size": 4, "place": "Wall", "createdAt": "May"}
 INTERFACE = """export interface Bed {
   readonly id: number; // Not { null }.
   title: string;
@@ -31,6 +31,7 @@ DRIZZLE = """export const beds = sqliteTable("beds", {
     .notNull(),
   note: text("note"),
   size: integer("size").default(1),
+  place: requiredText("place"),
 });"""
 DECLARING = [
     ("types.ts", INTERFACE),

@@ -35,6 +35,16 @@ def test_a_table_of_a_thousand_routes_that_are_left_out_is_gone_through():
     assert (pages, len(left)) == ([], 1100)
 
 
+@pytest.mark.parametrize(("is_in_layout", "count"), [(False, 1), (True, 24)])
+def test_a_long_list_of_links_is_one_page_unless_it_is_a_sidebars_menu(is_in_layout, count):
+    queue = PageQueue([], Guard(), Origin("http", "localhost", 3000))
+    paths = (f"/plants/fern{chr(97 + each)}" for each in range(24))
+
+    queue.add_links([Link(path=e, name="", group="li>a", is_in_layout=is_in_layout) for e in paths])
+
+    assert len(list(iter(queue.next, None))) == count
+
+
 def test_a_page_is_offered_for_signing_in_in_only_one_language():
     queue = PageQueue([], Guard(), Origin("http", "localhost", 3000))
     paths = ("/de/login", "/fr/login", "/login", "/de/join", "/fr/join")

@@ -240,6 +240,7 @@ def test_what_was_done_outweighs_the_name_of_a_post():
         ("/reset-password", "Reset password", False, False),
         ("/books", "Clear all filters", False, False),
         ("/books", "Clear search history", False, True),
+        ("/compare", "Clear selection", False, True),
         ("/views/x?id=7", "Reset filters", False, True),
         ("/filters/clear", "Clear filters", False, True),
     ],

@@ -48,6 +48,7 @@ class Link(Model):
     name: str
     selector: str | None = None  # If it is visible.
     group: str | None = None  # The same for the links of alike rows.
+    is_in_layout: bool = False  # As in a sidebar's menu.
     changes_data: bool = False  # Its markup says so, as `data-method` does.
     is_guarded: bool = False  # The page asks before it follows it.
 

@@ -68,10 +68,11 @@ _OF_A_FAILURE = re.compile(
     r"|went wrong|fehler\w*|fehlgeschlagen|échec|impossible|falló|falha|fout|mislukt|błąd|ошибка)\b"
     r"|失败|失敗|错误|エラー|오류|실패"
 )
+_OF_NO_FAILURE = re.compile(r"(?i)\b(0|no|without) (errors?|fail\w+)|can.?(no)?t be undone")
 
 
 def says_failure(text: str) -> bool:
-    return bool(_OF_A_FAILURE.search(text))
+    return bool(_OF_A_FAILURE.search(_OF_NO_FAILURE.sub("", text)))
 
 
 def words_in(name: str) -> list[str]:

@@ -160,3 +160,26 @@ def test_a_reply_that_a_library_has_cached_costs_the_next_state_no_load(z1, site
 
     assert [each["verdict"] for each in three["results"]] == ["ok"] * 3
     assert three["loads"] == two["loads"]
+
+
+ASKING = """import { createRoot } from "react-dom/client";
+function ask() {
+  const root = createRoot(document.body.appendChild(document.createElement("div")));
+  const toast = () => root.render(<p>Gone</p>);
+  const drop = () => fetch("/api/beds/1", { method: "DELETE" }).then(toast, (error) => {
+    root.unmount();
+    throw error;
+  });
+  root.render(<dialog open><button onClick={drop}>Yes</button></dialog>);
+}
+createRoot(document.getElementById("root")).render(<button onClick={ask}>Drop the bed</button>);
+"""
+
+
+def test_a_dialog_that_has_a_root_of_its_own_may_go(z1, site):
+    site.routes["/bundle.js"] = bundled(z1.project, "vite-react19", main=ASKING)
+    site.routes["/"] = html("<div id=root></div><script src=/bundle.js></script>")
+
+    [result] = z1.value("sweep", url="/", scope="page", states=["offline"])["results"]
+
+    assert result["verdict"] == "crashed"

@@ -33,6 +33,15 @@ def test_a_form_is_sent_by_the_button_in_its_cards_footer(z1, serve):
     assert controls_in(swept) == {'the form "Save"': "judged"}
 
 
+def test_an_editor_with_no_form_is_sent_by_the_button_in_its_heading(z1, serve):
+    heading = (
+        "<div><div><div><div><button onclick='save()'>Save bed</button></div></div></div></div>"
+    )
+    serve(SAVE, f"<section>{heading}<div style='margin-top: 300px'>{FIELDS}</div></section>")
+
+    assert steps_in(sweep(z1)) == {("fill form", 'click "Save bed"')}
+
+
 def test_an_icon_beside_one_field_does_not_stand_for_the_form(z1, serve):
     icon = "<span role=button aria-label=More><svg width=9 height=9></svg></span>"
     count = f"<p><input aria-label=Count>{icon}</p>"
@@ -41,12 +50,19 @@ def test_an_icon_beside_one_field_does_not_stand_for_the_form(z1, serve):
     assert controls_in(sweep(z1)) == {'the button "More"': "judged", 'the form "Save"': "judged"}
 
 
-def test_a_value_is_corrected_by_the_pattern_that_the_message_gives(z1, serve):
-    script = """document.forms[0].onsubmit = () => {
-  if (/^[A-Z]{3}$/.test(named.value)) save();
-  else said.textContent = "It does not match /^[A-Z]{3}$/";
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ("/^[A-Z]{3}$/", "It does not match /^[A-Z]{3}$/"),
+        ("/^07[0-9]{7}$/", "It must begin with 07, and have 9 digits"),
+    ],
+)
+def test_a_value_is_corrected_by_the_pattern_that_the_message_gives(z1, serve, pattern, message):
+    script = f"""document.forms[0].onsubmit = () => {{
+  if ({pattern}.test(named.value)) save();
+  else said.textContent = "{message}";
   return false;
-};"""
+}};"""
     field = "<p><input aria-label=Code id=named><span id=said role=alert></span></p>"
     serve(SAVE + script, f"<form>{field}<button>Save</button></form>")
 

@@ -124,6 +124,36 @@ def test_a_field_of_a_form_that_asks_for_suggestions_is_swept(z1, site, serve_wi
     assert {each for each, _ in verdicts(z1, "error")} == {"GET /tags", "POST /beds"}
 
 
+@pytest.mark.parametrize("trigger", ["change", "keyup[key=='Enter']"])
+def test_a_field_that_sends_its_text_on_enter_is_no_search(z1, site, serve_with_htmx, trigger):
+    field = f'<input name=title hx-get=/beds/quick hx-trigger="{trigger}" hx-swap=none>'
+    serve_with_htmx(field, 'careful("/api/seeds")')
+
+    results(z1, "error")
+
+    assert [each.path for each in site.seen if "quick" in each.path] == []
+
+
+def test_a_search_whose_button_waits_need_not_ask_meanwhile(z1, site, serve):
+    script = """document.forms[0].onsubmit = () => {
+  go.disabled = true;
+  get(`/api/beds?q=${field.value}`).then(show(out)).finally(() => go.disabled = false);
+  return false;
+};"""
+    serve(script, "<form><input type=search id=field><button id=go>Go</button></form><p id=out>")
+    site.routes["/api/beds"] = lambda seen: as_json(["Ivy" if "zq" in seen.path else "Old ferns"])
+
+    assert {each for _, each in verdicts(z1, "reordered")} == {"ok"}
+
+
+def test_what_another_read_of_the_step_brings_is_no_claim_of_success(z1, site, serve_with_htmx):
+    site.routes["/count"] = Reply("Seventeen beds", headers=HTML)
+    count = "<p hx-get=/count hx-trigger='click from:button'></p>"
+    serve_with_htmx(f"<button hx-delete=/beds hx-swap=none>Next</button>{count}")
+
+    assert dict(verdicts(z1, "loading", "error"))["DELETE /beds"] == "silent"
+
+
 def test_a_check_of_one_field_that_fails_needs_no_message(z1, serve_with_htmx):
     field = "<input name=bed value=Ferns hx-post=/validate-field hx-trigger=input hx-swap=none>"
     serve_with_htmx(f"<form method=post action=/beds/1>{field}<button>Save</button></form>")

@@ -225,9 +225,7 @@ def test_findings_are_shown_as_they_come_and_ctrl_c_keeps_them(z1, slow_team, tm
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=z1.project, **pipes) as sweep:
         lines = filterfalse(re.compile(r"\d+ s, step").match, sweep.stderr)
-        assert next(lines).startswith(
-            "found on /orders: The page never stops"
-        )
+        assert next(lines).startswith("found on /orders: The page never stops")
 
         sweep.send_signal(signal.SIGINT)
 

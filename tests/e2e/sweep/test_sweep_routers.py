@@ -70,6 +70,33 @@ def test_sveltekits_data_is_emptied_in_its_own_format(sveltekit):
     assert swept["results"][1]["shown"].endswith("since 1970")
 
 
+LEAVING = """<script>import { goto } from "$app/navigation"; let { data } = $props();</script>
+<button onclick={() => goto("/garden/bed")}>Cancel</button>
+<p><button onclick={() => goto("/garden/bed?new")}>Start sowing</button></p>
+<h2><button onclick={() => goto("?side=north")}>North</button></h2>
+<p>{data.side}</p>"""
+LOAD = 'export const load = ({ url }) => ({ side: `Beds of the ${url.searchParams.get("side")}` });'
+LAYOUT = "<script>let { children } = $props();</script>\n{@render children()}"
+
+
+def test_what_sveltekits_router_reads_is_no_write_and_its_faults_are_the_layouts(tmp_path):
+    (routes := tmp_path / "src/routes/leaving").mkdir(parents=True)
+    (routes / "+page.svelte").write_text(LEAVING)
+    (routes / "+page.server.js").write_text(LOAD)
+    (routes.parent / "+layout.svelte").write_text(LAYOUT)
+    overlays = APPS / "rendering-sveltekit", APPS / "sweep-sveltekit", tmp_path
+    asked = {"scope": "page", "states": ["loading", "error"], "timeout_ms": 60_000}
+    with running_app(RENDERING, *overlays) as z1:
+        z1.call("navigate", url="/garden/bed")
+        swept = z1.value("sweep", url="/leaving", **asked)
+
+    assert swept["kept_back"] == []
+    assert [(e["fix_at"], e["severity"]) for e in swept["problems"]] == [
+        ("src/routes/+layout.svelte:2", "major"),
+        ("src/routes/+layout.svelte:2", "minor"),
+    ]
+
+
 def test_the_paths_of_an_inner_table_lie_under_its_route():
     with running_app(APPS / "vite5-react18", APPS / "sweep-nested-routes") as z1:
         swept = z1.value("sweep", scope="app", url="/garden", states=["healthy"], timeout_ms=60_000)

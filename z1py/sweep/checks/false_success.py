@@ -142,6 +142,7 @@ def _signs_of_success(evidence: Evidence) -> list[Mark]:
     passing = [mark for view in success.views for mark in waiting.added_in(view)]
     lasting = evidence.known_content(evidence.views_before()).added_in(success.settled)
     known = {wording(mark.text) for view in evidence.views_before() for mark in view.marks}
+    known.update(wording(str(each)) for each in evidence.read_meanwhile)  # The server's own word.
     said = (m for m in lasting + passing if m.text and not (m.is_field or is_a_question(m)))
     lists = _lists_read_again(evidence)
     return [m for m in said if wording(m.text) not in known and m.slot not in lists]

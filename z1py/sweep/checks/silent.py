@@ -2,6 +2,7 @@ import re
 from collections import Counter
 from functools import reduce
 from operator import and_
+from typing import Any
 
 from z1py.contract.findings import Proof
 from z1py.contract.sweep_results import Severity, State
@@ -23,6 +24,11 @@ from z1py.sweep.experiments import Trait, has
 from z1py.sweep.routes import route_of
 
 NO_PAGE = "shows nothing until the server has its data"
+ROUTERS_WAIT: dict[str, Any] = {
+    "title": "A link seems dead",
+    "remedy": "Show in the layout that the router is on its way, once for all links.",
+    "cause": "the router shows no wait",
+}
 
 _SHARE_THAT_IS_MISSED = 0.25
 _MOST_TEXTS_OF_A_DETAIL = 2
@@ -62,19 +68,11 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         return Fault(reason, proof, shown, severity=severity, remedy=remedy, cause=cause)
     if not (evidence.is_write or beyond_healthy) and _lacks_only_a_detail(evidence, view):
         return None
-    if evidence.request.step and any(map(_always_waits, view.marks)):
+    if evidence.request.step and not evidence.is_write and any(map(_always_waits, view.marks)):
         return None
     if _stays_on_the_last_page(evidence, view):
-        return Fault(
-            reason,
-            Proof(expects="waiting_sign"),
-            shown,
-            title="A link seems dead",
-            severity="minor",
-            remedy="Show in the layout that the router is on its way, once for all links.",
-            blames="router",
-            cause="the router shows no wait",
-        )
+        proof = Proof(expects="waiting_sign")
+        return Fault(reason, proof, shown, severity="minor", blames="router", **ROUTERS_WAIT)
     remedy, cause = "Show a spinner or a placeholder while the request is open.", None
     if evidence.is_sent_by_htmx:
         remedy = "Give the class `htmx-request` a look of waiting, once for all pages."

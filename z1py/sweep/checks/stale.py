@@ -3,7 +3,7 @@ from z1py.contract.sweep_results import State
 from z1py.contract.views import View
 from z1py.sweep.checks import Check, Fault
 from z1py.sweep.evidence.evidence import Evidence, shows_any
-from z1py.sweep.evidence.views import summary_of
+from z1py.sweep.evidence.views import is_disabled, summary_of
 from z1py.sweep.experiments import Trait
 
 
@@ -17,7 +17,10 @@ def find(evidence: Evidence, state: State) -> Fault | None:
         [s for s in v.sent if s.step > evidence.request.step] for v in (visit, evidence.healthy[0])
     ]
     if later[1] and not later[0] and evidence.is_search:
-        return _never_asked(visit.final, older)
+        meanwhile, afterwards = (
+            sum(map(is_disabled, each.marks)) for each in (visit.before_release, visit.final)
+        )
+        return None if meanwhile > afterwards else _never_asked(visit.final, older)
     # Without the older reply, the newer step may have met another control.
     if later[0] and {each.name for each in later[0]}.isdisjoint(each.name for each in later[1]):
         return None

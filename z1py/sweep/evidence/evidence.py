@@ -41,6 +41,7 @@ class Evidence(Model):
     reply_values: list[Value] = []  # The texts and numbers of the healthy reply.
     reply_fields: list[str] = []
     other_values: list[Value] = []  # Those of the page's other replies.
+    read_meanwhile: list[Value] = []  # Those of the replies that the same step brings.
     reads_by_post: list[str] = []  # The names of such requests of the page.
     known_ids: list[str] = []  # Of the records in any of them.
     is_empty: bool = False  # The healthy reply has lists, and no record in them.
@@ -141,9 +142,11 @@ class Evidence(Model):
         if left >= least or not has_tried:
             return False
         # The root that has gone may be a library's own, on a page that the app has left.
-        final = self.forced[state].final
+        final, loaded = self.forced[state].final, self.loaded.settled
         said = self.known_content(self.normal_views()).added_in(final)
-        return not (left and any(mark.text for mark in said))
+        # Or it is that of a dialog or a toast, and the page itself is as it was.
+        is_whole = left >= loaded.mounted_roots and not self.known_content([final]).added_in(loaded)
+        return not (left and (is_whole or any(mark.text for mark in said)))
 
     def garbage(self, state: State) -> tuple[Mark, View] | None:
         healthy = self.normal_views() + [view for each in self.accepted for view in each.views]

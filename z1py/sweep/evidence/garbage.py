@@ -23,6 +23,7 @@ _KINDS = {
     r"|\b(12\W31|31\W+Dec\w*|Dec\w*\W+31(st)?)\W+1969\b",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
+_MOST_WORDS_AROUND_A_VALUE = 6
 _OF_THE_ENGINE = re.compile(r"\b(Type|Range|Reference)Error: ")
 _OF_THE_NETWORK = re.compile(r"(?i)fetch|network|load failed|terminated|import|input stream")
 
@@ -48,8 +49,12 @@ def is_a_script_error(text: str) -> bool:
 def missing_values_in(view: View, data: Iterable[object]) -> list[Mark]:
     """Those that no text of the page's data has in it."""
     texts = "\n".join(each for each in data if isinstance(each, str))
-    found = ((mark, garbage_in(mark.text)) for mark in view.marks if not mark.is_field)
-    return [m for m, e in found if e and e[0] == MISSING_VALUE and e[1] not in texts]
+    # A sentence may be about nulls, and a date may be that of 1970.
+    short = (m for m in view.marks if len(m.text.split()) <= _MOST_WORDS_AROUND_A_VALUE)
+    found = ((mark, garbage_in(mark.text)) for mark in short if not mark.is_field)
+    missing = ((mark, each[1]) for mark, each in found if each and each[0] == MISSING_VALUE)
+    has_the_date = re.search("1970|1969", texts)
+    return [m for m, e in missing if e not in texts and not (has_the_date and e[-1].isdigit())]
 
 
 def new_garbage(view: View, healthy: list[View]) -> Mark | None:

@@ -86,6 +86,7 @@ class Visit(Model):
     storm_pause: float | None = None  # In seconds, if its retries had to be cut short.
     was_locked: bool = False  # A later step could not be taken while an older reply was held.
     before_release: View | None = None  # While an older reply was still held.
+    newly_stored: int = 0  # Words that the page has stored since its request has failed.
     reload: Reload | None = None  # Only if it had forgotten something.
     reach: Reach | None = None  # With long texts, and on the healthy page that they go into.
     is_cut_cleanly: bool = False

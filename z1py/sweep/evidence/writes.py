@@ -73,9 +73,7 @@ def is_queued(evidence: Evidence, state: State) -> bool:
     visit = evidence.forced[state]
     if visit.final.has_stored_input > evidence.healthy[0].settled.has_stored_input:
         return True
-    usual = (visit.loaded, *evidence.healthy[0].views, *evidence.reference(Trait.PENDING))
-    new = set(visit.final.stored).difference(*(view.stored for view in usual))
-    return has(state, Trait.CUT_OFF) and len(new) >= _FEWEST_WORDS_OF_A_WRITE
+    return has(state, Trait.CUT_OFF) and visit.newly_stored >= _FEWEST_WORDS_OF_A_WRITE
 
 
 def signs_in(evidence: Evidence) -> bool:

@@ -33,10 +33,12 @@ class Families:
             if _is_a_language(segments[0]):
                 languages[tuple(segments[1:])].add(segments[0])
         self._languages.update(*(each for each in languages.values() if len(each) > 1))
-        for (_, above), names in rows.items():
+        menus = {link.group for link in links if link.is_in_layout}
+        for (group, above), names in rows.items():
             if len(names) >= _FEWEST_ROWS:
                 self._rows.update((*above, each) for each in names)
-                if len(names) > _MOST_OF_A_MENU or all(map(_looks_like_a_slug, names)):
+                is_a_list = len(names) > _MOST_OF_A_MENU and group not in menus
+                if is_a_list or all(map(_looks_like_a_slug, names)):
                     self.known.add((*above, ID))
 
     def family_of(self, route: Route) -> Route:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from z1py.sweep.checks.silent import ROUTERS_WAIT
 from z1py.sweep.evidence.garbage import PARSER_ERROR, garbage_in, is_a_script_error
 from z1py.sweep.experiments import Trait, experiments, has, state_with
 from z1py.sweep.judging.verdicts import Judgement
@@ -37,12 +38,22 @@ _ROUTER_REMEDY = (
     "Give the router a placeholder to show while a loader waits, as `defaultPendingComponent` or "
     "`HydrateFallback`."
 )
+_ROOT_LAYOUT = re.compile(
+    r"(.+/)?(src/routes/\+layout\.svelte|app/(root|layout)\.[jt]sx?|app\.vue)"
+)
+_SHOWS_THE_PAGE = r"@render children|<slot|<Outlet|\{children\}|<Nuxt(Layout|Page)"
+_ERROR_PAGE_REMEDY = (
+    "Give the app an error page of its own beside this layout, such as `+error.svelte` or "
+    "`error.tsx`, with a way to try again."
+)
 _STATUS_REMEDY = "Show a message for every status of failure here, and not only for a 500."
 
 
 def blamed_on_the_client(outcome: Outcome, others: list[Outcome], files: SourceFiles) -> Outcome:
     """`others` are the outcomes of the same request."""
     failed = next((each for each in others if each.state == state_with(Trait.FAILED)), None)
+    if found := _left_to_the_framework(outcome, files):
+        return found
     if outcome.judgement.blames == "router":
         return _left_blank_by_the_router(outcome, files)
     if not (outcome.judgement.fault and has(outcome.state, Trait.FAILED)):
@@ -72,6 +83,22 @@ def _blamed(outcome: Outcome, place: str | None, **said: Any) -> Outcome:
     assert outcome.judgement.fault
     fault = replace(outcome.judgement.fault, **said)
     return replace(outcome, judgement=replace(outcome.judgement, fault=fault), place=place)
+
+
+def _left_to_the_framework(outcome: Outcome, files: SourceFiles) -> Outcome | None:
+    """Its router asks for a page's data, so no line of the app could wait for that, or catch it."""
+    judgement, read = outcome.judgement, outcome.target.healthy
+    if read.is_write or not (judgement.fault and read.protocol.page_of(read.request)):
+        return None
+    root = next(filter(_ROOT_LAYOUT.fullmatch, files.names), None)
+    place = root and f"{root}:{files.line_with(_SHOWS_THE_PAGE, root) or 1}"
+    if place and judgement.verdict == "silent" and has(outcome.state, Trait.PENDING):
+        return _blamed(outcome, place, **ROUTERS_WAIT)
+    is_the_default = judgement.view and judgement.view.error_page
+    has_a_boundary = any(part.boundary for part in outcome.whereabouts.found.parts)
+    if place and is_the_default and has(outcome.state, Trait.FAILED) and not has_a_boundary:
+        return _blamed(outcome, place, remedy=_ERROR_PAGE_REMEDY)
+    return None
 
 
 def _left_blank_by_the_router(outcome: Outcome, files: SourceFiles) -> Outcome:

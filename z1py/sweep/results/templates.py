@@ -30,7 +30,10 @@ def written_at(place: str, screen: Screen, files: SourceFiles) -> str:
     found = len(text) >= _SHORTEST_TELLING_LINE and files.best_match(
         re.escape(text), _texts_of(screen)
     )
-    return found or place
+    # The code may be in an attribute of the control, as Alpine's is.
+    labels = _labels_of(screen) if own and not found else []
+    controls = (files.best_match(each, _texts_of(screen)) for each in labels)
+    return found or next(filter(None, controls), place)
 
 
 def place_that_names(

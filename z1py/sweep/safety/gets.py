@@ -29,13 +29,13 @@ _VERBS = ACTING_ON_A_RECORD | OPENING
 _SCRIPT_SUFFIX = re.compile(r"\.(php|aspx?|ashx|do|action|cgi|jsp|html?|js|json)$")
 # Parameters that choose what is shown, and name no record.
 _CHOOSES_A_VIEW = re.compile(
-    r"_.*|utm_.*|t|v|ts|next|ref|lang|locale|tab|year|month|day|date|from|to|start|end|skip|take"
-    r"|.*(page|limit|offset|size|count|sort|order|cursor|redirect|url).*",
+    r"_.*|x-sveltekit-.*|utm_.*|t|v|ts|next|ref|lang|locale|tab|year|month|day|date|from|to|start|end|skip"
+    r"|take|.*(page|limit|offset|size|count|sort|order|cursor|redirect|url).*",
     re.IGNORECASE,
 )
 _SEARCHES = re.compile(r"[qsk]|.*(query|search|filter|term|keyword|find|where).*", re.IGNORECASE)
 _SEARCHING = listed("search filter find suchen filtern rechercher filtrer buscar filtrar")
-_SHOWS_ALL_AGAIN = re.compile(r"(clear|reset) (all )?(filters?|search|selection|sorting)")
+_SHOWS_ALL_AGAIN = re.compile(r"(clear|reset) (all )?(filters?|search)")
 _LEADS_BACK = re.compile(r"next|redirect|return|callback|continue", re.IGNORECASE)
 # What a record has, as opposed to what is done to it. Plurals need no listing.
 _PARTS_OF_A_RECORD = listed(
@@ -81,8 +81,9 @@ def doubt_about_prompt(segments: tuple[str, ...], query: str, prompt: Prompt) ->
     if not prompt.read_before and any(_is_handed_over(*each) for each in parse_qsl(query)):
         return "it hands the server an address, as a bookmarklet or a share button does"
     carriers = [name for name, value in parse_qsl(query) if value in prompt.submitted]
-    said = set(words_in("".join(prompt.labels[-1:]))) - {"icon"}
-    says_search = said and said <= _SEARCHING
+    label = "".join(prompt.labels[-1:])
+    said = set(words_in(label)) - {"icon"}
+    says_search = said and said <= _SEARCHING and "+" not in label
     is_a_search = bool(prompt.read_before or says_search) or (
         bool(carriers) and all(map(_SEARCHES.fullmatch, carriers))
     )

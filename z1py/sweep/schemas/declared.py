@@ -17,15 +17,19 @@ FEWEST_SHARED_FIELDS = 3
 _SHARE_OF_COLUMNS = 0.7  # The server may add a count or a formatted date.
 _MOST_NESTING = 4
 _SUFFIXES = (".ts", ".tsx", ".mts", ".js", ".vue", ".svelte", ".prisma")
-_COMMENT = re.compile(r"(?s)/\*.*?\*/|(?<![:\"'])//[^\n]*")
+_COMMENT = re.compile(r"(?s)(?<!\S)(/\*.*?(\*/|\Z)|//[^\n]*)")
 _BLOCK = re.compile(r"\{([^{}]*)\}")
 _BRACKETED = re.compile(r"\([^()]*\)|<[^<>]*>|\[[^][]*\]")
-_CONTINUED_LINE = re.compile(r"\n\s*(?=[|.])")
+_CONTINUED_LINE = re.compile(r"\n[ \t]*(?=[|.])")
 _MEMBER = re.compile(r"\s*(?:readonly )?[\"']?(\w+)[\"']?(\??):\s*(.+)")
 _OF_A_TYPE = re.compile(r"(string|number|boolean|z\.\w+)\b")
 _NULLABLE = re.compile(r"(^|\|)\s*null\s*(\||$)|\.null(able|ish)\b")
 _OPTIONAL = re.compile(r"\.(optional|nullish)\b|\bundefined\b")
-_ALWAYS_SET = re.compile(r"\.(notNull|primaryKey|\$?default)|@default|@updatedAt")
+_DRIZZLES_COLUMN = re.compile(
+    r"(\w\.)?(text|(var)?char|(big|small)?int(eger)?|real|numeric|decimal|boolean|timestamp|date"
+    r"|jsonb?)\b"
+)
+_ALWAYS_SET = re.compile(r"\.(notNull|primaryKey|generated|\$?default)|@default|@updatedAt")
 _MODEL = re.compile(r"(?m)^model \w+\s*\{([^{}]*)\}")
 _COLUMN = re.compile(r"(?m)^[ \t]*(\w+)[ \t]+(\S+)(.*)")
 # Generated types call these nullable, though the database fills them in.
@@ -93,7 +97,8 @@ def _of_a_block(body: str) -> _Kind | None:
     members = [found for each in parts if (found := _MEMBER.fullmatch(each.rstrip()))]
     fields = frozenset(each[1] for each in members)
     if any(".primaryKey" in each[3] for each in members):
-        return _Kind(fields, frozenset(e[1] for e in members if not _ALWAYS_SET.search(e[3])), None)
+        columns = (each for each in members if _DRIZZLES_COLUMN.match(each[3]))
+        return _Kind(fields, frozenset(e[1] for e in columns if not _ALWAYS_SET.search(e[3])), None)
     if not any(_OF_A_TYPE.match(each[3]) for each in members):
         return None
     nullable = frozenset(each[1] for each in members if _NULLABLE.search(each[3]))

@@ -4,11 +4,13 @@ import re
 
 from z1py.contract.steps import Move, Moves
 from z1py.core.rules.conditions import Request
+from z1py.core.rules.matching import Address
 from z1py.sweep.evidence.visit import Sent
 from z1py.sweep.protocols import protocol_of
 from z1py.sweep.records import topics_of
 from z1py.sweep.safety.gets import Prompt
 from z1py.sweep.traffic.policy import Policy
+from z1py.sweep.words import DISMISSING, words_in
 
 _AROUND_A_NAME = re.compile(r"^click |( and confirm| again| \([a-z]+\))+$")
 
@@ -40,12 +42,19 @@ def prompt_for(request: Request, policy: Policy, step: int, calls: list[Sent]) -
     loaded = page and policy.recording.page_at(page)
     if loaded and not loaded.is_write:
         read_before += (address.query,)
+    labels = (_name_in(move) for move in moves if move.step.click and move.label)
     return Prompt(
-        labels=tuple(_name_in(move) for move in moves if move.step.click and move.label),
+        labels=tuple(each for each in labels if not (page and _only_leaves(each, page))),
         is_confirmed=any(m.step.interact and m.step.interact.action == "dialog" for m in moves),
         submitted=() if policy.is_search else _submitted_in(moves),
         read_before=read_before,
     )
+
+
+def _only_leaves(label: str, page: Address) -> bool:
+    """As the "Cancel" of a form, which has the router go to another page."""
+    words = set(words_in(label))
+    return bool(words) and words <= DISMISSING.difference(words_in("/".join(page.segments)))
 
 
 def _name_in(click: Move) -> str:

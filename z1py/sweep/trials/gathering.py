@@ -52,6 +52,7 @@ def evidence_about(
             "reply_values": values_of([own]),
             "reply_fields": list({name for record in records for name in record}),
             "other_values": values_of(others),
+            "read_meanwhile": values_of(each for each in others if each.step == own.step > 0),
             "reads_by_post": [
                 describe(e.request, 0, is_write=True).name for e in requests if e.reads_by_post
             ],

@@ -35,6 +35,7 @@ def to_save(
     saved = Evidence.model_validate(evidence.model_dump())  # A copy, with nothing cached.
     saved.reply_values = [each for each in saved.reply_values if str(each) not in secrets]
     saved.other_values = [each for each in saved.other_values if str(each) not in secrets]
+    saved.read_meanwhile = [each for each in saved.read_meanwhile if str(each) not in secrets]
     saved.subject_values, saved.listed_values = [], []  # Only the healthy page is judged by them.
     saved.known_ids = [each for each in saved.known_ids if each not in secrets]
     saved.reply_fields = list(map(redact_text, saved.reply_fields))

@@ -223,6 +223,8 @@ class ForcedVisitor(Visitor):
             await self._see_whether_it_waits()
         visit.sent = calls[: self._earlier_calls.start] + calls[self._earlier_calls.stop :]
         has_forgotten = Trait.FAILED in traits and self._has_forgotten()
+        usual = (self._healthy, visit.loaded, *visit.while_held)
+        visit.newly_stored = len(set(visit.final.stored).difference(*(e.stored for e in usual)))
         is_still_waiting = (
             forcing.has_held_request
             and not any(each.is_write for each in calls[known:])
