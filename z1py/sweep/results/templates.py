@@ -27,13 +27,11 @@ def written_at(place: str, screen: Screen, files: SourceFiles) -> str:
     page = next((each for each in pages if each.capture.target.partition("?")[0] == file), None)
     own = page.text.split("\n")[number - 1 : number] if page and not files.lines(file) else []
     text = "".join(own).strip()
-    found = len(text) >= _SHORTEST_TELLING_LINE and files.best_match(
-        re.escape(text), _texts_of(screen)
-    )
-    # The code may be in an attribute of the control, as Alpine's is.
-    labels = _labels_of(screen) if own and not found else []
-    controls = (files.best_match(each, _texts_of(screen)) for each in labels)
-    return found or next(filter(None, controls), place)
+    patterns = [re.escape(text)] if len(text) >= _SHORTEST_TELLING_LINE else []
+    if own:  # The code may be in an attribute of the control, as Alpine's is.
+        patterns += _labels_of(screen)
+    matches = (files.best_match(each, _texts_of(screen)) for each in patterns)
+    return next(filter(None, matches), place)
 
 
 def place_that_names(
