@@ -12,6 +12,7 @@ const MOST_FRAMES = 4;
 const MOST_TIMERS = 300;
 const TRANSITION_MS = 1000;
 const LONGEST_FRAME_MS = 1000; // A window that is not shown may get none.
+const LONGEST_RUN_OF_TASKS_MS = 1000;
 
 export class Rest {
   /** For work that never ends. */
@@ -23,6 +24,7 @@ export class Rest {
   #step = 0;
   readonly #roots = new Set<Document | ShadowRoot>([document]);
   readonly #requestFrame = requestAnimationFrame.bind(window);
+  readonly #postTask = "scheduler" in window ? scheduler.postTask.bind(scheduler) : undefined;
 
   constructor(
     private readonly agent: Agent,
@@ -98,8 +100,15 @@ export class Rest {
       await this.nextTask();
       do await this.nextTask();
       while (isBusyWith(agent, "render") && agent.natives.now() < deadline);
+      if (work.activity === before) await this.#idle();
       if (work.activity === before) return;
     }
+  }
+
+  /** Nothing tells of the browser's own tasks, such as those that import a module once more. */
+  async #idle(): Promise<void> {
+    const lastTask = this.#postTask?.(() => {}, { priority: "background" });
+    await Promise.race([lastTask, this.agent.natives.sleep(LONGEST_RUN_OF_TASKS_MS)]);
   }
 
   /** Fades and slides skip to their end, countdowns go on the clock, and spinners stand still. */

@@ -86,6 +86,18 @@ def test_a_message_counts_whatever_it_waits_for(z1, site, way):
     assert found == [("GET /api/news", "ok")] * 2
 
 
+def test_a_message_counts_that_waits_for_a_module_which_the_page_has_already(z1, site):
+    site.routes["/errors.js"] = Reply("export {}", headers={"Content-Type": "text/javascript"})
+    script = """const out = part(); out.textContent = "One moment"; import("/errors.js");
+      get("/api/news").then(show(out), async () => {
+        for (let turn = 0; turn < 2000; turn++) await import("/errors.js");
+        out.textContent = "No luck" });"""
+
+    found = verdicts(z1, site, script, states=["error", "offline"])
+
+    assert found == [("GET /api/news", "ok")] * 2
+
+
 def test_controls_are_read_only_once_a_module_from_the_cache_has_rendered(z1, site):
     padding = "".join(f"export const a{each} = () => {each};" for each in range(100_000))
     button = json.dumps("<button onclick=\"careless('/api/beds')\">Beds</button>")
