@@ -11,6 +11,8 @@ declare module "../api" {
   interface Parts {
     sources: {
       scripts: Scripts;
+      /** Learns the code of the components around it, while they are still mounted. */
+      meet(element: Element): Promise<void>;
       attribute(cause: Cause, method: string, url: URL): Promise<Attribution>;
       explain(
         cause: Cause,
@@ -34,6 +36,10 @@ export default function sources(agent: Agent): Parts["sources"] {
 
   return {
     scripts,
+    async meet(element) {
+      const code = await codeReader();
+      code.meet(code.componentAt(element));
+    },
     async attribute(cause, method, url) {
       const code = await codeReader();
       return attribute(await trails.of(cause, method, url, code), scripts, code);

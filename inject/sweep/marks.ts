@@ -14,7 +14,7 @@ const STATE_ATTRIBUTES = ["role", "aria-busy", "aria-invalid", "data-state", "da
 const CHOSEN = "input:checked, option:checked, [aria-checked=true], [aria-pressed=true]";
 const PAINTS = [
   ...["color", "background-color", "border-top-color", "fill", "filter"],
-  ...["animation-name", "cursor", "font-style", "text-decoration-line"],
+  ...["animation-name", "cursor", "font-style", "font-weight", "text-decoration-line"],
 ];
 /** A bar that has a value is a figure. */
 const BUSY = `progress:not([value]), [role=progressbar]:not([aria-valuenow]), [aria-busy=true],

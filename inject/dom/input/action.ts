@@ -112,13 +112,15 @@ export class Action {
       const checked = check(match.element);
       return typeof checked === "function" ? (checked as Obstacle) : { ...match, ...checked };
     });
-    this.record(selector, found.element);
+    await this.record(selector, found.element);
     return found;
   }
 
   /** For the audit trail, once for each selector and in the order given. */
-  record(selector: string, element: Element): void {
+  async record(selector: string, element: Element): Promise<void> {
     this.#targets.push({ stable: stableFor(selector, element), masked: holdsSecret(element) });
+    // A form may close before its request is traced, and the sweep tells senders by their names.
+    if (this.agent.lane?.needsLines()) await (await this.agent.load("sources")).meet(element);
   }
 
   /** Scroll events and intersections come with a frame, of which a hidden tab has none. */

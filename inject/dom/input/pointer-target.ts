@@ -59,7 +59,8 @@ export class PointerTarget {
     if (this.#approaches > MAX_APPROACHES) {
       throw refusal(before.element, "keeps moving out from under the pointer, or being replaced");
     }
-    if (isFirst && this.options.selector) this.action.record(this.options.selector, before.element);
+    if (isFirst && this.options.selector)
+      await this.action.record(this.options.selector, before.element);
     await this.#moveTo(before.point);
     if (!this.means(before.element)) await this.#keepIfChangedByHover(before);
     return { before, after: this.inPlace() };

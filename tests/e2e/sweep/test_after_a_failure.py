@@ -460,6 +460,21 @@ def test_a_switch_of_a_row_that_stays_beside_a_toast_is_not_rolled_back(z1, serv
     assert verdicts(z1, "error") == [("error", "no_rollback")]
 
 
+@pytest.mark.parametrize(("style", "verdict"), [("", "ok"), ("font-weight: 700", "no_rollback")])
+def test_a_rows_new_class_is_a_change_only_if_it_shows(z1, serve, style, verdict):
+    script = """pin.onclick = () => {
+  row.className = "touched";
+  toast.textContent = "One moment";
+  get("/api/beds/1", {method: "PATCH"}).then((saved) => toast.textContent = "",
+    () => toast.textContent = "No luck");
+};"""
+    rows = "<ul><li id=row><span>Water</span> <button id=pin>Pin</button></ul>"
+    toast = "<p id=toast role=alert style='position: fixed; right: 0'></p>"
+    serve(script, f"<style>.touched span {{ {style} }}</style>{rows}{toast}")
+
+    assert verdicts(z1, "error") == [("error", verdict)]
+
+
 def test_the_notice_of_a_resize_observer_is_no_crash(z1, serve):
     script = """new ResizeObserver(() => out.textContent === "No luck" && out.offsetWidth < 300 &&
   (out.style.width = `${out.offsetWidth + 50}px`)).observe(out);

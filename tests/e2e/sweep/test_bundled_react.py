@@ -171,8 +171,10 @@ function ask() {
     throw error;
   });
   root.render(<dialog open><button onClick={drop}>Yes</button></dialog>);
+  Object.assign(document.querySelector("main"), { className: "visited", style: "color: gray" });
 }
-createRoot(document.getElementById("root")).render(<button onClick={ask}>Drop the bed</button>);
+const page = <main className="new"><button onClick={ask}>Drop the bed</button></main>;
+createRoot(document.getElementById("root")).render(page);
 """
 
 
@@ -183,3 +185,31 @@ def test_a_dialog_that_has_a_root_of_its_own_may_go(z1, site):
     [result] = z1.value("sweep", url="/", scope="page", states=["offline"])["results"]
 
     assert result["verdict"] == "crashed"
+
+
+LEAVING_AT_ONCE = """import { useState } from "react";
+import { flushSync } from "react-dom";
+import { createRoot } from "react-dom/client";
+function Sowing({ close }) {
+  async function sow() {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+    flushSync(close);
+    fetch("/api/seeds", { method: "POST" });
+  }
+  return <button onClick={sow}>Sow</button>;
+}
+function Garden() {
+  const [isOpen, setIsOpen] = useState(true);
+  return isOpen ? <Sowing close={() => setIsOpen(false)} /> : <h1>The garden</h1>;
+}
+createRoot(document.getElementById("root")).render(<Garden />);
+"""
+
+
+def test_a_form_that_has_gone_before_its_line_is_known_is_still_named(z1, site):
+    site.routes["/bundle.js"] = bundled(z1.project, "vite-react19", main=LEAVING_AT_ONCE)
+    site.routes["/"] = html("<div id=root></div><script src=/bundle.js></script>")
+
+    [result] = z1.value("sweep", url="/", scope="page", states=["offline"])["results"]
+
+    assert result["component"] == "Sowing"

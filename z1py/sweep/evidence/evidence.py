@@ -145,7 +145,8 @@ class Evidence(Model):
         final, loaded = self.forced[state].final, self.loaded.settled
         said = self.known_content(self.normal_views()).added_in(final)
         # Or it is that of a dialog or a toast, and the page itself is as it was.
-        is_whole = left >= loaded.mounted_roots and not self.known_content([final]).added_in(loaded)
+        before, now = ({mark.text for mark in each.marks if mark.text} for each in (loaded, final))
+        is_whole = left >= loaded.mounted_roots and len(before & now) > len(before - now)
         return not (left and (is_whole or any(mark.text for mark in said)))
 
     def garbage(self, state: State) -> tuple[Mark, View] | None:

@@ -159,7 +159,15 @@ def optimistic_change(evidence: Evidence, state: State) -> Difference:
     now = evidence.forced[state].settled
     removed = _removed_records(evidence, meant if is_known else stays, late, early, now)
     added = _replacements(meant if evidence.successes else nothing) | _recounted(stays)
+    if _looks(evidence.forced[state].loaded) == _looks(now):  # A grid keeps its state in classes.
+        added = {key: mark for key, mark in added.items() if mark.text or mark.is_shape}
     return Difference(added, removed, stays.choices)
+
+
+def _looks(view: View) -> set[tuple[str, str, int]]:
+    """Of the page itself. A class counts only where it may choose an icon."""
+    own = (mark for mark in view.marks if mark.layer == "page")
+    return {(m.element if m.is_shape else tag_of(m), m.text, m.paint) for m in own}
 
 
 def _is_a_record_of(mark: Mark, typed: list[str]) -> bool:
